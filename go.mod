@@ -1,0 +1,3 @@
+module example.com/kdump
+
+go 1.26.8
