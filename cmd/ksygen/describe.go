@@ -1,0 +1,113 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"go/format"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// describe returns the Go source that registers a schema.Type for each type of s.
+func describe(s *spec) ([]byte, error) {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, header, s.id)
+	fmt.Fprintf(&out, "import (\n%q\n\n%q\n)\n\nvar (\n", kaitaiImport, schemaImport)
+	for _, t := range s.types {
+		fmt.Fprintf(&out, "%s schema.Type\n", t.descriptor())
+	}
+	// The descriptors call the parsers and the parsers name the descriptors,
+	// so filling them in as initializers would be a cycle.
+	out.WriteString(")\n\nfunc init() {\n")
+	for _, t := range s.types {
+		if err := describeType(&out, s, t); err != nil {
+			return nil, err
+		}
+	}
+	out.WriteString("}\n")
+	return format.Source(out.Bytes())
+}
+
+func describeType(out *bytes.Buffer, s *spec, t *specType) error {
+	fmt.Fprintf(out, "%s = schema.Type{\nID: %q,\n", t.descriptor(), t.id)
+	writeIfSet(out, "Label", t.Label)
+	writeIfSet(out, "Title", t.Title)
+	writeIfSet(out, "Path", t.Path)
+	if len(t.Params) == 0 {
+		root := "nil"
+		if t == s.types[0] {
+			root = "v"
+		}
+		fmt.Fprintf(out, "Parse: func(s *kaitai.Stream) (any, error) { v := New%s(); return v, v.Read(s, nil, %s) },\n", t.goName, root)
+	}
+	fmt.Fprintf(out, "Marks: func(v any) *schema.Marks { return v.(*%s)._marks },\nFields: []schema.Field{\n", t.goName)
+	for _, f := range t.fields {
+		if err := describeField(out, s, t, f); err != nil {
+			return fmt.Errorf("%s.%s: %w", t.id, f.ID, err)
+		}
+	}
+	fmt.Fprintf(out, "},\n}\nschema.Register[%s](&%s)\n", t.goName, t.descriptor())
+	return nil
+}
+
+func describeField(out *bytes.Buffer, s *spec, t *specType, f *specField) error {
+	if f.Format == "" && strings.HasPrefix(f.ID, "ofs_") {
+		f.Format = "hex"
+	}
+	if f.Format != "" && f.Format != "hex" && f.Format != "guid" {
+		return fmt.Errorf("-kdump-format is %q, expected hex or guid", f.Format)
+	}
+	fmt.Fprintf(out, "{\nID: %q,\n", f.ID)
+	writeIfSet(out, "Computed", f.instance && f.Pos.IsZero())
+	writeIfSet(out, "Conditional", !f.If.IsZero())
+	writeIfSet(out, "Repeated", f.Repeat != "")
+	writeIfSet(out, "Payload", f.Payload)
+	writeIfSet(out, "Format", f.Format)
+	writeIfSet(out, "Expects", expectation(f))
+	writeIfSet(out, "Ref", f.Ref)
+	if f.Enum != "" {
+		out.WriteString("Enum: map[int64]string{")
+		for _, member := range s.enums[f.Enum[strings.LastIndex(f.Enum, ":")+1:]] {
+			fmt.Fprintf(out, "%s: %q, ", member.key, enumID(&member.value))
+		}
+		out.WriteString("},\n")
+	}
+	if f.instance {
+		fmt.Fprintf(out, "Load: func(v any) error { _, err := v.(*%s).%s(); return err },\n", t.goName, upperCamel(f.ID))
+	}
+	fmt.Fprintf(out, "Value: func(v any) any { return v.(*%s).%s },\n},\n", t.goName, f.storage())
+	return nil
+}
+
+func writeIfSet[T comparable](out *bytes.Buffer, key string, value T) {
+	var zero T
+	if value != zero {
+		fmt.Fprintf(out, "%s: %#v,\n", key, value)
+	}
+}
+
+// expectation words the checks whose runtime error does not say what it wanted.
+func expectation(f *specField) string {
+	var valid struct {
+		AnyOf []string `yaml:"any-of"`
+		Expr  string
+	}
+	// A bare value does not decode, and needs no words.
+	if f.Expects != "" || f.Valid.Decode(&valid) != nil {
+		return f.Expects
+	}
+	if len(valid.AnyOf) > 0 {
+		return "one of " + strings.Join(valid.AnyOf, ", ")
+	}
+	return valid.Expr
+}
+
+// enumID returns the name of an enum member, which is a string or a map with an id.
+func enumID(member *yaml.Node) string {
+	var verbose struct{ ID string }
+	if member.Decode(&verbose) == nil {
+		return verbose.ID
+	}
+	return member.Value
+}

@@ -1,0 +1,175 @@
+package main
+
+import (
+	"go/ast"
+	"strings"
+)
+
+// method rewrites one Read or instance method, threading a stream.Frame, named
+// "at", through it.
+type method struct {
+	src    *source
+	typ    *specType
+	stream string // the expression for the stream that is being read
+}
+
+func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
+	if decl.Recv == nil {
+		return nil
+	}
+	t := s.typeNamed(strings.TrimPrefix(src.textOf(decl.Recv.List[0].Type), "*"))
+	if t == nil {
+		return nil
+	}
+	const begin = "var at stream.Frame\nat.Begin(this._io, &%s, &this._marks, %d)"
+	body := decl.Body.List
+	instance := t.fieldStoredIn(lowerFirst(decl.Name.Name))
+	switch {
+	case decl.Name.Name == "Read" && len(t.Seq) > 0:
+		// The first three statements store the stream, the parent and the root.
+		src.lineAfter(body[2], begin+"\ndefer at.End(&err)", t.descriptor(), 0)
+	case instance != nil:
+		if instance.Doc != "" {
+			src.lineBefore(decl, "%s", comment(decl.Name.Name+" is an instance. "+instance.Doc))
+		}
+		// The first two statements test and set the cache flag.
+		canFail := strings.Contains(src.textOf(decl.Body), "err != nil")
+		if !canFail && instance.If.IsZero() {
+			return nil
+		}
+		src.lineAfter(body[1], begin, t.descriptor(), instance.index)
+		if canFail {
+			src.lineAfter(body[1], "defer at.EndInstance(&err, &this._f_%s)\nthis.%[1]s = v // drops what a failed call left", instance.storage())
+		}
+	default:
+		return nil
+	}
+	m := &method{src: src, typ: t, stream: "this._io"}
+	return m.rewriteBlock(body)
+}
+
+func (m *method) rewriteBlock(statements []ast.Stmt) error {
+	entered := false
+	for i, statement := range statements {
+		var err error
+		switch statement := statement.(type) {
+		case *ast.AssignStmt:
+			err = m.rewriteAssignment(statement, statements[i:], &entered)
+		case *ast.ForStmt:
+			err = m.rewriteLoop(statement)
+		default:
+			err = m.rewriteNested(statement)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rewriteLoop marks the start of a list, and checks its count if it has one.
+func (m *method) rewriteLoop(loop *ast.ForStmt) error {
+	f, _ := m.nextStore(loop.Body.List)
+	m.src.lineBefore(loop, "at.Touch(%d)", f.index)
+	if below, ok := loop.Cond.(*ast.BinaryExpr); ok {
+		count := "int64(" + m.src.textOf(below.Y.(*ast.CallExpr).Args[0]) + ")"
+		results := "err"
+		if f.instance {
+			results = "v, err"
+		}
+		m.src.lineBefore(loop, "if this.%s, err = stream.List(&at, this.%[1]s, %s); err != nil {\nreturn %s\n}", f.storage(), count, results)
+	}
+	return m.rewriteBlock(loop.Body.List)
+}
+
+// rewriteNested rewrites the blocks of an if, a switch or a bare block.
+func (m *method) rewriteNested(statement ast.Stmt) (err error) {
+	ast.Inspect(statement, func(node ast.Node) bool {
+		if err != nil {
+			return false
+		}
+		switch node := node.(type) {
+		case *ast.BlockStmt:
+			err = m.rewriteBlock(node.List)
+		case *ast.CaseClause:
+			err = m.rewriteBlock(node.Body)
+		default:
+			return true
+		}
+		return false
+	})
+	return err
+}
+
+// rewriteAssignment handles the first statement of rest. entered tracks whether
+// the block has begun to read a field that it has not stored yet.
+func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, entered *bool) error {
+	src := m.src
+	target := src.textOf(statement.Lhs[0])
+	switch {
+	case target == src.textOf(statement.Rhs[0]):
+		src.replaceRange(statement.Pos(), rest[1].Pos(), "")
+		return nil
+	case target == "thisIo":
+		m.stream = target
+	case target == "_pos":
+		// The statement after this one checks its error.
+		src.lineAfter(rest[1], "at.Detour(%s, _pos)", m.stream)
+	}
+	field, repeats := m.nextStore(rest)
+	if stored, _ := m.nextStore(rest[:1]); stored != nil {
+		if *entered {
+			src.lineAfter(statement, "at.Leave()")
+		} else if !stored.If.IsZero() {
+			src.lineAfter(statement, "at.Touch(%d)", stored.index)
+		}
+		*entered = false
+	}
+	call, ok := statement.Rhs[0].(*ast.CallExpr)
+	if !ok {
+		return nil
+	}
+	if m.consumesBytes(call) && field != nil {
+		item := "-1"
+		if repeats {
+			item = "len(this." + field.storage() + ")"
+		}
+		src.lineBefore(statement, "at.Enter(%d, %s)", field.index, item)
+		*entered = true
+	}
+	return m.rewriteCall(call, field)
+}
+
+// consumesBytes tells a read from the stream, or a child's Read of it. A child
+// that reads a substream does not count: its bytes were read before.
+func (m *method) consumesBytes(call *ast.CallExpr) bool {
+	receiver, name := m.callee(call)
+	if name == "Read" {
+		return m.src.textOf(call.Args[0]) == m.stream
+	}
+	return receiver == m.stream && strings.HasPrefix(name, "Read")
+}
+
+func (m *method) callee(call *ast.CallExpr) (receiver, name string) {
+	if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+		return m.src.textOf(selector.X), selector.Sel.Name
+	}
+	return "", ""
+}
+
+// nextStore finds the first field that the statements assign or append to.
+func (m *method) nextStore(statements []ast.Stmt) (field *specField, appends bool) {
+	for _, statement := range statements {
+		ast.Inspect(statement, func(node ast.Node) bool {
+			assignment, ok := node.(*ast.AssignStmt)
+			if ok && field == nil {
+				if name, ok := strings.CutPrefix(m.src.textOf(assignment.Lhs[0]), "this."); ok {
+					field = m.typ.fieldStoredIn(name)
+					appends = strings.HasPrefix(m.src.textOf(assignment.Rhs[0]), "append(")
+				}
+			}
+			return field == nil
+		})
+	}
+	return field, appends
+}

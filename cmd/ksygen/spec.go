@@ -1,0 +1,150 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"example.com/kdump/internal/schema"
+)
+
+// spec is what the rewrite and the descriptors need to know of a .ksy file.
+type spec struct {
+	id    string
+	types []*specType // the top level first
+	enums map[string]ordered[yaml.Node]
+}
+
+type specType struct {
+	Meta      struct{ ID string }
+	Doc       string
+	Params    []yaml.Node
+	Seq       []*specField
+	Instances ordered[*specField]
+	Types     ordered[*specType]
+	Enums     map[string]ordered[yaml.Node]
+	Label     string       `yaml:"-webide-representation"`
+	Title     string       `yaml:"-kdump-title"`
+	Path      *schema.Path `yaml:"-kdump-path"`
+
+	id     string // as in schema.Type
+	goName string
+	fields []*specField // seq, then instances
+}
+
+type specField struct {
+	ID      string
+	Doc     string
+	Enum    string
+	Repeat  string
+	If      yaml.Node
+	Pos     yaml.Node
+	Valid   yaml.Node
+	Payload bool        `yaml:"-kdump-payload"`
+	Format  string      `yaml:"-kdump-format"`
+	Expects string      `yaml:"-kdump-expects"`
+	Ref     *schema.Ref `yaml:"-kdump-ref"`
+
+	index    int // in specType.fields
+	instance bool
+}
+
+// ordered is a YAML map in the order of the file.
+type ordered[T any] []keyed[T]
+
+type keyed[T any] struct {
+	key   string
+	value T
+}
+
+func (o *ordered[T]) UnmarshalYAML(node *yaml.Node) error {
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		item := keyed[T]{key: node.Content[i].Value}
+		if err := node.Content[i+1].Decode(&item.value); err != nil {
+			return err
+		}
+		*o = append(*o, item)
+	}
+	return nil
+}
+
+func loadSpec(path string) (*spec, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var top specType
+	if err := yaml.Unmarshal(text, &top); err != nil {
+		return nil, err
+	}
+	s := &spec{id: top.Meta.ID, enums: map[string]ordered[yaml.Node]{}}
+	return s, s.add(&top, s.id, upperCamel(s.id))
+}
+
+func (s *spec) add(t *specType, id, goName string) error {
+	t.id, t.goName, t.fields = id, goName, t.Seq
+	for _, instance := range t.Instances {
+		instance.value.ID, instance.value.instance = instance.key, true
+		t.fields = append(t.fields, instance.value)
+	}
+	for i, f := range t.fields {
+		if f.ID == "" {
+			return fmt.Errorf("%s: seq field %d needs an id, for the dump to show", id, i)
+		}
+		f.index = i
+	}
+	for name, values := range t.Enums {
+		s.enums[name] = values
+	}
+	s.types = append(s.types, t)
+	for _, inner := range t.Types {
+		if err := s.add(inner.value, id+"."+inner.key, goName+"_"+upperCamel(inner.key)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *spec) typeNamed(goName string) *specType {
+	for _, t := range s.types {
+		if t.goName == goName {
+			return t
+		}
+	}
+	return nil
+}
+
+// fieldStoredIn finds the field whose value the Go struct keeps under name.
+func (t *specType) fieldStoredIn(name string) *specField {
+	for _, f := range t.fields {
+		if f.storage() == name {
+			return f
+		}
+	}
+	return nil
+}
+
+// descriptor is the name of the variable that holds the type's schema.Type.
+func (t *specType) descriptor() string { return "schema" + t.goName }
+
+// storage is the Go struct field that holds the value, or an instance's cache.
+func (f *specField) storage() string {
+	if f.instance {
+		return lowerFirst(upperCamel(f.ID))
+	}
+	return upperCamel(f.ID)
+}
+
+func upperCamel(id string) string {
+	var name strings.Builder
+	for word := range strings.SplitSeq(id, "_") {
+		if word != "" {
+			name.WriteString(strings.ToUpper(word[:1]) + word[1:])
+		}
+	}
+	return name.String()
+}
+
+func lowerFirst(name string) string { return strings.ToLower(name[:1]) + name[1:] }

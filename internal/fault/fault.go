@@ -1,0 +1,124 @@
+// Package fault is the one error type of the readers: what is wrong, of which
+// kind, and where.
+package fault
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// The kinds of fault. Package decompress exports and documents them.
+var (
+	ErrUnknownFormat = errors.New("unknown format")
+	ErrUnsupported   = errors.New("unsupported variant")
+	ErrCorrupt       = errors.New("corrupt file")
+	ErrLimit         = errors.New("over a limit")
+)
+
+// Error locates a fault. Whatever is not known is empty. Errors are shared
+// between goroutines, so the functions here return changed copies.
+type Error struct {
+	File   string // the path that was opened
+	Layer  string // "file", "root", "plain"...
+	Field  string // a field path within the layer, or a block, as in "chunk 3"
+	Offset int64  // where Field starts, or -1
+	Kind   error  // the sentinel that errors.Is matches; nil for a failed read
+	Limit  string // with ErrLimit, the name of the limit to raise
+	Err    error  // the cause
+}
+
+func (e *Error) Error() string {
+	var parts []string
+	if e.File != "" {
+		parts = append(parts, e.File)
+	}
+	if e.Layer != "" {
+		parts = append(parts, e.Layer)
+	}
+	switch {
+	case e.Field != "" && e.Offset >= 0:
+		parts = append(parts, fmt.Sprintf("%s at 0x%X", e.Field, e.Offset))
+	case e.Field != "":
+		parts = append(parts, e.Field)
+	}
+	return strings.Join(append(parts, e.Err.Error()), ": ")
+}
+
+// Is matches the kind of the fault.
+func (e *Error) Is(target error) bool { return target == e.Kind }
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Err }
+
+// New returns a fault of the given kind that is not yet located.
+func New(kind error, format string, args ...any) error {
+	return &Error{Offset: -1, Kind: kind, Err: fmt.Errorf(format, args...)}
+}
+
+// Corrupt reports bytes that break the format's rules.
+func Corrupt(format string, args ...any) error { return New(ErrCorrupt, format, args...) }
+
+// Unsupported reports a sound file of a variant that cannot be read.
+func Unsupported(format string, args ...any) error { return New(ErrUnsupported, format, args...) }
+
+// OverLimit reports that the file asks for more than the named limit allows.
+// The format says what it asks for.
+func OverLimit(name string, limit int64, format string, args ...any) error {
+	cause := fmt.Errorf("%s, over the %s limit of %d", fmt.Sprintf(format, args...), name, limit)
+	return &Error{Offset: -1, Kind: ErrLimit, Limit: name, Err: cause}
+}
+
+// From returns err as an Error that the caller may change.
+func From(err error) *Error {
+	if e, ok := err.(*Error); ok {
+		copied := *e
+		return &copied
+	}
+	return &Error{Offset: -1, Err: err}
+}
+
+// At puts field in front of the path that err has so far. The offset, which
+// may be -1, is used if err has none. An error that already names its layer
+// came from beneath the parser, and stays as it is; so does nil.
+func At(err error, field string, offset int64) error {
+	if err == nil {
+		return nil
+	}
+	e := From(err)
+	if e.Layer != "" {
+		return err
+	}
+	if e.Field != "" && field != "" {
+		field += "."
+	}
+	e.Field = field + e.Field
+	if e.Offset < 0 {
+		e.Offset = offset
+	}
+	return e
+}
+
+// InLayer names the layer of err, unless it has one or is nil.
+func InLayer(err error, layer string) error {
+	if err == nil {
+		return nil
+	}
+	e := From(err)
+	if e.Layer == "" {
+		e.Layer = layer
+	}
+	return e
+}
+
+// InFile names the file of err, unless it has one or is nil.
+func InFile(err error, file string) error {
+	if err == nil {
+		return nil
+	}
+	e := From(err)
+	if e.File == "" {
+		e.File = file
+	}
+	return e
+}

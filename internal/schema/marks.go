@@ -1,0 +1,18 @@
+package schema
+
+// Range is the bytes [Start, End) of a layer.
+type Range struct{ Start, End int64 }
+
+// Mark is what happened to one field of one value.
+type Mark struct {
+	Range
+	Read   bool // false if the field's condition was, or parsing stopped before it
+	Failed bool // parsing stopped in this field
+}
+
+// Marks records where the fields of one value lie.
+type Marks struct {
+	Fields []Mark          // in the order of Type.Fields
+	Items  map[int][]Range // the elements of each repeated field
+	Errors map[int]error   // why each failed field did
+}

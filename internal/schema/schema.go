@@ -1,0 +1,87 @@
+// Package schema describes the generated types at run time, so that the dump
+// can walk any of them. ksygen writes the descriptors from the specs, and
+// package gen registers them.
+package schema
+
+import (
+	"reflect"
+
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+)
+
+// Type describes a spec's top level or one of its types.
+type Type struct {
+	ID     string  // the spec's id, or SPEC.TYPE
+	Fields []Field // seq, then instances, in the spec's order
+	Label  string  // -webide-representation
+	Title  string  // -kdump-title: the field whose target names a value
+	Path   *Path   // -kdump-path
+
+	// Parse reads a value, which is partial after an error. It is nil if the
+	// type takes params.
+	Parse func(*kaitai.Stream) (any, error)
+	// Marks returns what was recorded while the value was read, or nil.
+	Marks func(value any) *Marks
+}
+
+// Field describes a seq field or an instance.
+type Field struct {
+	ID          string
+	Computed    bool             // has no bytes of its own
+	Conditional bool             // has an if
+	Repeated    bool             // is a list
+	Payload     bool             // -kdump-payload: bulk bytes that stay where they are
+	Format      string           // -kdump-format: "hex", "guid" or ""
+	Expects     string           // -kdump-expects: its valid check, in words
+	Enum        map[int64]string // names of its values
+	Ref         *Ref             // -kdump-ref
+
+	// Load evaluates an instance. It is nil for a seq field.
+	Load func(owner any) error
+	// Value returns what has been read into the field, even in part.
+	Value func(owner any) any
+}
+
+// Ref says what an integer points to: an element of a list in the nearest
+// enclosing value that has one, or a value at an offset of another layer.
+type Ref struct {
+	List     string
+	Negative string // if set, n and -n are the nth of List and of Negative, from 1
+
+	Layer string
+	Type  string // within the layer's spec
+}
+
+// Path says that a value is named by the chain of values that contain it.
+type Path struct {
+	Outer     string // the field that refers to the next one out
+	Name      string // the field that gives this one's part
+	Separator string
+}
+
+// Index returns the position of a field in t.Fields, or -1.
+func (t *Type) Index(id string) int {
+	for i := range t.Fields {
+		if t.Fields[i].ID == id {
+			return i
+		}
+	}
+	return -1
+}
+
+var (
+	byID     = map[string]*Type{}
+	byGoType = map[reflect.Type]*Type{}
+)
+
+// Register makes t the descriptor of *T. Call it only from init.
+func Register[T any](t *Type) {
+	byID[t.ID] = t
+	byGoType[reflect.TypeFor[*T]()] = t
+}
+
+// Lookup returns the type with the given ID, or nil.
+func Lookup(id string) *Type { return byID[id] }
+
+// Of returns the descriptor of a generated value, or nil for any other value.
+func Of(value any) *Type { return byGoType[reflect.TypeOf(value)] }
