@@ -18,6 +18,9 @@ const (
 // runCommands fills the rest of out from the lists in d.lz.
 func (d *decoder) runCommands(out []byte) error {
 	z := &d.lz
+	if d.assembly {
+		commandsAsm(z, out)
+	}
 	if err := z.commands(out); err != nil {
 		if z.overran() {
 			// What went wrong next depends on leftovers in the buffers.

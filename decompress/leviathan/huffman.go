@@ -30,24 +30,17 @@ func (d *decoder) decodeHuffman(dst, src []byte, twoGroups bool) error {
 		return errHuffmanTable
 	}
 
-	var first, second huffmanGroup
 	if !twoGroups {
-		if !first.open(dst, src) || !first.decode(&d.huffman) {
-			return errHuffmanData
-		}
-		return nil
+		return d.decodeGroup(dst, src)
 	}
 	if len(src) < 3 || le24(src) > len(src)-3 {
 		return errHuffmanData
 	}
 	split, middle := 3+le24(src), (len(dst)+1)/2
-	if !first.open(dst[:middle], src[3:split]) || !second.open(dst[middle:], src[split:]) {
-		return errHuffmanData
+	if err := d.decodeGroup(dst[:middle], src[3:split]); err != nil {
+		return err
 	}
-	if !first.decode(&d.huffman) || !second.decode(&d.huffman) {
-		return errHuffmanData
-	}
-	return nil
+	return d.decodeGroup(dst[middle:], src[split:])
 }
 
 // huffmanGroup is three bit streams that yield output bytes in turn. A comes
@@ -56,26 +49,32 @@ type huffmanGroup struct {
 	dst, src []byte
 	done     int  // bytes of dst decoded, a multiple of 3
 	a, b, c  uint // bit positions: a and c from the start of src, b from its end
-	sizeA    int
-}
-
-// open reports whether src has a valid group header.
-func (g *huffmanGroup) open(dst, src []byte) bool {
-	if len(src) < 2 {
-		return false
-	}
-	g.dst, g.src, g.sizeA = dst, src[2:], le16(src)
-	g.c = 8 * uint(g.sizeA)
-	return g.sizeA <= len(g.src)
 }
 
 // huffmanRound is the output of one window from each stream.
 const huffmanRound = 3 * (windowBits / maxCodeLength)
 
-// decode fills the rest of g.dst and reports whether the streams end where
-// they should.
-func (g *huffmanGroup) decode(t *huffmanTable) bool {
-	g.decodeRounds(t)
+// decodeGroup decodes one group: the size of stream A, then the streams.
+func (d *decoder) decodeGroup(dst, src []byte) error {
+	if len(src) < 2 {
+		return errHuffmanData
+	}
+	sizeA := le16(src)
+	g := huffmanGroup{dst: dst, src: src[2:], c: 8 * uint(sizeA)}
+	if d.assembly {
+		huffmanAsm(&g, &d.huffman)
+	} else {
+		g.decodeRounds(&d.huffman)
+	}
+	g.decodeRest(&d.huffman)
+	if bytesUsed(g.a) != sizeA || !meet(g.src, g.c, g.b) {
+		return errHuffmanData
+	}
+	return nil
+}
+
+// decodeRest fills the rest of g.dst, wherever the streams have got to.
+func (g *huffmanGroup) decodeRest(t *huffmanTable) {
 	for dst := g.dst[g.done:]; len(dst) > 0; {
 		round := dst[:min(len(dst), huffmanRound)]
 		g.a += t.decodeStream(round, 0, lowForward(g.src, g.a))
@@ -83,7 +82,6 @@ func (g *huffmanGroup) decode(t *huffmanTable) bool {
 		g.c += t.decodeStream(round, 2, lowForward(g.src, g.c))
 		dst = dst[len(round):]
 	}
-	return bytesUsed(g.a) == g.sizeA && meet(g.src, g.c, g.b)
 }
 
 // decodeStream decodes every third byte of round, from first on, and returns

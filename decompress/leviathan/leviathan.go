@@ -17,7 +17,7 @@ const (
 	codecLeviathan = 12
 )
 
-var decoders = sync.Pool{New: func() any { return new(decoder) }}
+var decoders = sync.Pool{New: func() any { return &decoder{assembly: haveAssembly} }}
 
 // Decode decodes the stream src into dst. The stream must yield exactly
 // len(dst) bytes and end exactly at the end of src. The two must not overlap.
@@ -37,6 +37,8 @@ func Decode(dst, src []byte) error {
 // decoder is the reusable working memory for one stream at a time. It keeps no
 // reference to the caller's buffers.
 type decoder struct {
+	assembly bool // use the assembly loops
+
 	scratch scratch
 	budget  int // bytes that the arrays of the current half may still decode to
 

@@ -34,6 +34,9 @@ func (d *decoder) decodeTANS(dst, src []byte) error {
 	body, tail := dst[:len(dst)-tansStates], dst[len(dst)-tansStates:]
 	s := tansStream{dst: body, src: src}
 	s.start(uint(stateBits))
+	if d.assembly {
+		tansAsm(&s, &d.tans)
+	}
 	s.decode(&d.tans)
 	// The final states are the last bytes of the output.
 	for i, state := range s.states {
