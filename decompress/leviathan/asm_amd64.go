@@ -48,7 +48,12 @@ var asmTables = func() (t commandTables) {
 //go:noescape
 func huffmanAsm(group *huffmanGroup, t *huffmanTable)
 
-// tansAsm decodes whole rounds for as long as both windows lie inside s.src.
+// tansAsm is tansStream.decodeRounds.
 //
 //go:noescape
 func tansAsm(s *tansStream, t *tansTable)
+
+// distancesAsm is distanceStream.unpackPairs.
+//
+//go:noescape
+func distancesAsm(s *distanceStream)

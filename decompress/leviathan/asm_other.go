@@ -9,4 +9,5 @@ const haveAssembly = false
 
 func commandsAsm(*lzState, []byte)            {}
 func huffmanAsm(*huffmanGroup, *huffmanTable) {}
+func distancesAsm(*distanceStream)            {}
 func tansAsm(*tansStream, *tansTable)         {}

@@ -10,6 +10,12 @@ import "math/bits"
 // windowBits is how many bits of a window are always valid.
 const windowBits = 57
 
+// marker, set in a window that is read from its low end, moves down as the
+// window is shifted and so counts the bits consumed.
+const marker uint64 = 1 << 63
+
+func consumed(window uint64) uint { return uint(bits.LeadingZeros64(window)) }
+
 // forwardWindow returns the 8 bytes from b[i] upward, b[i] lowest.
 func forwardWindow(b []byte, i uint) uint64 {
 	if i+8 <= uint(len(b)) {
@@ -55,6 +61,9 @@ func meet(b []byte, forward, backward uint) bool {
 // topBits returns the highest n bits of w, for n from 0 to 63.
 func topBits(w uint64, n uint) uint64 { return w >> 1 >> (^n & 63) }
 
+// topLead is topBits with a 1 bit put in front.
+func topLead(w uint64, n uint) uint64 { return (w>>1 | 1<<63) >> (^n & 63) }
+
 // bitReader reads a region with the highest bit of each byte first.
 type bitReader struct {
 	buf      []byte
@@ -71,6 +80,9 @@ func readerPair(b []byte) [2]bitReader {
 func (r *bitReader) peek() uint64 {
 	if r.backward {
 		return backwardWindow(r.buf, r.pos>>3) << (r.pos & 7)
+	}
+	if i := int(r.pos >> 3); i+8 <= len(r.buf) {
+		return load64BE(r.buf, i) << (r.pos & 7)
 	}
 	return bits.ReverseBytes64(forwardWindow(r.buf, r.pos>>3)) << (r.pos & 7)
 }

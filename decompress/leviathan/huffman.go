@@ -1,7 +1,5 @@
 package leviathan
 
-import "math/bits"
-
 const errHuffmanData = corrupt("Huffman data does not match its size")
 
 // decodeHuffman decodes a Huffman array: a table, then one or two groups.
@@ -86,21 +84,17 @@ func (g *huffmanGroup) decodeRest(t *huffmanTable) {
 
 // decodeStream decodes every third byte of round, from first on, and returns
 // the number of bits that took.
-func (t *huffmanTable) decodeStream(round []byte, first int, window uint64) (used uint) {
+func (t *huffmanTable) decodeStream(round []byte, first int, window uint64) uint {
+	window |= marker
 	for i := first; i < len(round); i += 3 {
-		e := t[window>>(used&63)&huffmanMask]
-		round[i] = byte(e >> 8)
-		used += uint(e & 63)
+		window = t.step(window, &round[i])
 	}
-	return used
+	return consumed(window)
 }
 
 // decodeRounds decodes whole rounds for as long as all three windows lie
 // inside g.src.
 func (g *huffmanGroup) decodeRounds(t *huffmanTable) {
-	// A marker bit above the window's data moves down with it, and so counts
-	// the bits consumed.
-	const marker = 1 << 63
 	src := g.src
 	last := len(src) - 8
 	for g.done+huffmanRound <= len(g.dst) && int(max(g.a, g.b, g.c)>>3) <= last {
@@ -113,9 +107,9 @@ func (g *huffmanGroup) decodeRounds(t *huffmanTable) {
 		a, b, c = t.step(a, &out[6]), t.step(b, &out[7]), t.step(c, &out[8])
 		a, b, c = t.step(a, &out[9]), t.step(b, &out[10]), t.step(c, &out[11])
 		a, b, c = t.step(a, &out[12]), t.step(b, &out[13]), t.step(c, &out[14])
-		g.a += uint(bits.LeadingZeros64(a))
-		g.b += uint(bits.LeadingZeros64(b))
-		g.c += uint(bits.LeadingZeros64(c))
+		g.a += consumed(a)
+		g.b += consumed(b)
+		g.c += consumed(c)
 		g.done += huffmanRound
 	}
 }

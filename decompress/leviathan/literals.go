@@ -17,39 +17,65 @@ const (
 // literalStrings is the number of strings in each mode.
 var literalStrings = [literalModes]int{1, 1, 2, 4, 16, 16}
 
-// literals writes exactly out[pos:] as one run of literals.
-func (z *lzState) literals(out []byte, pos int) {
-	if pos == len(out) {
+// positionMask turns a position into a string number in the delta modes.
+var positionMask = [literalModes]int{modeDelta4: 3, modeDelta16: 15}
+
+// literals writes a run of literals to out[pos:end], after a match at the given
+// distance. It may overwrite the rest of out.
+func (z *lzState) literals(out []byte, pos, end, distance int) {
+	if pos == end {
 		return
 	}
-	distance := int(z.recent[0])
+	// Deltas go 8 at a time while a word starts before wideEnd.
+	wideEnd := min(end, len(out)-7)
+	if distance < 8 {
+		wideEnd = 0
+	}
 	switch z.mode {
 	case modePlain:
-		z.literalPos[0] += uint32(copy(out[pos:], z.strings[z.literalPos[0]:]))
+		z.literalPos[0] += uint32(copy(out[pos:end], z.strings[z.literalPos[0]:]))
+		return
+	case modeContext:
+		for previous := out[pos-1]; pos < end; pos++ {
+			previous = z.nextLiteral(int(previous >> 4))
+			out[pos] = previous
+		}
+		return
 	case modeDeltaFirst:
 		out[pos] = z.nextLiteral(1) + out[pos-distance]
 		pos++
 		fallthrough
 	case modeDelta:
-		from := z.strings[z.literalPos[0]:]
-		z.literalPos[0] += uint32(len(out) - pos)
-		i := 0
-		for ; distance >= 8 && pos+8 <= len(out); i, pos = i+8, pos+8 {
-			store64(out, pos, addBytes(load64(from, i), load64(out, pos-distance)))
+		for ; pos < wideEnd; pos += 8 {
+			store64(out, pos, addBytes(z.takeLiterals(0, min(8, end-pos)), load64(out, pos-distance)))
 		}
-		for ; pos < len(out); i, pos = i+1, pos+1 {
-			out[pos] = from[i] + out[pos-distance]
-		}
-	case modeContext:
-		for previous := out[pos-1]; pos < len(out); pos++ {
-			previous = z.nextLiteral(int(previous >> 4))
-			out[pos] = previous
-		}
-	default:
-		for mask := literalStrings[z.mode] - 1; pos < len(out); pos++ {
-			out[pos] = z.nextLiteral(pos&mask) + out[pos-distance]
+	case modeDelta4:
+		for ; pos < wideEnd; pos += 8 {
+			store64(out, pos, addBytes(z.takeInterleaved(pos, min(8, end-pos)), load64(out, pos-distance)))
 		}
 	}
+	for mask := positionMask[z.mode]; pos < end; pos++ {
+		out[pos] = z.nextLiteral(pos&mask) + out[pos-distance]
+	}
+}
+
+// takeLiterals takes n bytes, at most 8, from literal string i and returns them
+// as the low bytes of a word.
+func (z *lzState) takeLiterals(i, n int) uint64 {
+	next := &z.literalPos[i&(maxLiteralStrings-1)]
+	word := load64(z.strings[:], int(*next&(stringSpace-1)))
+	*next += uint32(n)
+	return word
+}
+
+// takeInterleaved is takeLiterals for the bytes from position pos in modeDelta4.
+func (z *lzState) takeInterleaved(pos, n int) uint64 {
+	// Each string gives two bytes, four apart.
+	spread := func(w uint64) uint64 { return w&0xFF | w&0xFF00<<24 }
+	return spread(z.takeLiterals(pos&3, (n+3)>>2)) |
+		spread(z.takeLiterals((pos+1)&3, (n+2)>>2))<<8 |
+		spread(z.takeLiterals((pos+2)&3, (n+1)>>2))<<16 |
+		spread(z.takeLiterals((pos+3)&3, n>>2))<<24
 }
 
 // nextLiteral takes a byte from literal string i.

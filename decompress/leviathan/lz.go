@@ -80,7 +80,7 @@ func (d *decoder) decodeLZ(out []byte, start int, src []byte, mode literalMode) 
 	if src, err = d.readCommands(src, size); err != nil {
 		return err
 	}
-	if err = z.unpackMatches(&codes, src); err != nil {
+	if err = d.unpackMatches(&codes, src); err != nil {
 		return err
 	}
 	for i := range z.recent {
