@@ -37,6 +37,8 @@ type PakArchive struct {
 	nameData       []byte
 	_f_ofsNameData bool
 	ofsNameData    int64
+	_f_ofsTrailer  bool
+	ofsTrailer     int64
 	_f_stream      bool
 	stream         *PakArchive_BlockTable
 	_f_trailer     bool
@@ -201,6 +203,23 @@ func (this *PakArchive) OfsNameData() (v int64, err error) {
 	return this.ofsNameData, nil
 }
 
+func (this *PakArchive) OfsTrailer() (v int64, err error) {
+	if this._f_ofsTrailer {
+		return this.ofsTrailer, nil
+	}
+	this._f_ofsTrailer = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaPakArchive, &this._marks, 9)
+	defer at.EndInstance(&err, &this._f_ofsTrailer)
+	this.ofsTrailer = v // drops what a failed call left
+	tmp15, err := stream.Size(this._io)
+	if err != nil {
+		return 0, err
+	}
+	this.ofsTrailer = int64(int64(tmp15 - 12))
+	return this.ofsTrailer, nil
+}
+
 func (this *PakArchive) Stream() (v *PakArchive_BlockTable, err error) {
 	if this._f_stream {
 		return this.stream, nil
@@ -215,22 +234,22 @@ func (this *PakArchive) Stream() (v *PakArchive_BlockTable, err error) {
 		return nil, err
 	}
 	at.Detour(this._io, _pos)
-	tmp15, err := this.OfsNameData()
+	tmp16, err := this.OfsNameData()
 	if err != nil {
 		return nil, err
 	}
-	tmp16, err := this.LenNameData()
+	tmp17, err := this.LenNameData()
 	if err != nil {
 		return nil, err
 	}
-	_, err = this._io.Seek(int64(tmp15+tmp16), io.SeekStart)
+	_, err = this._io.Seek(int64(tmp16+tmp17), io.SeekStart)
 	if err != nil {
 		return nil, err
 	}
-	tmp17 := NewPakArchive_BlockTable()
+	tmp18 := NewPakArchive_BlockTable()
 	at.Enter(8, -1)
-	err = tmp17.Read(this._io, this, this._root)
-	this.stream = tmp17
+	err = tmp18.Read(this._io, this, this._root)
+	this.stream = tmp18
 	at.Leave()
 	if err != nil {
 		return nil, err
@@ -248,7 +267,7 @@ func (this *PakArchive) Trailer() (v *PakArchive_Trailer, err error) {
 	}
 	this._f_trailer = true
 	var at stream.Frame
-	at.Begin(this._io, &schemaPakArchive, &this._marks, 9)
+	at.Begin(this._io, &schemaPakArchive, &this._marks, 10)
 	defer at.EndInstance(&err, &this._f_trailer)
 	this.trailer = v // drops what a failed call left
 	_pos, err := this._io.Pos()
@@ -256,18 +275,18 @@ func (this *PakArchive) Trailer() (v *PakArchive_Trailer, err error) {
 		return nil, err
 	}
 	at.Detour(this._io, _pos)
-	tmp18, err := stream.Size(this._io)
+	tmp19, err := this.OfsTrailer()
 	if err != nil {
 		return nil, err
 	}
-	_, err = this._io.Seek(int64(tmp18-12), io.SeekStart)
+	_, err = this._io.Seek(int64(tmp19), io.SeekStart)
 	if err != nil {
 		return nil, err
 	}
-	tmp19 := NewPakArchive_Trailer()
-	at.Enter(9, -1)
-	err = tmp19.Read(this._io, this, this._root)
-	this.trailer = tmp19
+	tmp20 := NewPakArchive_Trailer()
+	at.Enter(10, -1)
+	err = tmp20.Read(this._io, this, this._root)
+	this.trailer = tmp20
 	at.Leave()
 	if err != nil {
 		return nil, err
@@ -325,11 +344,11 @@ func (this *PakArchive_Block) Data() (v []byte, err error) {
 	at.Begin(this._io, &schemaPakArchive_Block, &this._marks, 1)
 	defer at.EndInstance(&err, &this._f_data)
 	this.data = v // drops what a failed call left
-	tmp20, err := stream.Size(this._io)
+	tmp21, err := stream.Size(this._io)
 	if err != nil {
 		return nil, err
 	}
-	if (this.OfsStart <= this.OfsEnd) && (int64(this.OfsEnd) <= tmp20) {
+	if (this.OfsStart <= this.OfsEnd) && (int64(this.OfsEnd) <= tmp21) {
 		_pos, err := this._io.Pos()
 		if err != nil {
 			return nil, err
@@ -339,16 +358,16 @@ func (this *PakArchive_Block) Data() (v []byte, err error) {
 		if err != nil {
 			return nil, err
 		}
-		tmp21, err := this.LenData()
+		tmp22, err := this.LenData()
 		if err != nil {
 			return nil, err
 		}
 		at.Enter(1, -1)
-		tmp22, err := at.Payload(int64(tmp21))
+		tmp23, err := at.Payload(int64(tmp22))
 		if err != nil {
 			return nil, err
 		}
-		this.data = tmp22
+		this.data = tmp23
 		at.Leave()
 		_, err = this._io.Seek(_pos, io.SeekStart)
 		if err != nil {
@@ -373,15 +392,17 @@ type PakArchive_BlockTable struct {
 	BlockSize uint32
 	LenStream uint32
 	// From the start of the file. The last is the end of the last block.
-	OfsBlocks    []uint32
-	_io          *kaitai.Stream
-	_root        *PakArchive
-	_parent      *PakArchive
-	_f_blocks    bool
-	blocks       []*PakArchive_Block
-	_f_numBlocks bool
-	numBlocks    int64
-	_marks       *schema.Marks
+	OfsBlocks      []uint32
+	_io            *kaitai.Stream
+	_root          *PakArchive
+	_parent        *PakArchive
+	_f_blocks      bool
+	blocks         []*PakArchive_Block
+	_f_numBlocks   bool
+	numBlocks      int64
+	_f_ofsTableEnd bool
+	ofsTableEnd    int64
+	_marks         *schema.Marks
 }
 
 func NewPakArchive_BlockTable() *PakArchive_BlockTable {
@@ -401,52 +422,52 @@ func (this *PakArchive_BlockTable) Read(io *kaitai.Stream, parent *PakArchive, r
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp23, err := at.U4le()
+	tmp24, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.BlockSize = uint32(tmp23)
+	this.BlockSize = uint32(tmp24)
 	at.Leave()
 	if !(this.BlockSize >= 1) {
 		return kaitai.NewValidationLessThanError(1, this.BlockSize, this._io, "/types/block_table/seq/0")
 	}
 	at.Enter(1, -1)
-	tmp24, err := at.U4le()
+	tmp25, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.LenStream = uint32(tmp24)
+	this.LenStream = uint32(tmp25)
 	at.Leave()
 	{
 		_it := this.LenStream
-		tmp25, err := stream.Size(this._io)
+		tmp26, err := stream.Size(this._io)
 		if err != nil {
 			return err
 		}
-		tmp26, err := this._io.Pos()
+		tmp27, err := this._io.Pos()
 		if err != nil {
 			return err
 		}
-		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize)+1)*4 <= tmp25-tmp26) {
+		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize)+1)*4 <= tmp26-tmp27) {
 			return kaitai.NewValidationExprError(this.LenStream, this._io, "/types/block_table/seq/1")
 		}
 	}
-	tmp27, err := this.NumBlocks()
+	tmp28, err := this.NumBlocks()
 	if err != nil {
 		return err
 	}
 	at.Touch(2)
-	if this.OfsBlocks, err = stream.List(&at, this.OfsBlocks, int64(tmp27+1)); err != nil {
+	if this.OfsBlocks, err = stream.List(&at, this.OfsBlocks, int64(tmp28+1)); err != nil {
 		return err
 	}
-	for i := 0; i < int(tmp27+1); i++ {
+	for i := 0; i < int(tmp28+1); i++ {
 		_ = i
 		at.Enter(2, len(this.OfsBlocks))
-		tmp28, err := at.U4le()
+		tmp29, err := at.U4le()
 		if err != nil {
 			return err
 		}
-		this.OfsBlocks = append(this.OfsBlocks, tmp28)
+		this.OfsBlocks = append(this.OfsBlocks, tmp29)
 		at.Leave()
 	}
 	return err
@@ -458,23 +479,23 @@ func (this *PakArchive_BlockTable) Blocks() (v []*PakArchive_Block, err error) {
 	}
 	this._f_blocks = true
 	var at stream.Frame
-	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 4)
+	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 5)
 	defer at.EndInstance(&err, &this._f_blocks)
 	this.blocks = v // drops what a failed call left
-	tmp29, err := this.NumBlocks()
+	tmp30, err := this.NumBlocks()
 	if err != nil {
 		return nil, err
 	}
-	at.Touch(4)
-	if this.blocks, err = stream.List(&at, this.blocks, int64(tmp29)); err != nil {
+	at.Touch(5)
+	if this.blocks, err = stream.List(&at, this.blocks, int64(tmp30)); err != nil {
 		return v, err
 	}
-	for i := 0; i < int(tmp29); i++ {
+	for i := 0; i < int(tmp30); i++ {
 		_ = i
-		tmp30 := NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
-		at.Enter(4, len(this.blocks))
-		err = tmp30.Read(this._io, this, this._root)
-		this.blocks = append(this.blocks, tmp30)
+		tmp31 := NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
+		at.Enter(5, len(this.blocks))
+		err = tmp31.Read(this._io, this, this._root)
+		this.blocks = append(this.blocks, tmp31)
 		at.Leave()
 		if err != nil {
 			return nil, err
@@ -490,6 +511,32 @@ func (this *PakArchive_BlockTable) NumBlocks() (v int64, err error) {
 	this._f_numBlocks = true
 	this.numBlocks = int64(int64(((int64(this.LenStream) + int64(this.BlockSize)) - 1) / int64(this.BlockSize)))
 	return this.numBlocks, nil
+}
+
+// OfsTableEnd is an instance. No block may start before it.
+func (this *PakArchive_BlockTable) OfsTableEnd() (v int64, err error) {
+	if this._f_ofsTableEnd {
+		return this.ofsTableEnd, nil
+	}
+	this._f_ofsTableEnd = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 4)
+	defer at.EndInstance(&err, &this._f_ofsTableEnd)
+	this.ofsTableEnd = v // drops what a failed call left
+	tmp32, err := this._parent.OfsNameData()
+	if err != nil {
+		return 0, err
+	}
+	tmp33, err := this._parent.LenNameData()
+	if err != nil {
+		return 0, err
+	}
+	tmp34, err := this.NumBlocks()
+	if err != nil {
+		return 0, err
+	}
+	this.ofsTableEnd = int64(int64(((tmp32 + tmp33) + 12) + tmp34*4))
+	return this.ofsTableEnd, nil
 }
 
 // PakArchive_Entry is pak_archive.entry in the specs.
@@ -524,32 +571,32 @@ func (this *PakArchive_Entry) Read(io *kaitai.Stream, parent *PakArchive, root *
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp31, err := at.U4le()
+	tmp35, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.NameCrc = uint32(tmp31)
+	this.NameCrc = uint32(tmp35)
 	at.Leave()
 	at.Enter(1, -1)
-	tmp32, err := at.U4le()
+	tmp36, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.OfsName = uint32(tmp32)
+	this.OfsName = uint32(tmp36)
 	at.Leave()
 	at.Enter(2, -1)
-	tmp33, err := at.U4le()
+	tmp37, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.OfsContent = uint32(tmp33)
+	this.OfsContent = uint32(tmp37)
 	at.Leave()
 	at.Enter(3, -1)
-	tmp34, err := at.U4le()
+	tmp38, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.LenContent = uint32(tmp34)
+	this.LenContent = uint32(tmp38)
 	at.Leave()
 	return err
 }
@@ -589,25 +636,25 @@ func (this *PakArchive_Trailer) Read(io *kaitai.Stream, parent *PakArchive, root
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp35, err := at.Bytes(int64(4))
+	tmp39, err := at.Bytes(int64(4))
 	if err != nil {
 		return err
 	}
-	this.Tag = tmp35
+	this.Tag = tmp39
 	at.Leave()
 	at.Enter(1, -1)
-	tmp36, err := at.U4le()
+	tmp40, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.Crc = uint32(tmp36)
+	this.Crc = uint32(tmp40)
 	at.Leave()
 	at.Enter(2, -1)
-	tmp37, err := at.U4le()
+	tmp41, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.LenBody = uint32(tmp37)
+	this.LenBody = uint32(tmp41)
 	at.Leave()
 	return err
 }

@@ -71,6 +71,13 @@ func init() {
 				Value: func(v any) any { return v.(*PakArchive).stream },
 			},
 			{
+				ID:       "ofs_trailer",
+				Computed: true,
+				Format:   "hex",
+				Load:     func(v any) error { _, err := v.(*PakArchive).OfsTrailer(); return err },
+				Value:    func(v any) any { return v.(*PakArchive).ofsTrailer },
+			},
+			{
 				ID:    "trailer",
 				Load:  func(v any) error { _, err := v.(*PakArchive).Trailer(); return err },
 				Value: func(v any) any { return v.(*PakArchive).trailer },
@@ -133,6 +140,13 @@ func init() {
 				Computed: true,
 				Load:     func(v any) error { _, err := v.(*PakArchive_BlockTable).NumBlocks(); return err },
 				Value:    func(v any) any { return v.(*PakArchive_BlockTable).numBlocks },
+			},
+			{
+				ID:       "ofs_table_end",
+				Computed: true,
+				Format:   "hex",
+				Load:     func(v any) error { _, err := v.(*PakArchive_BlockTable).OfsTableEnd(); return err },
+				Value:    func(v any) any { return v.(*PakArchive_BlockTable).ofsTableEnd },
 			},
 			{
 				ID:       "blocks",

@@ -837,11 +837,15 @@ type PccPackage_Chunk struct {
 	LenPlain  uint32
 	Blocks    []*PccPackage_Block
 	// The blocks' streams, back to back.
-	Data    []byte
-	_io     *kaitai.Stream
-	_root   *PccPackage
-	_parent *PccPackage_ChunkEntry
-	_marks  *schema.Marks
+	Data         []byte
+	_io          *kaitai.Stream
+	_root        *PccPackage
+	_parent      *PccPackage_ChunkEntry
+	_f_lenHead   bool
+	lenHead      int64
+	_f_numBlocks bool
+	numBlocks    int64
+	_marks       *schema.Marks
 }
 
 func NewPccPackage_Chunk() *PccPackage_Chunk {
@@ -908,39 +912,70 @@ func (this *PccPackage_Chunk) Read(io *kaitai.Stream, parent *PccPackage_ChunkEn
 			return kaitai.NewValidationExprError(this.LenPlain, this._io, "/types/chunk/seq/3")
 		}
 	}
-	at.Touch(4)
-	if this.Blocks, err = stream.List(&at, this.Blocks, int64(((int64(this.LenPlain)+int64(this.BlockSize))-1)/int64(this.BlockSize))); err != nil {
+	tmp73, err := this.NumBlocks()
+	if err != nil {
 		return err
 	}
-	for i := 0; i < int(((int64(this.LenPlain)+int64(this.BlockSize))-1)/int64(this.BlockSize)); i++ {
+	at.Touch(4)
+	if this.Blocks, err = stream.List(&at, this.Blocks, int64(tmp73)); err != nil {
+		return err
+	}
+	for i := 0; i < int(tmp73); i++ {
 		_ = i
-		tmp73 := NewPccPackage_Block()
+		tmp74 := NewPccPackage_Block()
 		at.Enter(4, len(this.Blocks))
-		err = tmp73.Read(this._io, this, this._root)
-		this.Blocks = append(this.Blocks, tmp73)
+		err = tmp74.Read(this._io, this, this._root)
+		this.Blocks = append(this.Blocks, tmp74)
 		at.Leave()
 		if err != nil {
 			return err
 		}
 	}
-	tmp74, err := stream.Size(this._io)
+	tmp75, err := stream.Size(this._io)
 	if err != nil {
 		return err
 	}
-	tmp75, err := this._io.Pos()
+	tmp76, err := this._io.Pos()
 	if err != nil {
 		return err
 	}
-	if int64(this.LenPacked) <= tmp74-tmp75 {
+	if int64(this.LenPacked) <= tmp75-tmp76 {
 		at.Enter(5, -1)
-		tmp76, err := at.Payload(int64(this.LenPacked))
+		tmp77, err := at.Payload(int64(this.LenPacked))
 		if err != nil {
 			return err
 		}
-		this.Data = tmp76
+		this.Data = tmp77
 		at.Leave()
 	}
 	return err
+}
+
+// LenHead is an instance. All that comes before `data`.
+func (this *PccPackage_Chunk) LenHead() (v int64, err error) {
+	if this._f_lenHead {
+		return this.lenHead, nil
+	}
+	this._f_lenHead = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccPackage_Chunk, &this._marks, 7)
+	defer at.EndInstance(&err, &this._f_lenHead)
+	this.lenHead = v // drops what a failed call left
+	tmp78, err := this.NumBlocks()
+	if err != nil {
+		return 0, err
+	}
+	this.lenHead = int64(int64(16 + tmp78*8))
+	return this.lenHead, nil
+}
+
+func (this *PccPackage_Chunk) NumBlocks() (v int64, err error) {
+	if this._f_numBlocks {
+		return this.numBlocks, nil
+	}
+	this._f_numBlocks = true
+	this.numBlocks = int64(int64(((int64(this.LenPlain) + int64(this.BlockSize)) - 1) / int64(this.BlockSize)))
+	return this.numBlocks, nil
 }
 
 // PccPackage_ChunkEntry is pcc_package.chunk_entry in the specs.
@@ -974,32 +1009,32 @@ func (this *PccPackage_ChunkEntry) Read(io *kaitai.Stream, parent *PccPackage, r
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp77, err := at.U4le()
-	if err != nil {
-		return err
-	}
-	this.OfsPlain = uint32(tmp77)
-	at.Leave()
-	at.Enter(1, -1)
-	tmp78, err := at.U4le()
-	if err != nil {
-		return err
-	}
-	this.LenPlain = uint32(tmp78)
-	at.Leave()
-	at.Enter(2, -1)
 	tmp79, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.OfsChunk = uint32(tmp79)
+	this.OfsPlain = uint32(tmp79)
 	at.Leave()
-	at.Enter(3, -1)
+	at.Enter(1, -1)
 	tmp80, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.LenChunk = uint32(tmp80)
+	this.LenPlain = uint32(tmp80)
+	at.Leave()
+	at.Enter(2, -1)
+	tmp81, err := at.U4le()
+	if err != nil {
+		return err
+	}
+	this.OfsChunk = uint32(tmp81)
+	at.Leave()
+	at.Enter(3, -1)
+	tmp82, err := at.U4le()
+	if err != nil {
+		return err
+	}
+	this.LenChunk = uint32(tmp82)
 	at.Leave()
 	return err
 }
@@ -1022,10 +1057,10 @@ func (this *PccPackage_ChunkEntry) Chunk() (v *PccPackage_Chunk, err error) {
 	if err != nil {
 		return nil, err
 	}
-	tmp81 := NewPccPackage_Chunk()
+	tmp83 := NewPccPackage_Chunk()
 	at.Enter(4, -1)
-	err = tmp81.Read(this._io, this, this._root)
-	this.chunk = tmp81
+	err = tmp83.Read(this._io, this, this._root)
+	this.chunk = tmp83
 	at.Leave()
 	if err != nil {
 		return nil, err
@@ -1064,20 +1099,20 @@ func (this *PccPackage_Component) Read(io *kaitai.Stream, parent *PccPackage_Exp
 	at.Begin(this._io, &schemaPccPackage_Component, &this._marks, 0)
 	defer at.End(&err)
 
-	tmp82 := NewPccPackage_NameRef()
+	tmp84 := NewPccPackage_NameRef()
 	at.Enter(0, -1)
-	err = tmp82.Read(this._io, this, this._root)
-	this.Name = tmp82
+	err = tmp84.Read(this._io, this, this._root)
+	this.Name = tmp84
 	at.Leave()
 	if err != nil {
 		return err
 	}
 	at.Enter(1, -1)
-	tmp83, err := at.S4le()
+	tmp85, err := at.S4le()
 	if err != nil {
 		return err
 	}
-	this.ExportIndex = int32(tmp83)
+	this.ExportIndex = int32(tmp85)
 	at.Leave()
 	return err
 }
@@ -1129,137 +1164,137 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp84, err := at.S4le()
-	if err != nil {
-		return err
-	}
-	this.ClassRef = int32(tmp84)
-	at.Leave()
-	at.Enter(1, -1)
-	tmp85, err := at.S4le()
-	if err != nil {
-		return err
-	}
-	this.SuperRef = int32(tmp85)
-	at.Leave()
-	at.Enter(2, -1)
 	tmp86, err := at.S4le()
 	if err != nil {
 		return err
 	}
-	this.Outer = int32(tmp86)
+	this.ClassRef = int32(tmp86)
 	at.Leave()
-	tmp87 := NewPccPackage_NameRef()
+	at.Enter(1, -1)
+	tmp87, err := at.S4le()
+	if err != nil {
+		return err
+	}
+	this.SuperRef = int32(tmp87)
+	at.Leave()
+	at.Enter(2, -1)
+	tmp88, err := at.S4le()
+	if err != nil {
+		return err
+	}
+	this.Outer = int32(tmp88)
+	at.Leave()
+	tmp89 := NewPccPackage_NameRef()
 	at.Enter(3, -1)
-	err = tmp87.Read(this._io, this, this._root)
-	this.ObjectName = tmp87
+	err = tmp89.Read(this._io, this, this._root)
+	this.ObjectName = tmp89
 	at.Leave()
 	if err != nil {
 		return err
 	}
 	at.Enter(4, -1)
-	tmp88, err := at.S4le()
+	tmp90, err := at.S4le()
 	if err != nil {
 		return err
 	}
-	this.Archetype = int32(tmp88)
+	this.Archetype = int32(tmp90)
 	at.Leave()
-	tmp89 := NewPccPackage_ObjectFlags()
+	tmp91 := NewPccPackage_ObjectFlags()
 	at.Enter(5, -1)
-	err = tmp89.Read(this._io, this, this._root)
-	this.ObjectFlags = tmp89
+	err = tmp91.Read(this._io, this, this._root)
+	this.ObjectFlags = tmp91
 	at.Leave()
 	if err != nil {
 		return err
 	}
 	at.Enter(6, -1)
-	tmp90, err := at.U4le()
+	tmp92, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.LenData = uint32(tmp90)
+	this.LenData = uint32(tmp92)
 	at.Leave()
 	at.Enter(7, -1)
-	tmp91, err := at.U4le()
+	tmp93, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.OfsData = uint32(tmp91)
+	this.OfsData = uint32(tmp93)
 	at.Leave()
-	tmp92, err := this._root.IsNewLayout()
+	tmp94, err := this._root.IsNewLayout()
 	if err != nil {
 		return err
 	}
-	if !(tmp92) {
+	if !(tmp94) {
 		at.Enter(8, -1)
-		tmp93, err := at.U4le()
+		tmp95, err := at.U4le()
 		if err != nil {
 			return err
 		}
-		this.NumComponents = uint32(tmp93)
+		this.NumComponents = uint32(tmp95)
 		at.Leave()
 		{
 			_it := this.NumComponents
-			tmp94, err := stream.Size(this._io)
+			tmp96, err := stream.Size(this._io)
 			if err != nil {
 				return err
 			}
-			tmp95, err := this._io.Pos()
+			tmp97, err := this._io.Pos()
 			if err != nil {
 				return err
 			}
-			if !(int64(_it)*12 <= tmp94-tmp95) {
+			if !(int64(_it)*12 <= tmp96-tmp97) {
 				return kaitai.NewValidationExprError(this.NumComponents, this._io, "/types/export_entry/seq/8")
 			}
 		}
 	}
-	tmp96, err := this._root.IsNewLayout()
+	tmp98, err := this._root.IsNewLayout()
 	if err != nil {
 		return err
 	}
-	if !(tmp96) {
+	if !(tmp98) {
 		at.Touch(9)
 		if this.Components, err = stream.List(&at, this.Components, int64(this.NumComponents)); err != nil {
 			return err
 		}
 		for i := 0; i < int(this.NumComponents); i++ {
 			_ = i
-			tmp97 := NewPccPackage_Component()
+			tmp99 := NewPccPackage_Component()
 			at.Enter(9, len(this.Components))
-			err = tmp97.Read(this._io, this, this._root)
-			this.Components = append(this.Components, tmp97)
+			err = tmp99.Read(this._io, this, this._root)
+			this.Components = append(this.Components, tmp99)
 			at.Leave()
 			if err != nil {
 				return err
 			}
 		}
 	}
-	tmp98 := NewPccPackage_ExportFlags()
+	tmp100 := NewPccPackage_ExportFlags()
 	at.Enter(10, -1)
-	err = tmp98.Read(this._io, this, this._root)
-	this.ExportFlags = tmp98
+	err = tmp100.Read(this._io, this, this._root)
+	this.ExportFlags = tmp100
 	at.Leave()
 	if err != nil {
 		return err
 	}
 	at.Enter(11, -1)
-	tmp99, err := at.U4le()
+	tmp101, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.NumNetObjectCounts = uint32(tmp99)
+	this.NumNetObjectCounts = uint32(tmp101)
 	at.Leave()
 	{
 		_it := this.NumNetObjectCounts
-		tmp100, err := stream.Size(this._io)
+		tmp102, err := stream.Size(this._io)
 		if err != nil {
 			return err
 		}
-		tmp101, err := this._io.Pos()
+		tmp103, err := this._io.Pos()
 		if err != nil {
 			return err
 		}
-		if !(int64(_it)*4 <= tmp100-tmp101) {
+		if !(int64(_it)*4 <= tmp102-tmp103) {
 			return kaitai.NewValidationExprError(this.NumNetObjectCounts, this._io, "/types/export_entry/seq/11")
 		}
 	}
@@ -1270,24 +1305,24 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	for i := 0; i < int(this.NumNetObjectCounts); i++ {
 		_ = i
 		at.Enter(12, len(this.NetObjectCounts))
-		tmp102, err := at.S4le()
+		tmp104, err := at.S4le()
 		if err != nil {
 			return err
 		}
-		this.NetObjectCounts = append(this.NetObjectCounts, tmp102)
+		this.NetObjectCounts = append(this.NetObjectCounts, tmp104)
 		at.Leave()
 	}
 	at.Enter(13, -1)
-	tmp103, err := at.Bytes(int64(16))
+	tmp105, err := at.Bytes(int64(16))
 	if err != nil {
 		return err
 	}
-	this.PackageGuid = tmp103
+	this.PackageGuid = tmp105
 	at.Leave()
-	tmp104 := NewPccPackage_PackageFlags()
+	tmp106 := NewPccPackage_PackageFlags()
 	at.Enter(14, -1)
-	err = tmp104.Read(this._io, this, this._root)
-	this.PackageFlags = tmp104
+	err = tmp106.Read(this._io, this, this._root)
+	this.PackageFlags = tmp106
 	at.Leave()
 	if err != nil {
 		return err
@@ -1304,11 +1339,11 @@ func (this *PccPackage_ExportEntry) Data() (v []byte, err error) {
 	at.Begin(this._io, &schemaPccPackage_ExportEntry, &this._marks, 15)
 	defer at.EndInstance(&err, &this._f_data)
 	this.data = v // drops what a failed call left
-	tmp105, err := stream.Size(this._io)
+	tmp107, err := stream.Size(this._io)
 	if err != nil {
 		return nil, err
 	}
-	if int64(this.OfsData)+int64(this.LenData) <= tmp105 {
+	if int64(this.OfsData)+int64(this.LenData) <= tmp107 {
 		_pos, err := this._io.Pos()
 		if err != nil {
 			return nil, err
@@ -1319,11 +1354,11 @@ func (this *PccPackage_ExportEntry) Data() (v []byte, err error) {
 			return nil, err
 		}
 		at.Enter(15, -1)
-		tmp106, err := at.Payload(int64(this.LenData))
+		tmp108, err := at.Payload(int64(this.LenData))
 		if err != nil {
 			return nil, err
 		}
-		this.data = tmp106
+		this.data = tmp108
 		at.Leave()
 		_, err = this._io.Seek(_pos, io.SeekStart)
 		if err != nil {
@@ -1361,11 +1396,11 @@ func (this *PccPackage_ExportFlags) Read(io *kaitai.Stream, parent *PccPackage_E
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp107, err := at.U4le()
+	tmp109, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.Bits = uint32(tmp107)
+	this.Bits = uint32(tmp109)
 	at.Leave()
 	return err
 }
@@ -1408,25 +1443,25 @@ func (this *PccPackage_Generation) Read(io *kaitai.Stream, parent *PccPackage, r
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp108, err := at.U4le()
-	if err != nil {
-		return err
-	}
-	this.NumExports = uint32(tmp108)
-	at.Leave()
-	at.Enter(1, -1)
-	tmp109, err := at.U4le()
-	if err != nil {
-		return err
-	}
-	this.NumNames = uint32(tmp109)
-	at.Leave()
-	at.Enter(2, -1)
 	tmp110, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.NumNetObjects = uint32(tmp110)
+	this.NumExports = uint32(tmp110)
+	at.Leave()
+	at.Enter(1, -1)
+	tmp111, err := at.U4le()
+	if err != nil {
+		return err
+	}
+	this.NumNames = uint32(tmp111)
+	at.Leave()
+	at.Enter(2, -1)
+	tmp112, err := at.U4le()
+	if err != nil {
+		return err
+	}
+	this.NumNetObjects = uint32(tmp112)
 	at.Leave()
 	return err
 }
@@ -1461,33 +1496,33 @@ func (this *PccPackage_ImportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	at.Begin(this._io, &schemaPccPackage_ImportEntry, &this._marks, 0)
 	defer at.End(&err)
 
-	tmp111 := NewPccPackage_NameRef()
+	tmp113 := NewPccPackage_NameRef()
 	at.Enter(0, -1)
-	err = tmp111.Read(this._io, this, this._root)
-	this.ClassPackage = tmp111
+	err = tmp113.Read(this._io, this, this._root)
+	this.ClassPackage = tmp113
 	at.Leave()
 	if err != nil {
 		return err
 	}
-	tmp112 := NewPccPackage_NameRef()
+	tmp114 := NewPccPackage_NameRef()
 	at.Enter(1, -1)
-	err = tmp112.Read(this._io, this, this._root)
-	this.ClassName = tmp112
+	err = tmp114.Read(this._io, this, this._root)
+	this.ClassName = tmp114
 	at.Leave()
 	if err != nil {
 		return err
 	}
 	at.Enter(2, -1)
-	tmp113, err := at.S4le()
+	tmp115, err := at.S4le()
 	if err != nil {
 		return err
 	}
-	this.Outer = int32(tmp113)
+	this.Outer = int32(tmp115)
 	at.Leave()
-	tmp114 := NewPccPackage_NameRef()
+	tmp116 := NewPccPackage_NameRef()
 	at.Enter(3, -1)
-	err = tmp114.Read(this._io, this, this._root)
-	this.ObjectName = tmp114
+	err = tmp116.Read(this._io, this, this._root)
+	this.ObjectName = tmp116
 	at.Leave()
 	if err != nil {
 		return err
@@ -1522,38 +1557,38 @@ func (this *PccPackage_NameEntry) Read(io *kaitai.Stream, parent *PccPackage, ro
 	at.Begin(this._io, &schemaPccPackage_NameEntry, &this._marks, 0)
 	defer at.End(&err)
 
-	tmp115 := NewPccPackage_UnrealString()
+	tmp117 := NewPccPackage_UnrealString()
 	at.Enter(0, -1)
-	err = tmp115.Read(this._io, this, this._root)
-	this.Name = tmp115
+	err = tmp117.Read(this._io, this, this._root)
+	this.Name = tmp117
 	at.Leave()
 	if err != nil {
 		return err
-	}
-	tmp116, err := this._root.Game()
-	if err != nil {
-		return err
-	}
-	if tmp116 == PccPackage_Game__Me1 {
-		at.Enter(1, -1)
-		tmp117, err := at.U8le()
-		if err != nil {
-			return err
-		}
-		this.Me1Flags = uint64(tmp117)
-		at.Leave()
 	}
 	tmp118, err := this._root.Game()
 	if err != nil {
 		return err
 	}
-	if tmp118 == PccPackage_Game__Me2 {
-		at.Enter(2, -1)
-		tmp119, err := at.U4le()
+	if tmp118 == PccPackage_Game__Me1 {
+		at.Enter(1, -1)
+		tmp119, err := at.U8le()
 		if err != nil {
 			return err
 		}
-		this.Me2Flags = uint32(tmp119)
+		this.Me1Flags = uint64(tmp119)
+		at.Leave()
+	}
+	tmp120, err := this._root.Game()
+	if err != nil {
+		return err
+	}
+	if tmp120 == PccPackage_Game__Me2 {
+		at.Enter(2, -1)
+		tmp121, err := at.U4le()
+		if err != nil {
+			return err
+		}
+		this.Me2Flags = uint32(tmp121)
 		at.Leave()
 	}
 	return err
@@ -1589,18 +1624,18 @@ func (this *PccPackage_NameRef) Read(io *kaitai.Stream, parent kaitai.Struct, ro
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp120, err := at.U4le()
+	tmp122, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.Index = uint32(tmp120)
+	this.Index = uint32(tmp122)
 	at.Leave()
 	at.Enter(1, -1)
-	tmp121, err := at.S4le()
+	tmp123, err := at.S4le()
 	if err != nil {
 		return err
 	}
-	this.Number = int32(tmp121)
+	this.Number = int32(tmp123)
 	at.Leave()
 	return err
 }
@@ -1615,21 +1650,21 @@ func (this *PccPackage_NameRef) Text() (v string, err error) {
 	defer at.EndInstance(&err, &this._f_text)
 	this.text = v // drops what a failed call left
 	if this.Index < this._root.NumNames {
-		tmp122, err := this._root.Names()
+		tmp124, err := this._root.Names()
 		if err != nil {
 			return "", err
 		}
-		tmp123, err := tmp122[this.Index].Name.Text()
+		tmp125, err := tmp124[this.Index].Name.Text()
 		if err != nil {
 			return "", err
 		}
-		var tmp124 string
+		var tmp126 string
 		if this.Number == 0 {
-			tmp124 = ""
+			tmp126 = ""
 		} else {
-			tmp124 = "_" + strconv.FormatInt(int64(int64(this.Number)-1), 10)
+			tmp126 = "_" + strconv.FormatInt(int64(int64(this.Number)-1), 10)
 		}
-		this.text = string(tmp123 + tmp124)
+		this.text = string(tmp125 + tmp126)
 		at.Touch(2)
 	}
 	return this.text, nil
@@ -1670,18 +1705,18 @@ func (this *PccPackage_ObjectFlags) Read(io *kaitai.Stream, parent *PccPackage_E
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp125, err := at.U4le()
+	tmp127, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.Low = uint32(tmp125)
+	this.Low = uint32(tmp127)
 	at.Leave()
 	at.Enter(1, -1)
-	tmp126, err := at.U4le()
+	tmp128, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.High = uint32(tmp126)
+	this.High = uint32(tmp128)
 	at.Leave()
 	return err
 }
@@ -1776,11 +1811,11 @@ func (this *PccPackage_PackageFlags) Read(io *kaitai.Stream, parent kaitai.Struc
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp127, err := at.U4le()
+	tmp129, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	this.Bits = uint32(tmp127)
+	this.Bits = uint32(tmp129)
 	at.Leave()
 	return err
 }
@@ -1977,11 +2012,11 @@ func (this *PccPackage_Trailers) Read(io *kaitai.Stream, parent *PccPackage, roo
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp128, err := at.Bytes(int64(24))
+	tmp130, err := at.Bytes(int64(24))
 	if err != nil {
 		return err
 	}
-	this.LastBytes = tmp128
+	this.LastBytes = tmp130
 	at.Leave()
 	return err
 }
@@ -1996,52 +2031,52 @@ func (this *PccPackage_Trailers) ExplorerData() (v []byte, err error) {
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 5)
 	defer at.EndInstance(&err, &this._f_explorerData)
 	this.explorerData = v // drops what a failed call left
-	var tmp129 bool
-	tmp130, err := this.ExplorerTag()
+	var tmp131 bool
+	tmp132, err := this.ExplorerTag()
 	if err != nil {
 		return nil, err
 	}
-	if bytes.Equal(tmp130, []uint8{76, 69, 67, 76}) {
-		tmp131, err := this.LenExplorerData()
+	if bytes.Equal(tmp132, []uint8{76, 69, 67, 76}) {
+		tmp133, err := this.LenExplorerData()
 		if err != nil {
 			return nil, err
 		}
-		tmp132, err := this.OfsExplorerTag()
+		tmp134, err := this.OfsExplorerTag()
 		if err != nil {
 			return nil, err
 		}
-		tmp129 = int64(tmp131) <= tmp132-4
+		tmp131 = int64(tmp133) <= tmp134-4
 	} else {
-		tmp129 = false
+		tmp131 = false
 	}
-	if tmp129 {
+	if tmp131 {
 		_pos, err := this._io.Pos()
 		if err != nil {
 			return nil, err
 		}
 		at.Detour(this._io, _pos)
-		tmp133, err := this.OfsExplorerTag()
+		tmp135, err := this.OfsExplorerTag()
 		if err != nil {
 			return nil, err
 		}
-		tmp134, err := this.LenExplorerData()
+		tmp136, err := this.LenExplorerData()
 		if err != nil {
 			return nil, err
 		}
-		_, err = this._io.Seek(int64((tmp133-4)-int64(tmp134)), io.SeekStart)
+		_, err = this._io.Seek(int64((tmp135-4)-int64(tmp136)), io.SeekStart)
 		if err != nil {
 			return nil, err
 		}
-		tmp135, err := this.LenExplorerData()
+		tmp137, err := this.LenExplorerData()
 		if err != nil {
 			return nil, err
 		}
 		at.Enter(5, -1)
-		tmp136, err := at.Payload(int64(tmp135))
+		tmp138, err := at.Payload(int64(tmp137))
 		if err != nil {
 			return nil, err
 		}
-		this.explorerData = tmp136
+		this.explorerData = tmp138
 		at.Leave()
 		_, err = this._io.Seek(_pos, io.SeekStart)
 		if err != nil {
@@ -2065,20 +2100,20 @@ func (this *PccPackage_Trailers) ExplorerTag() (v []byte, err error) {
 		return nil, err
 	}
 	at.Detour(this._io, _pos)
-	tmp137, err := this.OfsExplorerTag()
+	tmp139, err := this.OfsExplorerTag()
 	if err != nil {
 		return nil, err
 	}
-	_, err = this._io.Seek(int64(tmp137), io.SeekStart)
+	_, err = this._io.Seek(int64(tmp139), io.SeekStart)
 	if err != nil {
 		return nil, err
 	}
 	at.Enter(3, -1)
-	tmp138, err := at.Bytes(int64(4))
+	tmp140, err := at.Bytes(int64(4))
 	if err != nil {
 		return nil, err
 	}
-	this.explorerTag = tmp138
+	this.explorerTag = tmp140
 	at.Leave()
 	_, err = this._io.Seek(_pos, io.SeekStart)
 	if err != nil {
@@ -2107,30 +2142,30 @@ func (this *PccPackage_Trailers) LenExplorerData() (v uint32, err error) {
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 4)
 	defer at.EndInstance(&err, &this._f_lenExplorerData)
 	this.lenExplorerData = v // drops what a failed call left
-	tmp139, err := this.ExplorerTag()
+	tmp141, err := this.ExplorerTag()
 	if err != nil {
 		return 0, err
 	}
-	if bytes.Equal(tmp139, []uint8{76, 69, 67, 76}) {
+	if bytes.Equal(tmp141, []uint8{76, 69, 67, 76}) {
 		_pos, err := this._io.Pos()
 		if err != nil {
 			return 0, err
 		}
 		at.Detour(this._io, _pos)
-		tmp140, err := this.OfsExplorerTag()
+		tmp142, err := this.OfsExplorerTag()
 		if err != nil {
 			return 0, err
 		}
-		_, err = this._io.Seek(int64(tmp140-4), io.SeekStart)
+		_, err = this._io.Seek(int64(tmp142-4), io.SeekStart)
 		if err != nil {
 			return 0, err
 		}
 		at.Enter(4, -1)
-		tmp141, err := at.U4le()
+		tmp143, err := at.U4le()
 		if err != nil {
 			return 0, err
 		}
-		this.lenExplorerData = tmp141
+		this.lenExplorerData = tmp143
 		at.Leave()
 		_, err = this._io.Seek(_pos, io.SeekStart)
 		if err != nil {
@@ -2149,21 +2184,21 @@ func (this *PccPackage_Trailers) OfsExplorerTag() (v int64, err error) {
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 2)
 	defer at.EndInstance(&err, &this._f_ofsExplorerTag)
 	this.ofsExplorerTag = v // drops what a failed call left
-	tmp142, err := stream.Size(this._io)
+	tmp144, err := stream.Size(this._io)
 	if err != nil {
 		return 0, err
 	}
-	var tmp143 int64
-	tmp144, err := this.HasModderMarker()
+	var tmp145 int64
+	tmp146, err := this.HasModderMarker()
 	if err != nil {
 		return 0, err
 	}
-	if tmp144 {
-		tmp143 = int64(28)
+	if tmp146 {
+		tmp145 = int64(28)
 	} else {
-		tmp143 = int64(4)
+		tmp145 = int64(4)
 	}
-	this.ofsExplorerTag = int64(int64(tmp142 - tmp143))
+	this.ofsExplorerTag = int64(int64(tmp144 - tmp145))
 	return this.ofsExplorerTag, nil
 }
 
@@ -2198,22 +2233,14 @@ func (this *PccPackage_UnrealString) Read(io *kaitai.Stream, parent kaitai.Struc
 	defer at.End(&err)
 
 	at.Enter(0, -1)
-	tmp145, err := at.S4le()
+	tmp147, err := at.S4le()
 	if err != nil {
 		return err
 	}
-	this.LenText = int32(tmp145)
+	this.LenText = int32(tmp147)
 	at.Leave()
 	{
 		_it := this.LenText
-		tmp146, err := stream.Size(this._io)
-		if err != nil {
-			return err
-		}
-		tmp147, err := this._io.Pos()
-		if err != nil {
-			return err
-		}
 		tmp148, err := stream.Size(this._io)
 		if err != nil {
 			return err
@@ -2222,36 +2249,44 @@ func (this *PccPackage_UnrealString) Read(io *kaitai.Stream, parent kaitai.Struc
 		if err != nil {
 			return err
 		}
-		if !((int64(_it) <= tmp146-tmp147) && (int64(_it)*-2 <= tmp148-tmp149)) {
+		tmp150, err := stream.Size(this._io)
+		if err != nil {
+			return err
+		}
+		tmp151, err := this._io.Pos()
+		if err != nil {
+			return err
+		}
+		if !((int64(_it) <= tmp148-tmp149) && (int64(_it)*-2 <= tmp150-tmp151)) {
 			return kaitai.NewValidationExprError(this.LenText, this._io, "/types/unreal_string/seq/0")
 		}
 	}
 	if this.LenText > 0 {
 		at.Enter(1, -1)
-		tmp150, err := at.Bytes(int64(this.LenText))
+		tmp152, err := at.Bytes(int64(this.LenText))
 		if err != nil {
 			return err
 		}
-		tmp150 = kaitai.BytesTerminate(tmp150, 0, false)
-		tmp151, err := stream.Latin1(tmp150)
+		tmp152 = kaitai.BytesTerminate(tmp152, 0, false)
+		tmp153, err := stream.Latin1(tmp152)
 		if err != nil {
 			return err
 		}
-		this.Latin1 = tmp151
+		this.Latin1 = tmp153
 		at.Leave()
 	}
 	if this.LenText < 0 {
 		at.Enter(2, -1)
-		tmp152, err := at.Bytes(int64(int64(this.LenText) * -2))
+		tmp154, err := at.Bytes(int64(int64(this.LenText) * -2))
 		if err != nil {
 			return err
 		}
-		tmp152 = kaitai.BytesTerminateMulti(tmp152, []uint8{0, 0}, false)
-		tmp153, err := stream.UTF16LE(tmp152)
+		tmp154 = kaitai.BytesTerminateMulti(tmp154, []uint8{0, 0}, false)
+		tmp155, err := stream.UTF16LE(tmp154)
 		if err != nil {
 			return err
 		}
-		this.Utf16 = tmp153
+		this.Utf16 = tmp155
 		at.Leave()
 	}
 	return err
@@ -2262,18 +2297,18 @@ func (this *PccPackage_UnrealString) Text() (v string, err error) {
 		return this.text, nil
 	}
 	this._f_text = true
-	var tmp154 string
+	var tmp156 string
 	if this.LenText < 0 {
-		tmp154 = this.Utf16
+		tmp156 = this.Utf16
 	} else {
-		var tmp155 string
+		var tmp157 string
 		if this.LenText > 0 {
-			tmp155 = this.Latin1
+			tmp157 = this.Latin1
 		} else {
-			tmp155 = ""
+			tmp157 = ""
 		}
-		tmp154 = tmp155
+		tmp156 = tmp157
 	}
-	this.text = string(tmp154)
+	this.text = string(tmp156)
 	return this.text, nil
 }

@@ -467,6 +467,18 @@ func init() {
 				Payload:     true,
 				Value:       func(v any) any { return v.(*PccPackage_Chunk).Data },
 			},
+			{
+				ID:       "num_blocks",
+				Computed: true,
+				Load:     func(v any) error { _, err := v.(*PccPackage_Chunk).NumBlocks(); return err },
+				Value:    func(v any) any { return v.(*PccPackage_Chunk).numBlocks },
+			},
+			{
+				ID:       "len_head",
+				Computed: true,
+				Load:     func(v any) error { _, err := v.(*PccPackage_Chunk).LenHead(); return err },
+				Value:    func(v any) any { return v.(*PccPackage_Chunk).lenHead },
+			},
 		},
 	}
 	schema.Register[PccPackage_Chunk](&schemaPccPackage_Chunk)

@@ -54,8 +54,10 @@ instances:
   stream:
     pos: ofs_name_data + len_name_data
     type: block_table
+  ofs_trailer:
+    value: (_io.size - 12).as<s8>
   trailer:
-    pos: _io.size - 12
+    pos: ofs_trailer
     type: trailer
 types:
   entry:
@@ -99,6 +101,11 @@ types:
         value: >-
           ((len_stream.as<s8> + block_size.as<s8> - 1)
           / block_size.as<s8>).as<s8>
+      ofs_table_end:
+        value: >-
+          (_parent.ofs_name_data + _parent.len_name_data
+          + 12 + num_blocks * 4).as<s8>
+        doc: No block may start before it.
       blocks:
         type: block(ofs_blocks[_index], ofs_blocks[_index + 1])
         repeat: expr

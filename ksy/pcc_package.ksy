@@ -282,13 +282,20 @@ types:
       - id: blocks
         type: block
         repeat: expr
-        repeat-expr: >-
-          (len_plain.as<s8> + block_size.as<s8> - 1) / block_size.as<s8>
+        repeat-expr: num_blocks
       - id: data
         size: len_packed
         -kdump-payload: true
         if: len_packed.as<s8> <= _io.size - _io.pos
         doc: The blocks' streams, back to back.
+    instances:
+      num_blocks:
+        value: >-
+          ((len_plain.as<s8> + block_size.as<s8> - 1)
+          / block_size.as<s8>).as<s8>
+      len_head:
+        value: (16 + num_blocks * 8).as<s8>
+        doc: All that comes before `data`.
   block:
     -webide-representation: '{len_packed:dec} -> {len_plain:dec} bytes'
     seq:

@@ -10,6 +10,12 @@ type Mark struct {
 	Failed bool // parsing stopped in this field
 }
 
+// RangeOf returns where a field lies, of a value that was read with marks.
+func RangeOf(value any, id string) Range {
+	t := Of(value)
+	return t.Marks(value).Fields[t.Index(id)].Range
+}
+
 // Marks records where the fields of one value lie.
 type Marks struct {
 	Fields []Mark          // in the order of Type.Fields

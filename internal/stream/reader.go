@@ -29,6 +29,12 @@ type Options struct {
 	Record bool
 }
 
+// Bounded returns the options for tables of the given size under the "tables"
+// and "count" limits. Real tables share some strings, but no byte is read often.
+func Bounded(size, maxTables, maxCount int64) Options {
+	return Options{Budget: min(maxTables, 4*size+maxTables/256+1), MaxItems: maxCount}
+}
+
 // reader is the io.ReadSeeker within a kaitai.Stream. It hands out slices of
 // its buffers, and so never reuses one.
 type reader struct {

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/safetext"
+)
+
+func newCatCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "cat FILE MEMBER",
+		Short: "Write one member to stdout",
+		Long: `Write one member to stdout. An export may also be given by its index or object path.
+
+On a terminal, control characters and bytes that are not UTF-8 are shown as %XX.
+Redirect the output to get the exact bytes.`,
+		Example: `  kdump cat stage.pac sky.dds > sky.dds
+  kdump cat Core.pcc 12 | xxd
+  kdump cat Core.pcc Object.Vector | xxd`,
+		Args:              needs("a file and one of its members", 2, 2),
+		ValidArgsFunction: completeMember,
+		Run: func(_ *cobra.Command, args []string) {
+			a.each(named(args[0]), "", func(t *task) error {
+				archive, err := t.open()
+				if err != nil {
+					return err
+				}
+				defer archive.Close()
+				member, err := findMember(archive, args[1])
+				if err != nil {
+					return err
+				}
+				// With one task there is no order to keep, so its buffer is passed by.
+				sink := stdoutSink{a.console, isTerminal(a.stdout)}
+				problems := archive.Copy(t.ctx, []*decompress.Member{member}, func(*decompress.Member) (decompress.Sink, error) { return sink, nil })
+				if t.summarize(problems); problems.Err() == nil && archive.Problems().Err() != nil {
+					t.warn(archive.Problems().Err())
+				}
+				return nil
+			})
+		},
+	}
+}
+
+// findMember is Archive.Find, with a hint at why a member may be missing.
+func findMember(archive *decompress.Archive, query string) (*decompress.Member, error) {
+	member, err := archive.Find(query)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return member, err
+	}
+	if damage := archive.Problems().Err(); damage != nil {
+		return nil, fmt.Errorf("%w; the rest has no member %q", damage, query)
+	}
+	return nil, fmt.Errorf("%w; kdump ls lists them", err)
+}
+
+// completeMember completes a file, and then one of its members.
+func completeMember(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	archive, err := decompress.Open(args[0])
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	defer archive.Close()
+	return memberNames(archive.Members()), cobra.ShellCompDirectiveNoFileComp
+}
+
+type stdoutSink struct {
+	out        io.Writer
+	isTerminal bool
+}
+
+func (s stdoutSink) Write(p []byte) (int, error) {
+	if !s.isTerminal {
+		return s.out.Write(p)
+	}
+	_, err := io.WriteString(s.out, safetext.Lines(string(p)))
+	return len(p), err
+}
+
+func (stdoutSink) Finish(error) error { return nil }

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"example.com/kdump/decompress"
+)
+
+// Exit statuses. diff has its own.
+const (
+	exitOK          = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// version is set by "make dist".
+var version string
+
+// commands makes the subcommands.
+var commands = []func(*app) *cobra.Command{
+	newInfoCommand, newLsCommand, newCatCommand, newExtractCommand, newVerifyCommand,
+}
+
+// app is what the commands of one run share.
+type app struct {
+	ctx context.Context
+	*console
+	jobs   int
+	limits limitsFlag
+}
+
+// options returns how commands open archives. They salvage, and report the damage.
+func (a *app) options() decompress.Options {
+	return decompress.Options{Limits: decompress.Limits(a.limits).WithDefaults(), Workers: a.jobs, Salvage: true}
+}
+
+// run returns the exit status. A command returns an error only for wrong usage,
+// and reports all else through the console.
+func run(interrupt context.Context, args []string, stdout, stderr io.Writer) int {
+	ctx, cancel := context.WithCancel(interrupt)
+	defer cancel()
+	a := &app{ctx: ctx, console: newConsole(stdout, stderr, cancel)}
+	root := newRootCommand(a)
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteC()
+	switch {
+	case err != nil:
+		a.fail(err)
+		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		return exitUsage
+	case interrupt.Err() != nil:
+		a.fail(errors.New("interrupted"))
+		return exitInterrupted
+	}
+	return a.status
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{Use: "kdump"}
+	root.Version = versionText()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	flags := root.PersistentFlags()
+	flags.IntVarP(&a.jobs, "jobs", "j", 0, "use `N` cores (default: all)")
+	flags.Var(&a.limits, "limit", "raise a limit: "+limitNames+" (repeatable; K, M, G allowed)")
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
+		switch {
+		case !command.Flags().Changed("jobs"):
+			a.jobs = runtime.GOMAXPROCS(0)
+		case a.jobs < 1:
+			return fmt.Errorf("--jobs is %d, expected at least 1", a.jobs)
+		case a.jobs < runtime.GOMAXPROCS(0):
+			runtime.GOMAXPROCS(a.jobs) // files and their blocks are both worked on side by side
+		}
+		return nil
+	}
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand(a))
+	}
+	return root
+}
+
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
+// needs checks the number of arguments, and says in words which are wanted.
+// most is -1 for any number.
+func needs(what string, least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("%s needs %s", command.Name(), what)
+		}
+		return nil
+	}
+}
+
+// count gives "1 member" and "2 members".
+func count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/safetext"
+)
+
+type verifyRecord struct {
+	File     string          `json:"file"`
+	OK       bool            `json:"ok"`
+	Members  int             `json:"members"`
+	Problems []problemRecord `json:"problems"`
+}
+
+type problemRecord struct {
+	Message string   `json:"message"`
+	Warning bool     `json:"warning"`
+	Members []string `json:"members"`
+}
+
+func newVerifyCommand(a *app) *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "verify PATH...",
+		Short: "Decode everything, and check every checksum, size and reference",
+		Long: `Decode everything, and check every checksum, size and reference.
+
+Each fault is reported with the members that it affects. LZ4, LZO and Oodle have
+no checksum, so not all damage to their content can be found.`,
+		Example: `  kdump verify download.pak
+  kdump verify --json mods/`,
+		Args: needs("a file or a folder", 1, -1),
+		Run: func(_ *cobra.Command, args []string) {
+			a.outlivesReader = true
+			found, _ := a.findInputs(args)
+			for i := range found {
+				found[i].Err = nil // opening fails again, and the file gets its record
+			}
+			a.each(found, "verifying", func(t *task) error { return verify(t, asJSON) })
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each file")
+	return command
+}
+
+func verify(t *task, asJSON bool) error {
+	record := verifyRecord{File: t.Path, Problems: []problemRecord{}}
+	var problems decompress.Report
+	if archive, err := t.open(); err != nil {
+		problems = decompress.Report{{Err: err}}
+	} else {
+		defer archive.Close()
+		problems, record.Members = archive.Verify(t.ctx), archive.NumMembers
+	}
+	if err := t.ctx.Err(); err != nil {
+		return err
+	}
+	t.report(problems)
+	record.OK = problems.Err() == nil
+	switch {
+	case asJSON:
+		for _, p := range problems {
+			record.Problems = append(record.Problems, problemRecord{errorText(p.Err), p.Warning, memberNames(p.Members)})
+		}
+		return t.printJSON(record)
+	case record.OK && len(problems) > 0:
+		t.printf("%s: ok, %s, %s\n", safetext.Line(t.Path), count(record.Members, "member"), count(len(problems), "warning"))
+	case record.OK:
+		t.printf("%s: ok, %s\n", safetext.Line(t.Path), count(record.Members, "member"))
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package decompress
+
+import (
+	"errors"
+	"io"
+	"sync"
+
+	"example.com/kdump/internal/blocks"
+	"example.com/kdump/internal/codec"
+	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/membername"
+)
+
+// An Archive is a file whose tables have been read. It is an fs.FS of its
+// members, and is safe for concurrent use.
+type Archive struct {
+	*File
+	Info
+	// Package is set for a Mass Effect package.
+	Package *Package
+
+	members []*Member
+	sources []*blocks.Source // all that holds content
+	opening findings         // what reading the tables found
+	// storedNames is set by the format's reader, and run when names are first
+	// needed: they cost more than all the rest of a package's tables.
+	storedNames func() []membername.Stored
+	naming      sync.Once
+	tree        func() *folderTree
+}
+
+// Info describes an archive.
+type Info struct {
+	// Version is as the format numbers it: "403", "684/171", "0006".
+	Version string
+	// Game is a package's game ("LE1", "ME3"), or the games that use the version.
+	Game string
+	// Codec is "lz4", "deflate", "oodle", "zlib", "lzo", "brotli", "none" or "unknown".
+	Codec string
+	// Parents are the archives that the game loads with a PAC.
+	Parents []string
+	// StoredSize is the size on disk, split files included.
+	StoredSize int64
+	// NumMembers and MemberSize are the members' count and total size.
+	NumMembers int
+	MemberSize int64
+}
+
+// Open reads the tables of the archive at path.
+func Open(path string) (*Archive, error) { return Options{}.Open(path) }
+
+// NewReader is Open for the first size bytes of r.
+func NewReader(r io.ReaderAt, size int64) (*Archive, error) { return Options{}.NewReader(r, size) }
+
+// Open reads the tables of the archive at path.
+func (o Options) Open(path string) (*Archive, error) { return archiveOf(o.OpenFile(path)) }
+
+// NewReader is Open for the first size bytes of r.
+func (o Options) NewReader(r io.ReaderAt, size int64) (*Archive, error) {
+	return archiveOf(o.NewFile(r, size))
+}
+
+func archiveOf(f *File, err error) (*Archive, error) {
+	if err != nil {
+		return nil, err
+	}
+	a, err := f.ReadTables()
+	if err != nil {
+		f.Close()
+	}
+	return a, err
+}
+
+// ReadTables opens f as an archive. Closing either closes both.
+func (f *File) ReadTables() (*Archive, error) { return f.archive() }
+
+func (f *File) readArchive() (*Archive, error) {
+	a := &Archive{File: f, Info: Info{StoredSize: f.size}, opening: findings{file: f.options.Name}}
+	a.tree = sync.OnceValue(a.buildTree)
+	_, err := f.laterLayers()
+	if err == nil {
+		err = f.reader.readTables(a)
+	}
+	if err != nil {
+		return nil, fault.InFile(err, f.options.Name)
+	}
+	for _, source := range a.sources {
+		for _, lost := range source.Unreadable() {
+			a.noteDamage(lost.Err)
+		}
+	}
+	for i, m := range a.members {
+		m.Index, m.archive = i+1, a
+		a.MemberSize += m.Size
+		if m.err == nil {
+			m.err = blocks.FirstFailure(m.source.Unreadable(), m.span())
+		}
+		a.noteDamage(m.err, m)
+	}
+	a.NumMembers = len(a.members)
+	if err := a.opening.report.Err(); err != nil && !f.options.Salvage {
+		return nil, err
+	}
+	return a, nil
+}
+
+// noteDamage records err unless it is about a part that is sound but out of reach.
+func (a *Archive) noteDamage(err error, members ...*Member) {
+	if err != nil && !errors.Is(err, ErrUnsupported) {
+		a.opening.fail(err, members...)
+	}
+}
+
+// Problems returns what reading the tables found: warnings and, under
+// [Options.Salvage], damage.
+func (a *Archive) Problems() Report { return a.named(a.opening.report) }
+
+// named makes sure that the members in a report have their names.
+func (a *Archive) named(report Report) Report {
+	if len(report) > 0 {
+		a.Members()
+	}
+	return report
+}
+
+// Members returns the members in the archive's order. The caller must not
+// change the slice or the members.
+func (a *Archive) Members() []*Member {
+	a.naming.Do(func() {
+		if len(a.members) > 0 {
+			for i, name := range membername.Assign(a.storedNames()) {
+				a.members[i].Name = name
+			}
+		}
+	})
+	return a.members
+}
+
+// compressedBlock describes a block of a table, unreadable if its sizes cannot be true.
+func (f *File) compressedBlock(c *codec.Codec, offset, storedSize, size int64) blocks.Block {
+	b := blocks.Block{Size: size, StoredOffset: offset, StoredSize: storedSize, Decode: c.Decode}
+	switch limit := f.options.Limits.Block; {
+	case size > storedSize*c.MaxExpansion:
+		b.Err = fault.Corrupt("%d bytes of %s cannot give the %d that the table says", storedSize, c.Name, size)
+	case max(size, storedSize) > limit:
+		b.Err = fault.OverLimit("block", limit, "a block of %d bytes", max(size, storedSize))
+	}
+	return b
+}

@@ -1,0 +1,118 @@
+package decompress
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"example.com/kdump/internal/blocks"
+	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/membername"
+)
+
+// A Member is a file in an archive, or an export of a package.
+type Member struct {
+	// Name is a valid fs.FS path that is legal on every system, and unique in
+	// the archive even if case is ignored. An ordinary name is as it is stored.
+	Name string
+	// StoredName is the name as a PAC or PAK has it, which may be any bytes.
+	StoredName string
+	// Index is the member's position from 1, and so an export's number.
+	Index int
+	Size  int64
+
+	// Type is a PAC member's resource type, such as "ResTexture". Extension is
+	// the part of StoredName that the PAC keeps apart, without the dot.
+	Type, Extension string
+	// Object is an export's dotted path, and Class the name of its class.
+	Object, Class string
+
+	archive *Archive
+	source  *blocks.Source
+	offset  int64
+	err     error // why it cannot be read
+
+	crc     uint32
+	crcKind crcKind
+}
+
+// crcKind says how far a member's crc can be trusted to be its CRC-32.
+type crcKind uint8
+
+const (
+	noCRC crcKind = iota
+	likelyCRC
+	certainCRC
+)
+
+func (m *Member) span() blocks.Span {
+	return blocks.Span{Source: m.source, Offset: m.offset, Size: m.Size}
+}
+
+// place sets where the member's bytes are, and reports whether source has them.
+func (m *Member) place(source *blocks.Source, offset uint64, size uint32) bool {
+	m.source, m.offset, m.Size = source, int64(offset), int64(size)
+	return size == 0 || offset <= uint64(source.Size()) && m.offset+m.Size <= source.Size()
+}
+
+// Open returns a reader of the member's bytes. It needs no closing, and works
+// until the archive is closed.
+func (m *Member) Open() (*io.SectionReader, error) {
+	if m.err != nil {
+		return nil, fault.InFile(m.err, m.archive.options.Name)
+	}
+	return io.NewSectionReader(memberReader{m}, 0, m.Size), nil
+}
+
+// memberReader names the file in the errors of a member's source.
+type memberReader struct{ *Member }
+
+func (r memberReader) ReadAt(p []byte, offset int64) (int, error) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	n, err := r.source.ReadAt(p, r.offset+offset)
+	return n, fault.InFile(err, r.archive.options.Name)
+}
+
+// Find returns the member that a user means by query: its name or, in a package,
+// its index or object path. Case matters only where it tells members apart. If
+// there is none, the error matches fs.ErrNotExist.
+func (a *Archive) Find(query string) (*Member, error) {
+	members := a.Members()
+	if index, err := strconv.Atoi(query); err == nil && a.Package != nil {
+		if index < 1 || index > len(members) {
+			return nil, a.notFound("no export %d: the package has %d", index, len(members))
+		}
+		return members[index-1], nil
+	}
+	folded := membername.Fold(strings.ReplaceAll(query, `\`, "/"))
+	for _, matches := range []func(*Member) bool{
+		func(m *Member) bool { return m.Name == query },
+		func(m *Member) bool { return query != "" && (m.Object == query || m.StoredName == query) },
+		func(m *Member) bool { return membername.Fold(m.Name) == folded },
+		func(m *Member) bool { return query != "" && strings.EqualFold(m.Object, query) },
+	} {
+		var found []*Member
+		for _, m := range members {
+			if matches(m) {
+				found = append(found, m)
+			}
+		}
+		if len(found) == 1 {
+			return found[0], nil
+		}
+		if len(found) > 1 {
+			err := fmt.Errorf("%q fits %d members; name one, such as %q (index %d) or %q (index %d)",
+				query, len(found), found[0].Name, found[0].Index, found[1].Name, found[1].Index)
+			return nil, fault.InFile(err, a.options.Name)
+		}
+	}
+	return nil, a.notFound("no member %q", query)
+}
+
+func (a *Archive) notFound(format string, args ...any) error {
+	return fault.InFile(fault.New(fs.ErrNotExist, format, args...), a.options.Name)
+}

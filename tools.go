@@ -1,0 +1,6 @@
+//go:build tools
+
+// Package tools pins the Go tools that the Makefile runs.
+package tools
+
+import _ "honnef.co/go/tools/cmd/staticcheck"
