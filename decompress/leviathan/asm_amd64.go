@@ -8,11 +8,12 @@ package leviathan
 
 // commandsAsm runs commands that are valid and end at least overshoot bytes
 // before the end of out.
-//
-//go:noescape
-func commandsAsm(z *lzState, out []byte)
+func commandsAsm(z *lzState, out []byte) { commandLoop(z, out, &asmTables) }
 
-// commandTables holds the vector constants of commandsAsm.
+//go:noescape
+func commandLoop(z *lzState, out []byte, tables *commandTables)
+
+// commandTables holds the vector constants of commandLoop.
 type commandTables struct {
 	// moveToFront[i] permutes lzState.recent for a command that picks slot i.
 	moveToFront [8][8]uint32

@@ -13,6 +13,14 @@ func store64(b []byte, i int, v uint64) { binary.LittleEndian.PutUint64(b[i:i+8:
 // load64BE returns the 8 bytes at b[i:], first byte highest.
 func load64BE(b []byte, i int) uint64 { return binary.BigEndian.Uint64(b[i : i+8 : len(b)]) }
 
+// copy32 copies 32 bytes within b, in two halves. Where the ranges overlap, only
+// the first to-from bytes are sure to be right.
+func copy32(b []byte, to, from int) {
+	dst, src := b[to:to+32:len(b)], b[from:from+32:len(b)]
+	*(*[16]byte)(dst) = [16]byte(src)
+	*(*[16]byte)(dst[16:]) = [16]byte(src[16:])
+}
+
 // addBytes adds a and b as eight separate bytes.
 func addBytes(a, b uint64) uint64 {
 	const high = 0x8080808080808080

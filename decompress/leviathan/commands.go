@@ -92,9 +92,7 @@ func (z *lzState) commands(out []byte) error {
 		}
 
 		if length <= 32 && length <= distance && room >= 32 {
-			from, to := (*[32]byte)(out[pos-distance:]), (*[32]byte)(out[pos:])
-			*(*[16]byte)(to[:]) = [16]byte(from[:])
-			*(*[16]byte)(to[16:]) = [16]byte(from[16:])
+			copy32(out, pos, pos-distance)
 		} else {
 			copyMatch(out[:pos+length], pos, distance)
 		}

@@ -48,13 +48,12 @@
 	INCL    LITERAL_POS(SI*4);     \
 	MOVBLZX STRINGS(R9*1), SI
 
-// func commandsAsm(z *lzState, out []byte)
+// func commandLoop(z *lzState, out []byte, tables *commandTables)
 //
 // Mispredicted branches are the main cost, so lengths and distances are picked
 // without any, and literals and matches start with a store of fixed size.
-TEXT ·commandsAsm(SB), NOSPLIT, $8-32
-	LEAQ    ·asmTables(SB), AX
-	MOVQ    AX, TABLES
+TEXT ·commandLoop(SB), NOSPLIT, $8-40
+	MOVQ    tables+32(FP), TABLES
 	MOVQ    z+0(FP), Z
 	MOVQ    out_base+8(FP), OUT
 	MOVQ    out_len+16(FP), AX

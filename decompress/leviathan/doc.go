@@ -24,6 +24,12 @@
 // decode to at most 16 times its size plus 64 KiB, and a match reaches back
 // less than 2 GiB. A stream beyond these is reported as corrupt.
 //
+// # Speed
+//
+// On amd64 processors with AVX2 and BMI2, the four hottest loops run in
+// assembly. Other machines, and builds with the purego tag, use Go loops that
+// give the same output and the same errors.
+//
 // # What no real file has confirmed
 //
 // The format has no public specification. These parts occur in no game file

@@ -3,8 +3,10 @@ package leviathan
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -39,6 +41,26 @@ func loadVectors(tb testing.TB) []vector {
 	return vectors
 }
 
+// smallLimit leaves out the vectors that are too slow to decode many times.
+const smallLimit = 1 << 20
+
+func smallVectors(tb testing.TB) []vector {
+	return slices.DeleteFunc(loadVectors(tb), func(v vector) bool { return v.size >= smallLimit })
+}
+
+// commandVectors returns streams, without hashes, whose arrays are all raw, so
+// that damage to them reaches the command loops.
+func commandVectors() (vectors []vector) {
+	const size = 2000
+	for mode := range literalModes {
+		for scale, strings := range []int{1, 8, 1} {
+			stream, _ := randomLZ(uint64(scale), mode, strings, scale, size)
+			vectors = append(vectors, vector{name: fmt.Sprintf("raw_mode%d_scale%d", mode, scale), stream: stream, size: size})
+		}
+	}
+	return vectors
+}
+
 func (v vector) matches(out []byte) bool {
 	sum := sha256.Sum256(out)
 	return hex.EncodeToString(sum[:]) == v.sha256
@@ -47,8 +69,8 @@ func (v vector) matches(out []byte) bool {
 func TestVectors(t *testing.T) {
 	for _, v := range loadVectors(t) {
 		t.Run(v.name, func(t *testing.T) {
-			out := make([]byte, v.size)
-			if err := Decode(out, v.stream); err != nil {
+			out, err := newChecker(t, v.size+len(v.stream)).decode(t, v.stream, v.size)
+			if err != nil {
 				t.Fatal(err)
 			}
 			if !v.matches(out) {
