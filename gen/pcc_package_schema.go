@@ -146,7 +146,6 @@ func init() {
 			},
 			{
 				ID:    "compression",
-				Enum:  map[int64]string{0: "none", 1: "zlib", 2: "lzo", 4: "lzx", 8: "lzma", 0x400: "oodle"},
 				Value: func(v any) any { return v.(*PccPackage).Compression },
 			},
 			{
@@ -235,6 +234,22 @@ func init() {
 		},
 	}
 	schema.Register[PccPackage](&schemaPccPackage)
+	schema.RegisterEnum[PccPackage_Game](map[int64]string{
+		1: "me1",
+		2: "me2",
+		3: "me3",
+		4: "le1",
+		5: "le2",
+		6: "le3",
+	})
+	schema.RegisterEnum[PccPackage_Compression](map[int64]string{
+		0:     "none",
+		1:     "zlib",
+		2:     "lzo",
+		4:     "lzx",
+		8:     "lzma",
+		0x400: "oodle",
+	})
 	schemaPccPackage_UnrealString = schema.Type{
 		ID:    "pcc_package.unreal_string",
 		Label: "{text}",

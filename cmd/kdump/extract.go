@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -29,8 +28,8 @@ type extractor struct {
 	globs         inputs.Globs
 	force, asJSON bool
 
-	parent  func() (*outdir.Dir, error) // made only once there is something to put in it
-	folders []string                    // within it, for each input
+	parent  func() (*outdir.Dir, error)
+	folders []string // within it, for each input
 	matched atomic.Bool
 }
 
@@ -65,15 +64,10 @@ func (e *extractor) run(a *app, args []string) {
 	if e.folders = []string{"."}; many || e.output == "" {
 		e.folders = extract.Folders(parent, found, e.output == "")
 	}
-	var opened *outdir.Dir
-	e.parent = sync.OnceValues(func() (_ *outdir.Dir, err error) {
-		opened, err = outdir.Open(parent, outdir.Options{Force: e.force, Keep: inputs.Files(found)})
-		return opened, err
-	})
+	var closeParent func()
+	e.parent, closeParent = outdir.Lazy(parent, outdir.Options{Force: e.force, Keep: inputs.Files(found)})
+	defer closeParent()
 	a.each(found, "extracting", e.extract)
-	if opened != nil {
-		opened.Close()
-	}
 	if len(e.globs) > 0 && !e.matched.Load() && a.status == exitOK && a.ctx.Err() == nil {
 		a.fail(fmt.Errorf("no member matches %s; kdump ls lists them", &e.globs))
 	}

@@ -26,7 +26,8 @@ var version string
 
 // commands makes the subcommands.
 var commands = []func(*app) *cobra.Command{
-	newInfoCommand, newLsCommand, newCatCommand, newExtractCommand, newVerifyCommand,
+	newDumpCommand, newInfoCommand, newLsCommand, newCatCommand, newExtractCommand, newVerifyCommand,
+	newDecompressCommand, newSpecCommand,
 }
 
 // app is what the commands of one run share.
@@ -66,9 +67,23 @@ func run(interrupt context.Context, args []string, stdout, stderr io.Writer) int
 }
 
 func newRootCommand(a *app) *cobra.Command {
-	root := &cobra.Command{Use: "kdump"}
-	root.Version = versionText()
-	root.SilenceErrors, root.SilenceUsage = true, true
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use: "kdump FILE...",
+		Long: `kdump opens game archives through their compression: Hedgehog Engine PACx,
+Mass Effect packages and Arcane Legends PAK. It tells the format from the content.
+
+Without a command, it dumps every field of each FILE.`,
+		Example: `  kdump stage.pac
+  kdump ls -l Core.pcc
+  kdump extract android000.png -o assets`,
+		Version:                    versionText(),
+		Args:                       filesOrTypo,
+		SuggestionsMinimumDistance: 2,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
+	}
+	makeDump(a, root)
 	flags := root.PersistentFlags()
 	flags.IntVarP(&a.jobs, "jobs", "j", 0, "use `N` cores (default: all)")
 	flags.Var(&a.limits, "limit", "raise a limit: "+limitNames+" (repeatable; K, M, G allowed)")

@@ -43,15 +43,22 @@ func describeType(out *bytes.Buffer, s *spec, t *specType) error {
 	}
 	fmt.Fprintf(out, "Marks: func(v any) *schema.Marks { return v.(*%s)._marks },\nFields: []schema.Field{\n", t.goName)
 	for _, f := range t.fields {
-		if err := describeField(out, s, t, f); err != nil {
+		if err := describeField(out, t, f); err != nil {
 			return fmt.Errorf("%s.%s: %w", t.id, f.ID, err)
 		}
 	}
 	fmt.Fprintf(out, "},\n}\nschema.Register[%s](&%s)\n", t.goName, t.descriptor())
+	for _, enum := range t.Enums {
+		fmt.Fprintf(out, "schema.RegisterEnum[%s_%s](map[int64]string{\n", t.goName, upperCamel(enum.key))
+		for _, member := range enum.value {
+			fmt.Fprintf(out, "%s: %q,\n", member.key, enumID(&member.value))
+		}
+		out.WriteString("})\n")
+	}
 	return nil
 }
 
-func describeField(out *bytes.Buffer, s *spec, t *specType, f *specField) error {
+func describeField(out *bytes.Buffer, t *specType, f *specField) error {
 	if f.Format == "" && strings.HasPrefix(f.ID, "ofs_") {
 		f.Format = "hex"
 	}
@@ -66,13 +73,6 @@ func describeField(out *bytes.Buffer, s *spec, t *specType, f *specField) error 
 	writeIfSet(out, "Format", f.Format)
 	writeIfSet(out, "Expects", expectation(f))
 	writeIfSet(out, "Ref", f.Ref)
-	if f.Enum != "" {
-		out.WriteString("Enum: map[int64]string{")
-		for _, member := range s.enums[f.Enum[strings.LastIndex(f.Enum, ":")+1:]] {
-			fmt.Fprintf(out, "%s: %q, ", member.key, enumID(&member.value))
-		}
-		out.WriteString("},\n")
-	}
 	if f.instance {
 		fmt.Fprintf(out, "Load: func(v any) error { _, err := v.(*%s).%s(); return err },\n", t.goName, upperCamel(f.ID))
 	}

@@ -14,7 +14,6 @@ import (
 type spec struct {
 	id    string
 	types []*specType // the top level first
-	enums map[string]ordered[yaml.Node]
 }
 
 type specType struct {
@@ -24,7 +23,7 @@ type specType struct {
 	Seq       []*specField
 	Instances ordered[*specField]
 	Types     ordered[*specType]
-	Enums     map[string]ordered[yaml.Node]
+	Enums     ordered[ordered[yaml.Node]]
 	Label     string       `yaml:"-webide-representation"`
 	Title     string       `yaml:"-kdump-title"`
 	Path      *schema.Path `yaml:"-kdump-path"`
@@ -37,7 +36,6 @@ type specType struct {
 type specField struct {
 	ID      string
 	Doc     string
-	Enum    string
 	Repeat  string
 	If      yaml.Node
 	Pos     yaml.Node
@@ -79,7 +77,7 @@ func loadSpec(path string) (*spec, error) {
 	if err := yaml.Unmarshal(text, &top); err != nil {
 		return nil, err
 	}
-	s := &spec{id: top.Meta.ID, enums: map[string]ordered[yaml.Node]{}}
+	s := &spec{id: top.Meta.ID}
 	return s, s.add(&top, s.id, upperCamel(s.id))
 }
 
@@ -94,9 +92,6 @@ func (s *spec) add(t *specType, id, goName string) error {
 			return fmt.Errorf("%s: seq field %d needs an id, for the dump to show", id, i)
 		}
 		f.index = i
-	}
-	for name, values := range t.Enums {
-		s.enums[name] = values
 	}
 	s.types = append(s.types, t)
 	for _, inner := range t.Types {

@@ -46,6 +46,20 @@ func Open(folder string, options Options) (*Dir, error) {
 	return &Dir{root: root, options: options}, nil
 }
 
+// Lazy is Open for a folder that is made only once there is something to put in it.
+func Lazy(folder string, options Options) (open func() (*Dir, error), closeDir func()) {
+	var dir *Dir
+	open = sync.OnceValues(func() (_ *Dir, err error) {
+		dir, err = Open(folder, options)
+		return dir, err
+	})
+	return open, func() {
+		if dir != nil {
+			dir.Close()
+		}
+	}
+}
+
 // Sub is Open for a slash-separated path within d.
 func (d *Dir) Sub(name string) (*Dir, error) {
 	if err := d.root.MkdirAll(name, 0o777); err != nil {

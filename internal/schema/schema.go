@@ -27,14 +27,13 @@ type Type struct {
 // Field describes a seq field or an instance.
 type Field struct {
 	ID          string
-	Computed    bool             // has no bytes of its own
-	Conditional bool             // has an if
-	Repeated    bool             // is a list
-	Payload     bool             // -kdump-payload: bulk bytes that stay where they are
-	Format      string           // -kdump-format: "hex", "guid" or ""
-	Expects     string           // -kdump-expects: its valid check, in words
-	Enum        map[int64]string // names of its values
-	Ref         *Ref             // -kdump-ref
+	Computed    bool   // has no bytes of its own
+	Conditional bool   // has an if
+	Repeated    bool   // is a list
+	Payload     bool   // -kdump-payload: bulk bytes that stay where they are
+	Format      string // -kdump-format: "hex", "guid" or ""
+	Expects     string // -kdump-expects: its valid check, in words
+	Ref         *Ref   // -kdump-ref
 
 	// Load evaluates an instance. It is nil for a seq field.
 	Load func(owner any) error
@@ -72,6 +71,7 @@ func (t *Type) Index(id string) int {
 var (
 	byID     = map[string]*Type{}
 	byGoType = map[reflect.Type]*Type{}
+	enums    = map[reflect.Type]map[int64]string{}
 )
 
 // Register makes t the descriptor of *T. Call it only from init.
@@ -79,6 +79,12 @@ func Register[T any](t *Type) {
 	byID[t.ID] = t
 	byGoType[reflect.TypeFor[*T]()] = t
 }
+
+// RegisterEnum names the values of T. Call it only from init.
+func RegisterEnum[T any](names map[int64]string) { enums[reflect.TypeFor[T]()] = names }
+
+// EnumOf returns the names of all values of value's type, or nil if it is no enum.
+func EnumOf(value any) map[int64]string { return enums[reflect.TypeOf(value)] }
 
 // Lookup returns the type with the given ID, or nil.
 func Lookup(id string) *Type { return byID[id] }
