@@ -96,7 +96,7 @@ func (a *Archive) copyMembers(ctx context.Context, members []*Member, whole []*b
 			continue
 		}
 		// A CRC that may be none is worth its time only when verifying.
-		copies = append(copies, memberCopy{member: m, summing: m.crcKind == certainCRC || create == nil})
+		copies = append(copies, memberCopy{member: m, summing: m.crcKind == certainCRC || m.crcKind == likelyCRC && create == nil})
 		spans = append(spans, m.span())
 	}
 	failures := map[*blocks.Source][]blocks.Failure{}

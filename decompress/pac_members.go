@@ -50,6 +50,9 @@ func (r *pacReader) readTables(a *Archive) error {
 	r.placeMembers(root, a.members)
 	claims := newClaims(root.entries)
 	for i := range splits {
+		if splits[i].err != nil {
+			continue
+		}
 		targets := make([]*Member, len(splits[i].entries))
 		for n, entry := range splits[i].entries {
 			if entry.isProxy {

@@ -151,7 +151,7 @@ func (r *pccReader) chunkBlocks(index int, entry *gen.PccPackage_ChunkEntry, isC
 		return nil, within("file", path+".chunk", err)
 	}
 	head, _ := chunk.LenHead()
-	if size := head + int64(chunk.LenPacked); size != int64(entry.LenChunk) && !isCut {
+	if size := head + int64(chunk.LenData); size != int64(entry.LenChunk) && !isCut {
 		r.wrongSizes = append(r.wrongSizes, faultAt("file", path+".len_chunk", "says %d bytes, but the chunk takes %d", entry.LenChunk, size))
 	}
 	return list, nil
@@ -166,9 +166,9 @@ func (f *File) blocksOfChunk(c *codec.Codec, chunk *gen.PccPackage_Chunk, offset
 		list[i] = f.compressedBlock(c, offset+head+storedSum, int64(b.LenPacked), int64(b.LenPlain))
 		storedSum, sum = storedSum+int64(b.LenPacked), sum+int64(b.LenPlain)
 	}
-	if storedSum != int64(chunk.LenPacked) || sum != int64(chunk.LenPlain) {
+	if storedSum != int64(chunk.LenData) || sum != int64(chunk.LenPlain) {
 		return nil, fault.Corrupt("its %d blocks take %d bytes to give %d, but the chunk takes %d to give %d",
-			len(list), storedSum, sum, chunk.LenPacked, chunk.LenPlain)
+			len(list), storedSum, sum, chunk.LenData, chunk.LenPlain)
 	}
 	return list, nil
 }

@@ -183,7 +183,7 @@ func init() {
 	schema.Register[PacImage_ImageKind](&schemaPacImage_ImageKind)
 	schemaPacImage_Tree = schema.Type{
 		ID:    "pac_image.tree",
-		Label: "keys: {num_data_nodes:dec}",
+		Label: "{num_data_nodes:dec} key(s)",
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_Tree)._marks },
 		Fields: []schema.Field{
 			{

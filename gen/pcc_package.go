@@ -833,7 +833,7 @@ type PccPackage_Chunk struct {
 	Magic []byte
 	// What each block but the last expands to.
 	BlockSize uint32
-	LenPacked uint32
+	LenData   uint32
 	LenPlain  uint32
 	Blocks    []*PccPackage_Block
 	// The blocks' streams, back to back.
@@ -889,7 +889,7 @@ func (this *PccPackage_Chunk) Read(io *kaitai.Stream, parent *PccPackage_ChunkEn
 	if err != nil {
 		return err
 	}
-	this.LenPacked = uint32(tmp69)
+	this.LenData = uint32(tmp69)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp70, err := at.U4le()
@@ -939,9 +939,9 @@ func (this *PccPackage_Chunk) Read(io *kaitai.Stream, parent *PccPackage_ChunkEn
 	if err != nil {
 		return err
 	}
-	if int64(this.LenPacked) <= tmp75-tmp76 {
+	if int64(this.LenData) <= tmp75-tmp76 {
 		at.Enter(5, -1)
-		tmp77, err := at.Payload(int64(this.LenPacked))
+		tmp77, err := at.Payload(int64(this.LenData))
 		if err != nil {
 			return err
 		}

@@ -463,8 +463,8 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage_Chunk).BlockSize },
 			},
 			{
-				ID:    "len_packed",
-				Value: func(v any) any { return v.(*PccPackage_Chunk).LenPacked },
+				ID:    "len_data",
+				Value: func(v any) any { return v.(*PccPackage_Chunk).LenData },
 			},
 			{
 				ID:      "len_plain",

@@ -108,7 +108,7 @@ types:
       has_splits:
         value: bits & 4 != 0
   tree:
-    -webide-representation: 'keys: {num_data_nodes:dec}'
+    -webide-representation: '{num_data_nodes:dec} key(s)'
     doc: |
       A radix tree. Node 0 is the top, and a key is the fragments on the way
       down to a data node, which is a leaf without a fragment.

@@ -270,7 +270,7 @@ types:
         valid:
           min: 1
         doc: What each block but the last expands to.
-      - id: len_packed
+      - id: len_data
         type: u4
       - id: len_plain
         type: u4
@@ -284,9 +284,9 @@ types:
         repeat: expr
         repeat-expr: num_blocks
       - id: data
-        size: len_packed
+        size: len_data
         -kdump-payload: true
-        if: len_packed.as<s8> <= _io.size - _io.pos
+        if: len_data.as<s8> <= _io.size - _io.pos
         doc: The blocks' streams, back to back.
     instances:
       num_blocks:

@@ -7,7 +7,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -51,15 +50,11 @@ func generate(specDir, outDir string) error {
 
 // compile returns the compiler's files for each spec.
 func compile(specDir string) (map[string]map[string]string, error) {
-	var warnings bytes.Buffer
 	node := exec.Command("node", filepath.Join("cmd", "ksygen", "js", "compile.js"), "go", specDir)
-	node.Stderr = &warnings
+	node.Stderr = os.Stderr
 	out, err := node.Output()
 	if err != nil {
-		return nil, fmt.Errorf("running the compiler: %w\n%s", err, &warnings)
-	}
-	if warnings.Len() > 0 {
-		return nil, fmt.Errorf("the compiler warns:\n%s", &warnings)
+		return nil, fmt.Errorf("running the compiler: %w", err)
 	}
 	var compiled map[string]map[string]string
 	return compiled, json.Unmarshal(out, &compiled)

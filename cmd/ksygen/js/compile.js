@@ -1,5 +1,5 @@
 // Compiles the specs of a folder with kaitai-struct-compiler, which has no
-// command of its own.
+// command of its own. A warning counts as an error.
 //
 // usage: node compile.js LANGUAGE KSY_DIR
 // prints: {"SPEC": {"FILE": "SOURCE"}}
@@ -7,7 +7,28 @@
 const fs = require('fs');
 const path = require('path');
 const yaml = require('js-yaml');
-const compiler = require('kaitai-struct-compiler');
+
+/**
+ * The npm build works out the warnings that the JVM build prints, and then
+ * drops them. This loads it with a tap on the line that gathers them.
+ * @param {(warning: string) => void} warn
+ * @returns {{compile: Function}}
+ */
+function loadCompiler(warn) {
+  const source = fs.readFileSync(require.resolve('kaitai-struct-compiler'), 'utf8');
+  const gathered = '$as_sc_Iterable(this$6.concat__sc_IterableOnce__O(encodingProblems))';
+  if (!source.includes(gathered)) throw new Error('this version of the compiler gathers its warnings elsewhere');
+  const tap = problems => {
+    for (const each = problems.iterator__sc_Iterator(); each.hasNext__Z();) warn(each.next__O().message__T());
+    return problems;
+  };
+  const loaded = {exports: {}};
+  new Function('module', 'tap', source.replace(gathered, () => `tap(${gathered})`))(loaded, tap);
+  return loaded.exports;
+}
+
+const warnings = [];
+const compiler = loadCompiler(warning => warnings.push(warning));
 
 /**
  * Reads YAML as the Web IDE does.
@@ -35,6 +56,7 @@ async function compileAll(language, dir) {
     } catch (error) {
       throw new Error(`${file} (${language}): ${error}`);
     }
+    if (warnings.length > 0) throw new Error(`${file}:\n${warnings.splice(0).join('\n')}`);
   }
   return sources;
 }

@@ -1,0 +1,59 @@
+package decompress_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log"
+
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/gen"
+)
+
+func Example() {
+	archive, err := decompress.Open("../testdata/pak/minimal.pak")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer archive.Close()
+	text, err := fs.ReadFile(archive, "a.txt")
+	fmt.Printf("%q %v\n", text, err)
+	// Output: "hi\n" <nil>
+}
+
+func ExampleArchive_Verify() {
+	archive, err := decompress.Open("../testdata/pak-wrong/no_trailer.pak")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer archive.Close()
+	err = archive.Verify(context.Background()).Err()
+	fmt.Println(errors.Is(err, decompress.ErrCorrupt))
+	// Output: true
+}
+
+// A layer can be handed to the generated parser of its spec.
+func ExampleFile_Layers() {
+	file, err := decompress.Options{}.OpenFile("../testdata/pac/frontiers_onesplit.pac")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer file.Close()
+	for layer, err := range file.Layers() {
+		if err != nil {
+			log.Fatal(err)
+		}
+		if layer.Spec == "pac_image" {
+			image := gen.NewPacImage()
+			err := image.Read(kaitai.NewStream(io.NewSectionReader(layer, 0, layer.Size)), nil, image)
+			fmt.Println(layer.Name, image.NumSplits, err)
+		}
+	}
+	// Output:
+	// root 1 <nil>
+	// split0 0 <nil>
+}
