@@ -17,6 +17,7 @@ var formats = []struct {
 	{"pac", sniffPAC},
 	{"pcc", sniffPCC},
 	{"pak", sniffPAK},
+	{"tlk", sniffTLK},
 }
 
 // A reader joins the layers of one file. Its methods are called in this order,

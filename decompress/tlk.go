@@ -1,0 +1,58 @@
+package decompress
+
+import (
+	"bytes"
+	"context"
+	"strconv"
+
+	"example.com/kdump/internal/blocks"
+	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/tlk"
+)
+
+// tlkReader reads a Mass Effect talk table, which is an archive without members.
+type tlkReader struct {
+	file   *File
+	tables *tlk.File
+}
+
+func sniffTLK(f *File, head []byte) (reader, error) {
+	switch {
+	case bytes.HasPrefix(head, []byte("Tlk\x00")):
+		return &tlkReader{file: f}, nil
+	case bytes.HasPrefix(head, []byte("\x00klT")):
+		return nil, fault.Unsupported("a big-endian console talk table; only PC talk tables are supported")
+	}
+	return nil, nil
+}
+
+func (r *tlkReader) spec() string { return "tlk_file" }
+
+func (r *tlkReader) layers() ([]*Layer, error) { return nil, nil }
+
+func (r *tlkReader) readTables(a *Archive) (err error) {
+	f := r.file
+	if r.tables, err = tlk.ReadFile(f.first, f.size, f.bounds(f.size)); err != nil {
+		return fault.InLayer(err, "file")
+	}
+	a.Version, a.Game, a.Codec = strconv.Itoa(int(r.tables.Version)), "ME2, ME3, LE2, LE3", "huffman"
+	a.sources = []*blocks.Source{f.first.source}
+	if end := r.tables.End(); end > f.size {
+		a.opening.fail(f.cutShort(end))
+	} else if end < f.size {
+		a.opening.warn(faultAt("file", "data", "ends %d bytes before the file does", f.size-end))
+	}
+	return nil
+}
+
+// checkSums decodes every string, which is the only check that the text allows.
+func (r *tlkReader) checkSums(ctx context.Context, _ *Archive, found *findings) {
+	limits := r.file.options.Limits
+	table, err := r.tables.Table(limits.Tables)
+	if err == nil {
+		err = tlk.NewDecoder(r.file.size, limits.Block, limits.Shared).Each(ctx, table, func(tlk.Entry) error { return nil })
+	}
+	found.fail(fault.InLayer(err, "file"))
+}
+
+func (r *tlkReader) checkTables(*Archive, *findings) {}
