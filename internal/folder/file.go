@@ -1,0 +1,39 @@
+package folder
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+	"time"
+)
+
+// A File is as Scan found it. It holds no descriptor between reads, so any number
+// may be in use.
+type File struct {
+	// Name is the slash-separated path within the folder.
+	Name string
+	Path string
+	Size int64
+
+	modified time.Time
+}
+
+// ReadAt fails if the file is no longer as it was found.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+	// Without O_NONBLOCK, a pipe that has taken the file's place would block.
+	handle, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return 0, err
+	}
+	defer handle.Close()
+	n, readErr := handle.ReadAt(p, offset)
+	info, err := handle.Stat()
+	if err != nil {
+		return 0, err
+	}
+	if info.Size() != f.Size || !info.ModTime().Equal(f.modified) || readErr == io.EOF && offset+int64(n) < f.Size {
+		return 0, fmt.Errorf("%s: changed while it was being read; try again once nothing writes to it", f.Path)
+	}
+	return n, readErr
+}

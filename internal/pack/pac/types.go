@@ -1,0 +1,121 @@
+package pac
+
+import "strings"
+
+// RawType is the resource type of an extension that no game is known to use.
+const RawType = "ResRawData"
+
+// TypeOf returns the resource type that the games give an extension.
+func TypeOf(extension string) (name string, known bool) {
+	extension = strings.ToLower(extension)
+	if name, known = splitExtensions[extension]; known {
+		return name, true
+	}
+	if name, known = rootExtensions[extension]; known {
+		return name, true
+	}
+	return RawType, false
+}
+
+// splitTypes are the types whose members go to a split.
+var splitTypes = func() map[string]bool {
+	types := map[string]bool{}
+	for _, name := range splitExtensions {
+		types[name] = true
+	}
+	return types
+}()
+
+var splitExtensions = map[string]string{
+	"cam-anim":      "ResAnimCameraContainer",
+	"cso":           "ResMirageComputeShader",
+	"dds":           "ResTexture",
+	"lit-anim":      "ResAnimLightContainer",
+	"mat-anim":      "ResAnimMaterial",
+	"material":      "ResMirageMaterial",
+	"model":         "ResModel",
+	"pso":           "ResMiragePixelShader",
+	"pt-anim":       "ResAnimTexPat",
+	"terrain-model": "ResMirageTerrainModel",
+	"uv-anim":       "ResAnimTexSrt",
+	"vis-anim":      "ResAnimVis",
+	"vso":           "ResMirageVertexShader",
+}
+
+var rootExtensions = map[string]string{
+	"affair":               "ResAffair",
+	"aid":                  "ResAnimatedInstance",
+	"aism":                 "ResAIStateMachine",
+	"anim2d":               "ResAnim2D",
+	"anm.hkx":              "ResAnimSkeleton",
+	"anm.pxd":              "ResAnimationPxd",
+	"asm":                  "ResAnimator",
+	"bfnt":                 "ResBitmapFont",
+	"bnvib":                "ResVibrationHD",
+	"btmesh":               "ResBulletMesh",
+	"btsb":                 "ResSoftBody",
+	"btsmc":                "ResSkinnedMeshCollider",
+	"cemt":                 "ResCyanEffect",
+	"cnvrs-meta":           "ResTextMeta",
+	"cnvrs-proj":           "ResTextProject",
+	"cnvrs-text":           "ResText",
+	"cob":                  "ResClipmapOcean",
+	"codetbl":              "ResCodeTable",
+	"densitypointcloud":    "ResDensityPointCloud",
+	"densitysetting":       "ResDensitySetting",
+	"dv.bin":               "ResDvRawData",
+	"dvscene":              "ResDvScene",
+	"effdb":                "ResParticleLocation",
+	"fpd":                  "ResFlashLight",
+	"fxcol":                "ResFxColFile",
+	"fxcol.bin":            "ResFxColFile",
+	"gedit":                "ResObjectWorld",
+	"gism":                 "ResGismoConfig",
+	"gismod":               "ResGismoConfigDesign",
+	"gismop":               "ResGismoConfigPlan",
+	"grass.bin":            "ResTerrainGrassInfo",
+	"heightfield":          "ResHeightField",
+	"hhd":                  "ResCustomData",
+	"icu":                  "ResIcuData",
+	"level":                "ResLevel",
+	"lf":                   "ResSHLightField",
+	"lft":                  "ResMirageLightField",
+	"light":                "ResMirageLight",
+	"lua":                  "ResLuaData",
+	"mlevel":               "ResMasterLevel",
+	"model-instanceinfo":   "ResModelInstanceInfo",
+	"msb":                  "ResScript",
+	"mx_path":              "ResMxGraph",
+	"nextra.bin":           "ResNameExtra",
+	"nmc":                  "ResNavMeshConfig",
+	"nmt":                  "ResNavMeshTile",
+	"occ":                  "ResOcclusionCapsule",
+	"okern":                "ResOpticalKerning",
+	"path":                 "ResSplinePath",
+	"path.bin":             "ResSplinePath",
+	"pba":                  "ResPhysicalSkeleton",
+	"pccol":                "ResPointcloudCollision",
+	"pcmodel":              "ResPointcloudModel",
+	"pcrt":                 "ResPointcloudLight",
+	"phy.hkx":              "ResHavokMesh",
+	"png":                  "ResRawData",
+	"pointcloud":           "ResPointcloud",
+	"probe":                "ResProbe",
+	"pss":                  "ResPss",
+	"rfl":                  "ResReflection",
+	"scene":                "ResScene",
+	"scfnt":                "ResScalableFontSet",
+	"shader-list":          "ResShaderList",
+	"shlf":                 "ResSHLightField",
+	"skl.hkx":              "ResSkeleton",
+	"skl.pxd":              "ResSkeletonPxd",
+	"svcol":                "ResSvCol",
+	"svcol.bin":            "ResSvCol",
+	"swif":                 "ResSurfRideProject",
+	"terrain-instanceinfo": "ResMirageTerrainInstanceInfo",
+	"terrain-material":     "ResTerrainMaterial",
+	"vat":                  "ResVertexAnimationTexture",
+	"vib":                  "ResVibration",
+	"vli":                  "ResVertexLinkInfo",
+	"xtb2":                 "ResXTB2Data",
+}
