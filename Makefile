@@ -1,12 +1,14 @@
-# build and test need only Go. generate, check and bench also need Node.js.
+# build, test, fuzz and dist need only Go. generate, check and bench also need Node.js.
 
-JS := cmd/ksygen/js
-COMPILER := $(JS)/node_modules/.package-lock.json
+COMPILER := cmd/ksygen/js/node_modules/.package-lock.json
+OOZ := internal/bench/js/node_modules/.package-lock.json
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+FUZZTIME ?= 10m
 
-.PHONY: build test generate check lint check-generated
+.PHONY: build test generate check lint check-generated parity race portable fuzz bench dist
 
 build:
-	go build -o kdump ./cmd/kdump
+	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o kdump ./cmd/kdump
 
 test:
 	go test ./...
@@ -14,16 +16,38 @@ test:
 generate: $(COMPILER)
 	go run ./cmd/ksygen
 
-$(COMPILER): $(JS)/package-lock.json
-	cd $(JS) && npm ci --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --no-audit --no-fund
 
-check: lint check-generated
+check: lint check-generated parity
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
-	go vet ./...
-	go run honnef.co/go/tools/cmd/staticcheck ./...
+	go vet -tags parity ./...
+	go run honnef.co/go/tools/cmd/staticcheck -tags parity ./...
 
 check-generated: $(COMPILER)
-	@fresh=$$(mktemp -d); trap 'rm -rf $$fresh' EXIT; \
-	go run ./cmd/ksygen -o $$fresh && diff -r gen $$fresh || { echo "gen/ is not what the specs give; run make generate"; exit 1; }
+	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
+	go run ./cmd/ksygen -o "$$fresh" && diff -r gen "$$fresh" || { echo "gen/ is not what the specs give; run make generate"; exit 1; }
+
+parity: $(COMPILER)
+	go test -count=1 -tags parity -run 'Parity|OtherLanguages' ./internal/dump
+
+# The detector is ten times slower, so it leaves out the corpus and the sweep.
+race:
+	KDUMP_CORPUS=none go test -race -short ./...
+
+portable:
+	GOARCH=386 go vet ./...
+	GOARCH=386 go build -o /dev/null ./cmd/kdump
+	GOOS=windows GOARCH=arm64 go vet ./cmd/kdump
+
+fuzz:
+	@grep -r --include='*_test.go' '^func Fuzz' . | sed 's|/[^/]*:func | |; s|(.*||' | sort | \
+	while read package target; do go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit 1; done
+
+bench: build $(OOZ)
+	go run ./internal/bench $(BENCHFLAGS)
+
+dist:
+	go run ./internal/dist -version '$(VERSION)'
