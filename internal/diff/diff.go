@@ -72,23 +72,29 @@ func Compare(ctx context.Context, pathA, pathB string, o decompress.Options) (Re
 
 func pair(a, b *side) pairing.Pairs {
 	switch {
-	case a.archive != nil && b.archive == nil:
+	case a.archive != nil && b.archive != nil:
+		return pairMembers(a.members(), b.members(), a.archive.Package != nil && b.archive.Package != nil)
+	case a.archive != nil:
 		return folder.Match(a.members(), b.listing.Files)
-	case a.archive == nil && b.archive != nil:
+	case b.archive != nil:
 		pairs := folder.Match(b.members(), a.listing.Files)
 		return pairing.Pairs{OfA: pairs.OfB, OfB: pairs.OfA}
 	}
 	pairs := pairing.New(len(a.items), len(b.items))
-	if a.archive != nil {
-		// A member's name may hold its position, so what is stored comes first.
-		for _, key := range []func(*decompress.Member) string{identity, func(m *decompress.Member) string { return m.StoredName }} {
-			pairs.By(func(i int) string { return key(a.members()[i]) }, func(i int) string { return key(b.members()[i]) })
-		}
-		if a.archive.Package != nil && b.archive.Package != nil {
-			return pairs
-		}
-	}
 	pairs.By(func(i int) string { return a.items[i].name }, func(i int) string { return b.items[i].name })
+	return pairs
+}
+
+// pairMembers goes by what is stored, since a member's name may hold its position.
+func pairMembers(a, b []*decompress.Member, areExports bool) pairing.Pairs {
+	pairs := pairing.New(len(a), len(b))
+	by := func(key func(*decompress.Member) string) {
+		pairs.By(func(i int) string { return key(a[i]) }, func(i int) string { return key(b[i]) })
+	}
+	if by(identity); !areExports {
+		by(func(m *decompress.Member) string { return m.StoredName })
+		by(func(m *decompress.Member) string { return m.Name })
+	}
 	return pairs
 }
 
