@@ -22,11 +22,17 @@ type Archive struct {
 	members []*Member
 	sources []*blocks.Source // all that holds content
 	opening findings         // what reading the tables found
-	// storedNames is set by the format's reader, and run when names are first
-	// needed: they cost more than all the rest of a package's tables.
+
+	// A package's members and their names cost more than the rest of its tables,
+	// and checking it needs neither. So a reader leaves storedNames to be run on
+	// first use. If it knows all members to be sound, it may do the same with
+	// makeMembers, and fill in their count and size itself.
+	makeMembers func() []*Member
 	storedNames func() []membername.Stored
+	making      sync.Once
 	naming      sync.Once
-	tree        func() *folderTree
+
+	tree func() *folderTree
 }
 
 // Info describes an archive.
@@ -89,19 +95,32 @@ func (f *File) readArchive() (*Archive, error) {
 			a.noteDamage(lost.Err)
 		}
 	}
-	for i, m := range a.members {
-		m.Index, m.archive = i+1, a
-		a.MemberSize += m.Size
-		if m.err == nil {
-			m.err = blocks.FirstFailure(m.source.Unreadable(), m.span())
+	if a.makeMembers == nil || len(a.opening.report) > 0 {
+		a.NumMembers, a.MemberSize = len(a.allMembers()), 0
+		for _, m := range a.members {
+			a.MemberSize += m.Size
+			a.noteDamage(m.err, m)
 		}
-		a.noteDamage(m.err, m)
 	}
-	a.NumMembers = len(a.members)
 	if err := a.opening.report.Err(); err != nil && !f.options.Salvage {
 		return nil, err
 	}
 	return a, nil
+}
+
+// allMembers returns the members, which may have no names yet.
+func (a *Archive) allMembers() []*Member {
+	a.making.Do(func() {
+		if a.makeMembers != nil {
+			a.members = a.makeMembers()
+		}
+		for i, m := range a.members {
+			if m.Index, m.archive = i+1, a; m.err == nil {
+				m.err = blocks.FirstFailure(m.source.Unreadable(), m.span())
+			}
+		}
+	})
+	return a.members
 }
 
 // noteDamage records err unless it is about a part that is sound but out of reach.
@@ -127,7 +146,7 @@ func (a *Archive) named(report Report) Report {
 // change the slice or the members.
 func (a *Archive) Members() []*Member {
 	a.naming.Do(func() {
-		if len(a.members) > 0 {
+		if len(a.allMembers()) > 0 {
 			for i, name := range membername.Assign(a.storedNames()) {
 				a.members[i].Name = name
 			}

@@ -41,14 +41,20 @@ func (a *Archive) CopyAll(ctx context.Context, create func(*Member) (Sink, error
 // Verify decodes everything, and checks every checksum, size and reference.
 func (a *Archive) Verify(ctx context.Context) Report {
 	return a.withChecks(ctx, func(found *findings) {
-		var summed []*Member
-		for _, m := range a.members {
+		var members, summed []*Member
+		if a.makeMembers == nil {
+			members = a.members
+		}
+		for _, m := range members {
 			if m.err == nil && m.crcKind != noCRC {
 				summed = append(summed, m)
 			}
 		}
 		failures := a.copyMembers(ctx, summed, a.sources, nil, found)
-		for _, m := range a.members {
+		if len(found.report) > 0 {
+			members = a.allMembers()
+		}
+		for _, m := range members {
 			switch {
 			case errors.Is(m.err, errNeedsSplit):
 				found.warn(m.err, m)

@@ -151,7 +151,7 @@ func (f *File) bounds(size int64) stream.Options {
 	return stream.Bounded(size, f.options.Limits.Tables, f.options.Limits.Count)
 }
 
-func (l *Layer) stream() *kaitai.Stream { return stream.New(l, l.Size, l.file.bounds(l.Size)) }
+func (l *Layer) stream() *kaitai.Stream { return stream.New(l.source, l.Size, l.file.bounds(l.Size)) }
 
 // checkExpansion refuses stored bytes that claim to decode to too much. Blocks
 // that are already known to be unreadable decode to nothing.

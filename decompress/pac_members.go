@@ -162,7 +162,7 @@ func (r *pacReader) lacksSplits() bool { return len(r.splits) < len(r.splitNames
 
 // unresolved says why no split has the content of a proxy.
 func (r *pacReader) unresolved(proxy pacEntry, splits []pacImage, brokenSplit error) error {
-	index := proxy.splitIndex
+	index := int(proxy.splitIndex)
 	if len(r.splitNames) == 1 {
 		index = 0
 	}

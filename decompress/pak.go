@@ -154,10 +154,11 @@ func decodeOrCopy(dst, src []byte) error {
 }
 
 func (r *pakReader) readMembers(a *Archive, content *blocks.Source) error {
-	names := r.names.stream()
-	if err := stream.Hold(names, r.names.Size); err != nil {
+	table, err := r.names.source.Prefix(r.names.Size)
+	if err != nil {
 		return err
 	}
+	names := stream.FromBytes(table, r.file.bounds(r.names.Size))
 	members := make([]Member, len(r.header.Entries))
 	for i, entry := range r.header.Entries {
 		m := &members[i]

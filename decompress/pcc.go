@@ -183,7 +183,7 @@ func (r *pccReader) readTables(a *Archive) (err error) {
 	if a.Package, err = readPackage(r.plain); err != nil {
 		return fault.InLayer(err, r.plain.Name)
 	}
-	return a.Package.addMembers(a)
+	return a.Package.prepareMembers(a)
 }
 
 // A package's only checksums are zlib's, which the codec checks.
@@ -193,5 +193,5 @@ func (r *pccReader) checkTables(a *Archive, found *findings) {
 	for _, err := range r.wrongSizes {
 		found.fail(err)
 	}
-	a.Package.checkReferences(a.members, found)
+	a.Package.reportBadReferences(a, found)
 }

@@ -4,7 +4,6 @@ package gen
 
 import (
 	"bytes"
-	"io"
 
 	"example.com/kdump/internal/schema"
 	"example.com/kdump/internal/stream"
@@ -39,15 +38,17 @@ type PacContainer struct {
 	_io              *kaitai.Stream
 	_root            *PacContainer
 	_parent          kaitai.Struct
-	_f_lenHeader     bool
 	lenHeader        int64
-	_f_ofsSplitBlobs bool
 	ofsSplitBlobs    int64
-	_f_rootBlob      bool
 	rootBlob         []byte
-	_f_splitBlobs    bool
 	splitBlobs       []byte
 	_marks           *schema.Marks
+	_in_Flags        PacContainer_ContainerFlags
+	_in_CodecFlags   PacContainer_CodecFlags
+	_f_lenHeader     bool
+	_f_ofsSplitBlobs bool
+	_f_rootBlob      bool
+	_f_splitBlobs    bool
 }
 
 func NewPacContainer() *PacContainer {
@@ -64,92 +65,97 @@ func (this *PacContainer) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pa
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp1, err := at.Bytes(int64(4))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Magic = tmp1
 	at.Leave()
 	if !(bytes.Equal(this.Magic, []uint8{80, 65, 67, 120})) {
-		return kaitai.NewValidationNotEqualError([]uint8{80, 65, 67, 120}, this.Magic, this._io, "/seq/0")
+		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{80, 65, 67, 120}, this.Magic, this._io, "/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp2, err := at.Bytes(int64(3))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Version = string(tmp2)
 	at.Leave()
 	if !((this.Version == "402") || (this.Version == "403") || (this.Version == "405")) {
-		return kaitai.NewValidationNotAnyOfError(this.Version, this._io, "/seq/1")
+		return at.Fail(kaitai.NewValidationNotAnyOfError(this.Version, this._io, "/seq/1"))
 	}
 	at.Enter(2, -1)
 	tmp3, err := at.Bytes(int64(1))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ByteOrder = tmp3
 	at.Leave()
 	if !(bytes.Equal(this.ByteOrder, []uint8{76})) {
-		return kaitai.NewValidationNotEqualError([]uint8{76}, this.ByteOrder, this._io, "/seq/2")
+		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{76}, this.ByteOrder, this._io, "/seq/2"))
 	}
 	at.Enter(3, -1)
 	tmp4, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ArchiveId = uint32(tmp4)
 	at.Leave()
 	at.Enter(4, -1)
 	tmp5, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenFile = uint32(tmp5)
 	at.Leave()
 	at.Enter(5, -1)
 	tmp6, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsRootBlob = uint32(tmp6)
 	at.Leave()
 	at.Enter(6, -1)
 	tmp7, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenRootBlob = uint32(tmp7)
 	at.Leave()
 	at.Enter(7, -1)
 	tmp8, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenRootImage = uint32(tmp8)
 	at.Leave()
-	tmp9 := NewPacContainer_ContainerFlags()
+	tmp9 := &this._in_Flags
+	if this.Flags != nil {
+		*tmp9 = PacContainer_ContainerFlags{} // Read was called before
+	}
 	at.Enter(8, -1)
 	err = tmp9.Read(this._io, this, this._root)
 	this.Flags = tmp9
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp10 := NewPacContainer_CodecFlags()
+	tmp10 := &this._in_CodecFlags
+	if this.CodecFlags != nil {
+		*tmp10 = PacContainer_CodecFlags{} // Read was called before
+	}
 	at.Enter(9, -1)
 	err = tmp10.Read(this._io, this, this._root)
 	this.CodecFlags = tmp10
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp11, err := this.Flags.HasMetadata()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp11 {
 		tmp12 := NewPacContainer_Metadata()
@@ -158,16 +164,16 @@ func (this *PacContainer) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pa
 		this.Metadata = tmp12
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	tmp13, err := this.CodecFlags.Lz4()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp14, err := this.Flags.HasMetadata()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if (tmp13) && (!(tmp14)) {
 		tmp15 := NewPacContainer_ChunkTable()
@@ -176,10 +182,10 @@ func (this *PacContainer) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pa
 		this.RootChunks = tmp15
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacContainer) LenHeader() (v int64, err error) {
@@ -189,24 +195,23 @@ func (this *PacContainer) LenHeader() (v int64, err error) {
 	this._f_lenHeader = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer, &this._marks, 12)
-	defer at.EndInstance(&err, &this._f_lenHeader)
 	this.lenHeader = v // drops what a failed call left
 	var tmp16 int64
 	tmp17, err := this.Flags.HasMetadata()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_lenHeader)
 	}
 	if tmp17 {
 		tmp18, err := this.Metadata.OfsEnd()
 		if err != nil {
-			return 0, err
+			return 0, at.FailInstance(err, &this._f_lenHeader)
 		}
 		tmp16 = tmp18
 	} else {
 		var tmp19 int64
 		tmp20, err := this.CodecFlags.Lz4()
 		if err != nil {
-			return 0, err
+			return 0, at.FailInstance(err, &this._f_lenHeader)
 		}
 		if tmp20 {
 			tmp19 = int64(36 + int64(this.RootChunks.NumChunks)*8)
@@ -226,11 +231,10 @@ func (this *PacContainer) OfsSplitBlobs() (v int64, err error) {
 	this._f_ofsSplitBlobs = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer, &this._marks, 13)
-	defer at.EndInstance(&err, &this._f_ofsSplitBlobs)
 	this.ofsSplitBlobs = v // drops what a failed call left
 	tmp21, err := this.LenHeader()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsSplitBlobs)
 	}
 	this.ofsSplitBlobs = int64(int64(((tmp21 + 15) / 16) * 16))
 	return this.ofsSplitBlobs, nil
@@ -243,32 +247,31 @@ func (this *PacContainer) RootBlob() (v []byte, err error) {
 	this._f_rootBlob = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer, &this._marks, 15)
-	defer at.EndInstance(&err, &this._f_rootBlob)
 	this.rootBlob = v // drops what a failed call left
 	tmp22, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_rootBlob)
 	}
 	if int64(this.OfsRootBlob)+int64(this.LenRootBlob) <= tmp22 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootBlob)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsRootBlob), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsRootBlob))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootBlob)
 		}
 		at.Enter(15, -1)
 		tmp23, err := at.Payload(int64(this.LenRootBlob))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootBlob)
 		}
 		this.rootBlob = tmp23
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootBlob)
 		}
 	}
 	return this.rootBlob, nil
@@ -282,44 +285,43 @@ func (this *PacContainer) SplitBlobs() (v []byte, err error) {
 	this._f_splitBlobs = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer, &this._marks, 14)
-	defer at.EndInstance(&err, &this._f_splitBlobs)
 	this.splitBlobs = v // drops what a failed call left
 	tmp24, err := this.OfsSplitBlobs()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_splitBlobs)
 	}
 	tmp25, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_splitBlobs)
 	}
 	if (tmp24 < int64(this.OfsRootBlob)) && (int64(this.OfsRootBlob) <= tmp25) {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitBlobs)
 		}
 		at.Detour(this._io, _pos)
 		tmp26, err := this.OfsSplitBlobs()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitBlobs)
 		}
-		_, err = this._io.Seek(int64(tmp26), io.SeekStart)
+		_, err = at.Jump(int64(tmp26))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitBlobs)
 		}
 		tmp27, err := this.OfsSplitBlobs()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitBlobs)
 		}
 		at.Enter(14, -1)
 		tmp28, err := at.Payload(int64(int64(this.OfsRootBlob) - tmp27))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitBlobs)
 		}
 		this.splitBlobs = tmp28
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitBlobs)
 		}
 	}
 	return this.splitBlobs, nil
@@ -350,23 +352,22 @@ func (this *PacContainer_Chunk) Read(io *kaitai.Stream, parent *PacContainer_Chu
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Chunk, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp29, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPacked = uint32(tmp29)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp30, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPlain = uint32(tmp30)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PacContainer_ChunkTable is pac_container.chunk_table in the specs.
@@ -395,12 +396,11 @@ func (this *PacContainer_ChunkTable) Read(io *kaitai.Stream, parent kaitai.Struc
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_ChunkTable, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp31, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumChunks = uint32(tmp31)
 	at.Leave()
@@ -408,32 +408,33 @@ func (this *PacContainer_ChunkTable) Read(io *kaitai.Stream, parent kaitai.Struc
 		_it := this.NumChunks
 		tmp32, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp33, err := this._io.Pos()
+		tmp33, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*8 <= tmp32-tmp33) {
-			return kaitai.NewValidationExprError(this.NumChunks, this._io, "/types/chunk_table/seq/0")
+			return at.Fail(kaitai.NewValidationExprError(this.NumChunks, this._io, "/types/chunk_table/seq/0"))
 		}
 	}
 	at.Touch(1)
 	if this.Chunks, err = stream.List(&at, this.Chunks, int64(this.NumChunks)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp34 []PacContainer_Chunk
 	for i := 0; i < int(this.NumChunks); i++ {
 		_ = i
-		tmp34 := NewPacContainer_Chunk()
+		tmp34 := stream.Next(&batchtmp34, int(this.NumChunks)-i)
 		at.Enter(1, len(this.Chunks))
 		err = tmp34.Read(this._io, this, this._root)
 		this.Chunks = append(this.Chunks, tmp34)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PacContainer_CodecFlags is pac_container.codec_flags in the specs.
@@ -443,11 +444,11 @@ type PacContainer_CodecFlags struct {
 	_io        *kaitai.Stream
 	_root      *PacContainer
 	_parent    *PacContainer
-	_f_deflate bool
 	deflate    bool
-	_f_lz4     bool
 	lz4        bool
 	_marks     *schema.Marks
+	_f_deflate bool
+	_f_lz4     bool
 }
 
 func NewPacContainer_CodecFlags() *PacContainer_CodecFlags {
@@ -464,16 +465,15 @@ func (this *PacContainer_CodecFlags) Read(io *kaitai.Stream, parent *PacContaine
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_CodecFlags, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp35, err := at.U2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Bits = uint16(tmp35)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacContainer_CodecFlags) Deflate() (v bool, err error) {
@@ -500,13 +500,13 @@ type PacContainer_ContainerFlags struct {
 	_io            *kaitai.Stream
 	_root          *PacContainer
 	_parent        *PacContainer
-	_f_hasMetadata bool
 	hasMetadata    bool
-	_f_hasParents  bool
 	hasParents     bool
-	_f_withLz4     bool
 	withLz4        bool
 	_marks         *schema.Marks
+	_f_hasMetadata bool
+	_f_hasParents  bool
+	_f_withLz4     bool
 }
 
 func NewPacContainer_ContainerFlags() *PacContainer_ContainerFlags {
@@ -523,16 +523,15 @@ func (this *PacContainer_ContainerFlags) Read(io *kaitai.Stream, parent *PacCont
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_ContainerFlags, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp36, err := at.U2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Bits = uint16(tmp36)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacContainer_ContainerFlags) HasMetadata() (v bool, err error) {
@@ -576,21 +575,21 @@ type PacContainer_Metadata struct {
 	_root             *PacContainer
 	_parent           *PacContainer
 	_raw_offsetTable  []byte
-	_f_offsetTable    bool
 	offsetTable       *PacContainer_OffsetTable
-	_f_ofsEnd         bool
 	ofsEnd            int64
-	_f_ofsOffsetTable bool
 	ofsOffsetTable    int64
-	_f_ofsRootChunks  bool
 	ofsRootChunks     int64
-	_f_ofsStrings     bool
 	ofsStrings        int64
-	_f_parents        bool
 	parents           *PacContainer_ParentList
-	_f_rootChunks     bool
 	rootChunks        *PacContainer_ChunkTable
 	_marks            *schema.Marks
+	_f_offsetTable    bool
+	_f_ofsEnd         bool
+	_f_ofsOffsetTable bool
+	_f_ofsRootChunks  bool
+	_f_ofsStrings     bool
+	_f_parents        bool
+	_f_rootChunks     bool
 }
 
 func NewPacContainer_Metadata() *PacContainer_Metadata {
@@ -607,33 +606,32 @@ func (this *PacContainer_Metadata) Read(io *kaitai.Stream, parent *PacContainer,
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Metadata, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp37, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenParents = uint32(tmp37)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp38, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenRootChunks = uint32(tmp38)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp39, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenStrings = uint32(tmp39)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp40, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenOffsetTable = uint32(tmp40)
 	at.Leave()
@@ -641,13 +639,13 @@ func (this *PacContainer_Metadata) Read(io *kaitai.Stream, parent *PacContainer,
 		_it := this.LenOffsetTable
 		tmp41, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !((((48+int64(this.LenParents))+int64(this.LenRootChunks))+int64(this.LenStrings))+int64(_it) <= tmp41) {
-			return kaitai.NewValidationExprError(this.LenOffsetTable, this._io, "/types/metadata/seq/3")
+			return at.Fail(kaitai.NewValidationExprError(this.LenOffsetTable, this._io, "/types/metadata/seq/3"))
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacContainer_Metadata) OffsetTable() (v *PacContainer_OffsetTable, err error) {
@@ -657,26 +655,25 @@ func (this *PacContainer_Metadata) OffsetTable() (v *PacContainer_OffsetTable, e
 	this._f_offsetTable = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Metadata, &this._marks, 10)
-	defer at.EndInstance(&err, &this._f_offsetTable)
 	this.offsetTable = v // drops what a failed call left
 	if this.LenOffsetTable != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
 		at.Detour(this._io, _pos)
 		tmp42, err := this.OfsOffsetTable()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
-		_, err = this._io.Seek(int64(tmp42), io.SeekStart)
+		_, err = at.Jump(int64(tmp42))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
 		at.Enter(10, -1)
 		tmp43, err := at.Bytes(int64(this.LenOffsetTable))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
 		this._raw_offsetTable = tmp43
 		_io__raw_offsetTable := stream.Sub(this._io, this._raw_offsetTable)
@@ -685,11 +682,11 @@ func (this *PacContainer_Metadata) OffsetTable() (v *PacContainer_OffsetTable, e
 		this.offsetTable = tmp44
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
 	}
 	return this.offsetTable, nil
@@ -702,11 +699,10 @@ func (this *PacContainer_Metadata) OfsEnd() (v int64, err error) {
 	this._f_ofsEnd = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Metadata, &this._marks, 7)
-	defer at.EndInstance(&err, &this._f_ofsEnd)
 	this.ofsEnd = v // drops what a failed call left
 	tmp45, err := this.OfsOffsetTable()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsEnd)
 	}
 	this.ofsEnd = int64(int64(tmp45 + int64(this.LenOffsetTable)))
 	return this.ofsEnd, nil
@@ -719,11 +715,10 @@ func (this *PacContainer_Metadata) OfsOffsetTable() (v int64, err error) {
 	this._f_ofsOffsetTable = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Metadata, &this._marks, 6)
-	defer at.EndInstance(&err, &this._f_ofsOffsetTable)
 	this.ofsOffsetTable = v // drops what a failed call left
 	tmp46, err := this.OfsStrings()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsOffsetTable)
 	}
 	this.ofsOffsetTable = int64(int64(tmp46 + int64(this.LenStrings)))
 	return this.ofsOffsetTable, nil
@@ -745,11 +740,10 @@ func (this *PacContainer_Metadata) OfsStrings() (v int64, err error) {
 	this._f_ofsStrings = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Metadata, &this._marks, 5)
-	defer at.EndInstance(&err, &this._f_ofsStrings)
 	this.ofsStrings = v // drops what a failed call left
 	tmp47, err := this.OfsRootChunks()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsStrings)
 	}
 	this.ofsStrings = int64(int64(tmp47 + int64(this.LenRootChunks)))
 	return this.ofsStrings, nil
@@ -762,17 +756,16 @@ func (this *PacContainer_Metadata) Parents() (v *PacContainer_ParentList, err er
 	this._f_parents = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Metadata, &this._marks, 8)
-	defer at.EndInstance(&err, &this._f_parents)
 	this.parents = v // drops what a failed call left
 	if this.LenParents != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_parents)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(48), io.SeekStart)
+		_, err = at.Jump(int64(48))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_parents)
 		}
 		tmp48 := NewPacContainer_ParentList()
 		at.Enter(8, -1)
@@ -780,11 +773,11 @@ func (this *PacContainer_Metadata) Parents() (v *PacContainer_ParentList, err er
 		this.parents = tmp48
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_parents)
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_parents)
 		}
 	}
 	return this.parents, nil
@@ -797,21 +790,20 @@ func (this *PacContainer_Metadata) RootChunks() (v *PacContainer_ChunkTable, err
 	this._f_rootChunks = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Metadata, &this._marks, 9)
-	defer at.EndInstance(&err, &this._f_rootChunks)
 	this.rootChunks = v // drops what a failed call left
 	if this.LenRootChunks != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootChunks)
 		}
 		at.Detour(this._io, _pos)
 		tmp49, err := this.OfsRootChunks()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootChunks)
 		}
-		_, err = this._io.Seek(int64(tmp49), io.SeekStart)
+		_, err = at.Jump(int64(tmp49))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootChunks)
 		}
 		tmp50 := NewPacContainer_ChunkTable()
 		at.Enter(9, -1)
@@ -819,11 +811,11 @@ func (this *PacContainer_Metadata) RootChunks() (v *PacContainer_ChunkTable, err
 		this.rootChunks = tmp50
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootChunks)
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_rootChunks)
 		}
 	}
 	return this.rootChunks, nil
@@ -840,9 +832,9 @@ type PacContainer_OffsetStep struct {
 	_io         *kaitai.Stream
 	_root       *PacContainer
 	_parent     *PacContainer_OffsetTable
-	_f_distance bool
 	distance    int64
 	_marks      *schema.Marks
+	_f_distance bool
 }
 
 func NewPacContainer_OffsetStep() *PacContainer_OffsetStep {
@@ -859,12 +851,11 @@ func (this *PacContainer_OffsetStep) Read(io *kaitai.Stream, parent *PacContaine
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_OffsetStep, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp51, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Head = tmp51
 	at.Leave()
@@ -872,7 +863,7 @@ func (this *PacContainer_OffsetStep) Read(io *kaitai.Stream, parent *PacContaine
 		at.Enter(1, -1)
 		tmp52, err := at.U1()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.ShortTail = tmp52
 		at.Leave()
@@ -881,12 +872,12 @@ func (this *PacContainer_OffsetStep) Read(io *kaitai.Stream, parent *PacContaine
 		at.Enter(2, -1)
 		tmp53, err := this._io.ReadU2be()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.LongTail = uint16(tmp53)
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 // Distance is an instance. Bytes from the previous pointer, or from the start of the file.
@@ -942,13 +933,12 @@ func (this *PacContainer_OffsetTable) Read(io *kaitai.Stream, parent *PacContain
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_OffsetTable, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Touch(0)
 	for i := 0; ; i++ {
 		tmp57, err := this._io.EOF()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if tmp57 {
 			break
@@ -959,10 +949,10 @@ func (this *PacContainer_OffsetTable) Read(io *kaitai.Stream, parent *PacContain
 		this.Steps = append(this.Steps, tmp58)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PacContainer_Parent is pac_container.parent in the specs.
@@ -971,9 +961,9 @@ type PacContainer_Parent struct {
 	_io     *kaitai.Stream
 	_root   *PacContainer
 	_parent *PacContainer_ParentList
-	_f_path bool
 	path    string
 	_marks  *schema.Marks
+	_f_path bool
 }
 
 func NewPacContainer_Parent() *PacContainer_Parent {
@@ -990,27 +980,26 @@ func (this *PacContainer_Parent) Read(io *kaitai.Stream, parent *PacContainer_Pa
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Parent, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp59, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsPath = uint64(tmp59)
 	at.Leave()
 	tmp60, err := stream.Size(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp61, err := stream.Size(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if !(this.OfsPath <= uint64(tmp60)) {
-		return kaitai.NewValidationGreaterThanError(uint64(tmp61), this.OfsPath, this._io, "/types/parent/seq/0")
+		return at.Fail(kaitai.NewValidationGreaterThanError(uint64(tmp61), this.OfsPath, this._io, "/types/parent/seq/0"))
 	}
-	return err
+	return at.Fail(err)
 }
 
 // Path is an instance. Has backslashes and no `.pac`.
@@ -1021,27 +1010,26 @@ func (this *PacContainer_Parent) Path() (v string, err error) {
 	this._f_path = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_Parent, &this._marks, 1)
-	defer at.EndInstance(&err, &this._f_path)
 	this.path = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return "", err
+		return "", at.FailInstance(err, &this._f_path)
 	}
 	at.Detour(this._io, _pos)
-	_, err = this._io.Seek(int64(this.OfsPath), io.SeekStart)
+	_, err = at.Jump(int64(this.OfsPath))
 	if err != nil {
-		return "", err
+		return "", at.FailInstance(err, &this._f_path)
 	}
 	at.Enter(1, -1)
 	tmp62, err := at.Strz()
 	if err != nil {
-		return "", err
+		return "", at.FailInstance(err, &this._f_path)
 	}
 	this.path = string(tmp62)
 	at.Leave()
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return "", err
+		return "", at.FailInstance(err, &this._f_path)
 	}
 	return this.path, nil
 }
@@ -1055,9 +1043,9 @@ type PacContainer_ParentList struct {
 	_io      *kaitai.Stream
 	_root    *PacContainer
 	_parent  *PacContainer_Metadata
-	_f_items bool
 	items    []*PacContainer_Parent
 	_marks   *schema.Marks
+	_f_items bool
 }
 
 func NewPacContainer_ParentList() *PacContainer_ParentList {
@@ -1074,37 +1062,36 @@ func (this *PacContainer_ParentList) Read(io *kaitai.Stream, parent *PacContaine
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_ParentList, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp63, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumItems = uint64(tmp63)
 	at.Leave()
 	if !(this.NumItems <= uint64(int64(this._parent.LenParents)/8)) {
-		return kaitai.NewValidationGreaterThanError(uint64(int64(this._parent.LenParents)/8), this.NumItems, this._io, "/types/parent_list/seq/0")
+		return at.Fail(kaitai.NewValidationGreaterThanError(uint64(int64(this._parent.LenParents)/8), this.NumItems, this._io, "/types/parent_list/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp64, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsItems = uint64(tmp64)
 	at.Leave()
 	tmp65, err := stream.Size(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp66, err := stream.Size(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if !(this.OfsItems <= uint64(tmp65)) {
-		return kaitai.NewValidationGreaterThanError(uint64(tmp66), this.OfsItems, this._io, "/types/parent_list/seq/1")
+		return at.Fail(kaitai.NewValidationGreaterThanError(uint64(tmp66), this.OfsItems, this._io, "/types/parent_list/seq/1"))
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacContainer_ParentList) Items() (v []*PacContainer_Parent, err error) {
@@ -1114,35 +1101,35 @@ func (this *PacContainer_ParentList) Items() (v []*PacContainer_Parent, err erro
 	this._f_items = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacContainer_ParentList, &this._marks, 2)
-	defer at.EndInstance(&err, &this._f_items)
 	this.items = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_items)
 	}
 	at.Detour(this._io, _pos)
-	_, err = this._io.Seek(int64(this.OfsItems), io.SeekStart)
+	_, err = at.Jump(int64(this.OfsItems))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_items)
 	}
 	at.Touch(2)
 	if this.items, err = stream.List(&at, this.items, int64(this.NumItems)); err != nil {
-		return v, err
+		return v, at.FailInstance(err, &this._f_items)
 	}
+	var batchtmp67 []PacContainer_Parent
 	for i := 0; i < int(this.NumItems); i++ {
 		_ = i
-		tmp67 := NewPacContainer_Parent()
+		tmp67 := stream.Next(&batchtmp67, int(this.NumItems)-i)
 		at.Enter(2, len(this.items))
 		err = tmp67.Read(this._io, this, this._root)
 		this.items = append(this.items, tmp67)
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_items)
 		}
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_items)
 	}
 	return this.items, nil
 }

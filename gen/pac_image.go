@@ -4,7 +4,6 @@ package gen
 
 import (
 	"bytes"
-	"io"
 
 	"example.com/kdump/internal/schema"
 	"example.com/kdump/internal/stream"
@@ -46,25 +45,26 @@ type PacImage struct {
 	_parent           kaitai.Struct
 	_raw_offsetTable  []byte
 	_raw_strings      []byte
-	_f_offsetTable    bool
 	offsetTable       *PacImage_OffsetTable
-	_f_ofsData        bool
 	ofsData           int64
-	_f_ofsEntries     bool
 	ofsEntries        int64
-	_f_ofsOffsetTable bool
 	ofsOffsetTable    int64
-	_f_ofsSplitTable  bool
 	ofsSplitTable     int64
-	_f_ofsStrings     bool
 	ofsStrings        int64
-	_f_splitTable     bool
 	splitTable        *PacImage_SplitTable
-	_f_strings        bool
 	strings           *PacImage_StringTable
-	_f_typeTree       bool
 	typeTree          *PacImage_Tree
 	_marks            *schema.Marks
+	_in_Kind          PacImage_ImageKind
+	_f_offsetTable    bool
+	_f_ofsData        bool
+	_f_ofsEntries     bool
+	_f_ofsOffsetTable bool
+	_f_ofsSplitTable  bool
+	_f_ofsStrings     bool
+	_f_splitTable     bool
+	_f_strings        bool
+	_f_typeTree       bool
 }
 
 func NewPacImage() *PacImage {
@@ -81,123 +81,125 @@ func (this *PacImage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PacIma
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp1, err := at.Bytes(int64(4))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Magic = tmp1
 	at.Leave()
 	if !((bytes.Equal(this.Magic, []uint8{80, 65, 67, 120})) || (bytes.Equal(this.Magic, []uint8{0, 0, 0, 0}))) {
-		return kaitai.NewValidationNotAnyOfError(this.Magic, this._io, "/seq/0")
+		return at.Fail(kaitai.NewValidationNotAnyOfError(this.Magic, this._io, "/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp2, err := at.Bytes(int64(3))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Version = string(tmp2)
 	at.Leave()
 	if !((this.Version == "301") || (this.Version == "402") || (this.Version == "403") || (this.Version == "405")) {
-		return kaitai.NewValidationNotAnyOfError(this.Version, this._io, "/seq/1")
+		return at.Fail(kaitai.NewValidationNotAnyOfError(this.Version, this._io, "/seq/1"))
 	}
 	at.Enter(2, -1)
 	tmp3, err := at.Bytes(int64(1))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ByteOrder = tmp3
 	at.Leave()
 	if !(bytes.Equal(this.ByteOrder, []uint8{76})) {
-		return kaitai.NewValidationNotEqualError([]uint8{76}, this.ByteOrder, this._io, "/seq/2")
+		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{76}, this.ByteOrder, this._io, "/seq/2"))
 	}
 	at.Enter(3, -1)
 	tmp4, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ArchiveId = uint32(tmp4)
 	at.Leave()
 	at.Enter(4, -1)
 	tmp5, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenImage = uint32(tmp5)
 	at.Leave()
 	at.Enter(5, -1)
 	tmp6, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenTrees = uint32(tmp6)
 	at.Leave()
 	at.Enter(6, -1)
 	tmp7, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenSplitTable = uint32(tmp7)
 	at.Leave()
 	at.Enter(7, -1)
 	tmp8, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenEntries = uint32(tmp8)
 	at.Leave()
 	at.Enter(8, -1)
 	tmp9, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenStrings = uint32(tmp9)
 	at.Leave()
 	at.Enter(9, -1)
 	tmp10, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenData = uint32(tmp10)
 	at.Leave()
 	at.Enter(10, -1)
 	tmp11, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenOffsetTable = uint32(tmp11)
 	at.Leave()
 	{
 		_it := this.LenOffsetTable
 		if !((((((48+int64(this.LenTrees))+int64(this.LenSplitTable))+int64(this.LenEntries))+int64(this.LenStrings))+int64(this.LenData))+int64(_it) == int64(this.LenImage)) {
-			return kaitai.NewValidationExprError(this.LenOffsetTable, this._io, "/seq/10")
+			return at.Fail(kaitai.NewValidationExprError(this.LenOffsetTable, this._io, "/seq/10"))
 		}
 	}
-	tmp12 := NewPacImage_ImageKind()
+	tmp12 := &this._in_Kind
+	if this.Kind != nil {
+		*tmp12 = PacImage_ImageKind{} // Read was called before
+	}
 	at.Enter(11, -1)
 	err = tmp12.Read(this._io, this, this._root)
 	this.Kind = tmp12
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(12, -1)
 	tmp13, err := at.U2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.PackerFlags = uint16(tmp13)
 	at.Leave()
 	at.Enter(13, -1)
 	tmp14, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumSplits = uint32(tmp14)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacImage) OffsetTable() (v *PacImage_OffsetTable, err error) {
@@ -207,25 +209,24 @@ func (this *PacImage) OffsetTable() (v *PacImage_OffsetTable, err error) {
 	this._f_offsetTable = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 22)
-	defer at.EndInstance(&err, &this._f_offsetTable)
 	this.offsetTable = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
 	at.Detour(this._io, _pos)
 	tmp15, err := this.OfsOffsetTable()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
-	_, err = this._io.Seek(int64(tmp15), io.SeekStart)
+	_, err = at.Jump(int64(tmp15))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
 	at.Enter(22, -1)
 	tmp16, err := at.Bytes(int64(this.LenOffsetTable))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
 	this._raw_offsetTable = tmp16
 	_io__raw_offsetTable := stream.Sub(this._io, this._raw_offsetTable)
@@ -234,11 +235,11 @@ func (this *PacImage) OffsetTable() (v *PacImage_OffsetTable, err error) {
 	this.offsetTable = tmp17
 	at.Leave()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
 	return this.offsetTable, nil
 }
@@ -251,11 +252,10 @@ func (this *PacImage) OfsData() (v int64, err error) {
 	this._f_ofsData = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 17)
-	defer at.EndInstance(&err, &this._f_ofsData)
 	this.ofsData = v // drops what a failed call left
 	tmp18, err := this.OfsStrings()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsData)
 	}
 	this.ofsData = int64(int64(tmp18 + int64(this.LenStrings)))
 	return this.ofsData, nil
@@ -268,11 +268,10 @@ func (this *PacImage) OfsEntries() (v int64, err error) {
 	this._f_ofsEntries = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 15)
-	defer at.EndInstance(&err, &this._f_ofsEntries)
 	this.ofsEntries = v // drops what a failed call left
 	tmp19, err := this.OfsSplitTable()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsEntries)
 	}
 	this.ofsEntries = int64(int64(tmp19 + int64(this.LenSplitTable)))
 	return this.ofsEntries, nil
@@ -285,11 +284,10 @@ func (this *PacImage) OfsOffsetTable() (v int64, err error) {
 	this._f_ofsOffsetTable = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 18)
-	defer at.EndInstance(&err, &this._f_ofsOffsetTable)
 	this.ofsOffsetTable = v // drops what a failed call left
 	tmp20, err := this.OfsData()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsOffsetTable)
 	}
 	this.ofsOffsetTable = int64(int64(tmp20 + int64(this.LenData)))
 	return this.ofsOffsetTable, nil
@@ -311,11 +309,10 @@ func (this *PacImage) OfsStrings() (v int64, err error) {
 	this._f_ofsStrings = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 16)
-	defer at.EndInstance(&err, &this._f_ofsStrings)
 	this.ofsStrings = v // drops what a failed call left
 	tmp21, err := this.OfsEntries()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsStrings)
 	}
 	this.ofsStrings = int64(int64(tmp21 + int64(this.LenEntries)))
 	return this.ofsStrings, nil
@@ -328,21 +325,20 @@ func (this *PacImage) SplitTable() (v *PacImage_SplitTable, err error) {
 	this._f_splitTable = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 20)
-	defer at.EndInstance(&err, &this._f_splitTable)
 	this.splitTable = v // drops what a failed call left
 	if this.LenSplitTable != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitTable)
 		}
 		at.Detour(this._io, _pos)
 		tmp22, err := this.OfsSplitTable()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitTable)
 		}
-		_, err = this._io.Seek(int64(tmp22), io.SeekStart)
+		_, err = at.Jump(int64(tmp22))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitTable)
 		}
 		tmp23 := NewPacImage_SplitTable()
 		at.Enter(20, -1)
@@ -350,11 +346,11 @@ func (this *PacImage) SplitTable() (v *PacImage_SplitTable, err error) {
 		this.splitTable = tmp23
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitTable)
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splitTable)
 		}
 	}
 	return this.splitTable, nil
@@ -367,25 +363,24 @@ func (this *PacImage) Strings() (v *PacImage_StringTable, err error) {
 	this._f_strings = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 21)
-	defer at.EndInstance(&err, &this._f_strings)
 	this.strings = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_strings)
 	}
 	at.Detour(this._io, _pos)
 	tmp24, err := this.OfsStrings()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_strings)
 	}
-	_, err = this._io.Seek(int64(tmp24), io.SeekStart)
+	_, err = at.Jump(int64(tmp24))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_strings)
 	}
 	at.Enter(21, -1)
 	tmp25, err := at.Bytes(int64(this.LenStrings))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_strings)
 	}
 	this._raw_strings = tmp25
 	_io__raw_strings := stream.Sub(this._io, this._raw_strings)
@@ -394,11 +389,11 @@ func (this *PacImage) Strings() (v *PacImage_StringTable, err error) {
 	this.strings = tmp26
 	at.Leave()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_strings)
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_strings)
 	}
 	return this.strings, nil
 }
@@ -410,16 +405,15 @@ func (this *PacImage) TypeTree() (v *PacImage_Tree, err error) {
 	this._f_typeTree = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage, &this._marks, 19)
-	defer at.EndInstance(&err, &this._f_typeTree)
 	this.typeTree = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_typeTree)
 	}
 	at.Detour(this._io, _pos)
-	_, err = this._io.Seek(int64(48), io.SeekStart)
+	_, err = at.Jump(int64(48))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_typeTree)
 	}
 	tmp27 := NewPacImage_Tree(true)
 	at.Enter(19, -1)
@@ -427,11 +421,11 @@ func (this *PacImage) TypeTree() (v *PacImage_Tree, err error) {
 	this.typeTree = tmp27
 	at.Leave()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_typeTree)
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_typeTree)
 	}
 	return this.typeTree, nil
 }
@@ -460,23 +454,22 @@ func (this *PacImage_Chunk) Read(io *kaitai.Stream, parent *PacImage_Split, root
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Chunk, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp28, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPacked = uint32(tmp28)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp29, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPlain = uint32(tmp29)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PacImage_DataEntry is pac_image.data_entry in the specs.
@@ -498,11 +491,12 @@ type PacImage_DataEntry struct {
 	_io          *kaitai.Stream
 	_root        *PacImage
 	_parent      *PacImage_Node
-	_f_content   bool
 	content      []byte
-	_f_extension bool
 	extension    string
 	_marks       *schema.Marks
+	_in_Flags    PacImage_EntryFlags
+	_f_content   bool
+	_f_extension bool
 }
 
 func NewPacImage_DataEntry() *PacImage_DataEntry {
@@ -519,47 +513,46 @@ func (this *PacImage_DataEntry) Read(io *kaitai.Stream, parent *PacImage_Node, r
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_DataEntry, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp30, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.EntryId = uint32(tmp30)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp31, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenContent = uint32(tmp31)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp32, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Reserved1 = uint64(tmp32)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp33, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsContent = uint64(tmp33)
 	at.Leave()
 	at.Enter(4, -1)
 	tmp34, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Reserved2 = uint64(tmp34)
 	at.Leave()
 	at.Enter(5, -1)
 	tmp35, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsExtension = uint64(tmp35)
 	at.Leave()
@@ -567,35 +560,38 @@ func (this *PacImage_DataEntry) Read(io *kaitai.Stream, parent *PacImage_Node, r
 		_it := this.OfsExtension
 		tmp36, err := this._root.OfsData()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp36)) {
-			return kaitai.NewValidationExprError(this.OfsExtension, this._io, "/types/data_entry/seq/5")
+			return at.Fail(kaitai.NewValidationExprError(this.OfsExtension, this._io, "/types/data_entry/seq/5"))
 		}
 	}
-	tmp37 := NewPacImage_EntryFlags()
+	tmp37 := &this._in_Flags
+	if this.Flags != nil {
+		*tmp37 = PacImage_EntryFlags{} // Read was called before
+	}
 	at.Enter(6, -1)
 	err = tmp37.Read(this._io, this, this._root)
 	this.Flags = tmp37
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(7, -1)
 	tmp38, err := at.S2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.SplitIndex = int16(tmp38)
 	at.Leave()
 	at.Enter(8, -1)
 	tmp39, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Reserved3 = uint32(tmp39)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacImage_DataEntry) Content() (v []byte, err error) {
@@ -605,40 +601,39 @@ func (this *PacImage_DataEntry) Content() (v []byte, err error) {
 	this._f_content = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_DataEntry, &this._marks, 10)
-	defer at.EndInstance(&err, &this._f_content)
 	this.content = v // drops what a failed call left
 	tmp40, err := this.Flags.IsProxy()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_content)
 	}
 	tmp41, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_content)
 	}
 	tmp42, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_content)
 	}
 	if (!(tmp40)) && (this.OfsContent <= uint64(tmp41)) && (int64(this.OfsContent)+int64(this.LenContent) <= tmp42) {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_content)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsContent), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsContent))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_content)
 		}
 		at.Enter(10, -1)
 		tmp43, err := at.Payload(int64(this.LenContent))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_content)
 		}
 		this.content = tmp43
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_content)
 		}
 	}
 	return this.content, nil
@@ -652,28 +647,27 @@ func (this *PacImage_DataEntry) Extension() (v string, err error) {
 	this._f_extension = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_DataEntry, &this._marks, 9)
-	defer at.EndInstance(&err, &this._f_extension)
 	this.extension = v // drops what a failed call left
 	if this.OfsExtension != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_extension)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsExtension), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsExtension))
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_extension)
 		}
 		at.Enter(9, -1)
 		tmp44, err := at.Strz()
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_extension)
 		}
 		this.extension = string(tmp44)
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_extension)
 		}
 	}
 	return this.extension, nil
@@ -685,13 +679,13 @@ type PacImage_EntryFlags struct {
 	_io              *kaitai.Stream
 	_root            *PacImage
 	_parent          *PacImage_DataEntry
-	_f_hasSplitIndex bool
 	hasSplitIndex    bool
-	_f_isBina        bool
 	isBina           bool
-	_f_isProxy       bool
 	isProxy          bool
 	_marks           *schema.Marks
+	_f_hasSplitIndex bool
+	_f_isBina        bool
+	_f_isProxy       bool
 }
 
 func NewPacImage_EntryFlags() *PacImage_EntryFlags {
@@ -708,16 +702,15 @@ func (this *PacImage_EntryFlags) Read(io *kaitai.Stream, parent *PacImage_DataEn
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_EntryFlags, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp45, err := at.U2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Bits = uint16(tmp45)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacImage_EntryFlags) HasSplitIndex() (v bool, err error) {
@@ -755,13 +748,13 @@ type PacImage_ImageKind struct {
 	_io          *kaitai.Stream
 	_root        *PacImage
 	_parent      *PacImage
-	_f_hasSplits bool
 	hasSplits    bool
-	_f_isRoot    bool
 	isRoot       bool
-	_f_isSplit   bool
 	isSplit      bool
 	_marks       *schema.Marks
+	_f_hasSplits bool
+	_f_isRoot    bool
+	_f_isSplit   bool
 }
 
 func NewPacImage_ImageKind() *PacImage_ImageKind {
@@ -778,16 +771,15 @@ func (this *PacImage_ImageKind) Read(io *kaitai.Stream, parent *PacImage, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_ImageKind, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp46, err := at.U2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Bits = uint16(tmp46)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacImage_ImageKind) HasSplits() (v bool, err error) {
@@ -834,15 +826,15 @@ type PacImage_Node struct {
 	_io         *kaitai.Stream
 	_root       *PacImage
 	_parent     *PacImage_Tree
-	_f_children bool
 	children    []int32
-	_f_entry    bool
 	entry       *PacImage_DataEntry
-	_f_fileTree bool
 	fileTree    *PacImage_Tree
-	_f_fragment bool
 	fragment    string
 	_marks      *schema.Marks
+	_f_children bool
+	_f_entry    bool
+	_f_fileTree bool
+	_f_fragment bool
 }
 
 func NewPacImage_Node() *PacImage_Node {
@@ -859,12 +851,11 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Node, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp47, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsFragment = uint64(tmp47)
 	at.Leave()
@@ -872,16 +863,16 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 		_it := this.OfsFragment
 		tmp48, err := this._root.OfsData()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp48)) {
-			return kaitai.NewValidationExprError(this.OfsFragment, this._io, "/types/node/seq/0")
+			return at.Fail(kaitai.NewValidationExprError(this.OfsFragment, this._io, "/types/node/seq/0"))
 		}
 	}
 	at.Enter(1, -1)
 	tmp49, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsValue = uint64(tmp49)
 	at.Leave()
@@ -889,16 +880,16 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 		_it := this.OfsValue
 		tmp50, err := this._root.OfsData()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp50)) {
-			return kaitai.NewValidationExprError(this.OfsValue, this._io, "/types/node/seq/1")
+			return at.Fail(kaitai.NewValidationExprError(this.OfsValue, this._io, "/types/node/seq/1"))
 		}
 	}
 	at.Enter(2, -1)
 	tmp51, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsChildren = uint64(tmp51)
 	at.Leave()
@@ -906,58 +897,58 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 		_it := this.OfsChildren
 		tmp52, err := this._root.OfsData()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(_it <= uint64(tmp52)) {
-			return kaitai.NewValidationExprError(this.OfsChildren, this._io, "/types/node/seq/2")
+			return at.Fail(kaitai.NewValidationExprError(this.OfsChildren, this._io, "/types/node/seq/2"))
 		}
 	}
 	at.Enter(3, -1)
 	tmp53, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ParentIndex = int32(tmp53)
 	at.Leave()
 	at.Enter(4, -1)
 	tmp54, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Index = int32(tmp54)
 	at.Leave()
 	at.Enter(5, -1)
 	tmp55, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.DataIndex = int32(tmp55)
 	at.Leave()
 	at.Enter(6, -1)
 	tmp56, err := at.U2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumChildren = uint16(tmp56)
 	at.Leave()
 	at.Enter(7, -1)
 	tmp57, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.HasData = tmp57
 	at.Leave()
 	if !(this.HasData <= 1) {
-		return kaitai.NewValidationGreaterThanError(1, this.HasData, this._io, "/types/node/seq/7")
+		return at.Fail(kaitai.NewValidationGreaterThanError(1, this.HasData, this._io, "/types/node/seq/7"))
 	}
 	at.Enter(8, -1)
 	tmp58, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPrefix = tmp58
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PacImage_Node) Children() (v []int32, err error) {
@@ -967,35 +958,34 @@ func (this *PacImage_Node) Children() (v []int32, err error) {
 	this._f_children = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Node, &this._marks, 10)
-	defer at.EndInstance(&err, &this._f_children)
 	this.children = v // drops what a failed call left
 	if this.OfsChildren != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_children)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsChildren), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsChildren))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_children)
 		}
 		at.Touch(10)
 		if this.children, err = stream.List(&at, this.children, int64(this.NumChildren)); err != nil {
-			return v, err
+			return v, at.FailInstance(err, &this._f_children)
 		}
 		for i := 0; i < int(this.NumChildren); i++ {
 			_ = i
 			at.Enter(10, len(this.children))
 			tmp59, err := at.S4le()
 			if err != nil {
-				return nil, err
+				return nil, at.FailInstance(err, &this._f_children)
 			}
 			this.children = append(this.children, tmp59)
 			at.Leave()
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_children)
 		}
 	}
 	return this.children, nil
@@ -1008,17 +998,16 @@ func (this *PacImage_Node) Entry() (v *PacImage_DataEntry, err error) {
 	this._f_entry = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Node, &this._marks, 12)
-	defer at.EndInstance(&err, &this._f_entry)
 	this.entry = v // drops what a failed call left
 	if (this.HasData != 0) && (this.OfsValue != 0) && (!(this._parent.IsTypeTree)) {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_entry)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsValue), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsValue))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_entry)
 		}
 		tmp60 := NewPacImage_DataEntry()
 		at.Enter(12, -1)
@@ -1026,11 +1015,11 @@ func (this *PacImage_Node) Entry() (v *PacImage_DataEntry, err error) {
 		this.entry = tmp60
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_entry)
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_entry)
 		}
 	}
 	return this.entry, nil
@@ -1043,17 +1032,16 @@ func (this *PacImage_Node) FileTree() (v *PacImage_Tree, err error) {
 	this._f_fileTree = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Node, &this._marks, 11)
-	defer at.EndInstance(&err, &this._f_fileTree)
 	this.fileTree = v // drops what a failed call left
 	if (this.HasData != 0) && (this.OfsValue != 0) && (this._parent.IsTypeTree) {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_fileTree)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsValue), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsValue))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_fileTree)
 		}
 		tmp61 := NewPacImage_Tree(false)
 		at.Enter(11, -1)
@@ -1061,11 +1049,11 @@ func (this *PacImage_Node) FileTree() (v *PacImage_Tree, err error) {
 		this.fileTree = tmp61
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_fileTree)
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_fileTree)
 		}
 	}
 	return this.fileTree, nil
@@ -1078,28 +1066,27 @@ func (this *PacImage_Node) Fragment() (v string, err error) {
 	this._f_fragment = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Node, &this._marks, 9)
-	defer at.EndInstance(&err, &this._f_fragment)
 	this.fragment = v // drops what a failed call left
 	if this.OfsFragment != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_fragment)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsFragment), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsFragment))
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_fragment)
 		}
 		at.Enter(9, -1)
 		tmp62, err := at.Strz()
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_fragment)
 		}
 		this.fragment = string(tmp62)
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_fragment)
 		}
 	}
 	return this.fragment, nil
@@ -1116,9 +1103,9 @@ type PacImage_OffsetStep struct {
 	_io         *kaitai.Stream
 	_root       *PacImage
 	_parent     *PacImage_OffsetTable
-	_f_distance bool
 	distance    int64
 	_marks      *schema.Marks
+	_f_distance bool
 }
 
 func NewPacImage_OffsetStep() *PacImage_OffsetStep {
@@ -1135,12 +1122,11 @@ func (this *PacImage_OffsetStep) Read(io *kaitai.Stream, parent *PacImage_Offset
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_OffsetStep, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp63, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Head = tmp63
 	at.Leave()
@@ -1148,7 +1134,7 @@ func (this *PacImage_OffsetStep) Read(io *kaitai.Stream, parent *PacImage_Offset
 		at.Enter(1, -1)
 		tmp64, err := at.U1()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.ShortTail = tmp64
 		at.Leave()
@@ -1157,12 +1143,12 @@ func (this *PacImage_OffsetStep) Read(io *kaitai.Stream, parent *PacImage_Offset
 		at.Enter(2, -1)
 		tmp65, err := this._io.ReadU2be()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.LongTail = uint16(tmp65)
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 // Distance is an instance. Bytes from the previous pointer, or from the start of the image.
@@ -1218,13 +1204,12 @@ func (this *PacImage_OffsetTable) Read(io *kaitai.Stream, parent *PacImage, root
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_OffsetTable, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Touch(0)
 	for i := 0; ; i++ {
 		tmp69, err := this._io.EOF()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if tmp69 {
 			break
@@ -1235,10 +1220,10 @@ func (this *PacImage_OffsetTable) Read(io *kaitai.Stream, parent *PacImage, root
 		this.Steps = append(this.Steps, tmp70)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PacImage_Split is pac_image.split in the specs.
@@ -1253,11 +1238,11 @@ type PacImage_Split struct {
 	_io       *kaitai.Stream
 	_root     *PacImage
 	_parent   *PacImage_SplitTable
-	_f_chunks bool
 	chunks    []*PacImage_Chunk
-	_f_name   bool
 	name      string
 	_marks    *schema.Marks
+	_f_chunks bool
+	_f_name   bool
 }
 
 func NewPacImage_Split() *PacImage_Split {
@@ -1274,12 +1259,11 @@ func (this *PacImage_Split) Read(io *kaitai.Stream, parent *PacImage_SplitTable,
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Split, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp71, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsName = uint64(tmp71)
 	at.Leave()
@@ -1287,78 +1271,78 @@ func (this *PacImage_Split) Read(io *kaitai.Stream, parent *PacImage_SplitTable,
 		_it := this.OfsName
 		tmp72, err := this._root.OfsData()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp72)) {
-			return kaitai.NewValidationExprError(this.OfsName, this._io, "/types/split/seq/0")
+			return at.Fail(kaitai.NewValidationExprError(this.OfsName, this._io, "/types/split/seq/0"))
 		}
 	}
 	tmp73, err := this._parent.LenSplit()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp73 >= 24 {
 		at.Enter(1, -1)
 		tmp74, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.LenBlob = uint32(tmp74)
 		at.Leave()
 	}
 	tmp75, err := this._parent.LenSplit()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp75 >= 24 {
 		at.Enter(2, -1)
 		tmp76, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.LenImage = uint32(tmp76)
 		at.Leave()
 	}
 	tmp77, err := this._parent.LenSplit()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp77 >= 24 {
 		at.Enter(3, -1)
 		tmp78, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.OfsBlob = uint32(tmp78)
 		at.Leave()
 	}
 	tmp79, err := this._parent.LenSplit()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp79 >= 24 {
 		at.Enter(4, -1)
 		tmp80, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.NumChunks = uint32(tmp80)
 		at.Leave()
 	}
 	tmp81, err := this._parent.LenSplit()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp81 >= 32 {
 		at.Enter(5, -1)
 		tmp82, err := at.U8le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.OfsChunks = uint64(tmp82)
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 // Chunks is an instance. Cuts an LZ4 blob into blocks. It means nothing for a stored blob.
@@ -1369,54 +1353,54 @@ func (this *PacImage_Split) Chunks() (v []*PacImage_Chunk, err error) {
 	this._f_chunks = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Split, &this._marks, 7)
-	defer at.EndInstance(&err, &this._f_chunks)
 	this.chunks = v // drops what a failed call left
 	var tmp83 bool
 	tmp84, err := this._parent.LenSplit()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_chunks)
 	}
 	if tmp84 >= 32 {
 		tmp85, err := this._root.OfsData()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_chunks)
 		}
 		tmp86, err := this._root.OfsData()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_chunks)
 		}
 		tmp83 = ((this.OfsChunks != 0) && (this.OfsChunks <= uint64(tmp85)) && (int64(this.OfsChunks)+int64(this.NumChunks)*8 <= tmp86))
 	} else {
 		tmp83 = false
 	}
 	if tmp83 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_chunks)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsChunks), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsChunks))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_chunks)
 		}
 		at.Touch(7)
 		if this.chunks, err = stream.List(&at, this.chunks, int64(this.NumChunks)); err != nil {
-			return v, err
+			return v, at.FailInstance(err, &this._f_chunks)
 		}
+		var batchtmp87 []PacImage_Chunk
 		for i := 0; i < int(this.NumChunks); i++ {
 			_ = i
-			tmp87 := NewPacImage_Chunk()
+			tmp87 := stream.Next(&batchtmp87, int(this.NumChunks)-i)
 			at.Enter(7, len(this.chunks))
 			err = tmp87.Read(this._io, this, this._root)
 			this.chunks = append(this.chunks, tmp87)
 			at.Leave()
 			if err != nil {
-				return nil, err
+				return nil, at.FailInstance(err, &this._f_chunks)
 			}
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_chunks)
 		}
 	}
 	return this.chunks, nil
@@ -1430,28 +1414,27 @@ func (this *PacImage_Split) Name() (v string, err error) {
 	this._f_name = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Split, &this._marks, 6)
-	defer at.EndInstance(&err, &this._f_name)
 	this.name = v // drops what a failed call left
 	if this.OfsName != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_name)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsName), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsName))
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_name)
 		}
 		at.Enter(6, -1)
 		tmp88, err := at.Strz()
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_name)
 		}
 		this.name = string(tmp88)
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_name)
 		}
 	}
 	return this.name, nil
@@ -1464,11 +1447,11 @@ type PacImage_SplitTable struct {
 	_io         *kaitai.Stream
 	_root       *PacImage
 	_parent     *PacImage
-	_f_lenSplit bool
 	lenSplit    int64
-	_f_splits   bool
 	splits      []*PacImage_Split
 	_marks      *schema.Marks
+	_f_lenSplit bool
+	_f_splits   bool
 }
 
 func NewPacImage_SplitTable() *PacImage_SplitTable {
@@ -1485,22 +1468,21 @@ func (this *PacImage_SplitTable) Read(io *kaitai.Stream, parent *PacImage, root 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_SplitTable, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp89, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumSplits = uint64(tmp89)
 	at.Leave()
 	if !(this.NumSplits <= uint64(int64(this._root.LenSplitTable)/8)) {
-		return kaitai.NewValidationGreaterThanError(uint64(int64(this._root.LenSplitTable)/8), this.NumSplits, this._io, "/types/split_table/seq/0")
+		return at.Fail(kaitai.NewValidationGreaterThanError(uint64(int64(this._root.LenSplitTable)/8), this.NumSplits, this._io, "/types/split_table/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp90, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsSplits = uint64(tmp90)
 	at.Leave()
@@ -1508,13 +1490,13 @@ func (this *PacImage_SplitTable) Read(io *kaitai.Stream, parent *PacImage, root 
 		_it := this.OfsSplits
 		tmp91, err := this._root.OfsData()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(_it <= uint64(tmp91)) {
-			return kaitai.NewValidationExprError(this.OfsSplits, this._io, "/types/split_table/seq/1")
+			return at.Fail(kaitai.NewValidationExprError(this.OfsSplits, this._io, "/types/split_table/seq/1"))
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // LenSplit is an instance. No flag tells the 24-byte entries of deflate from the others.
@@ -1546,35 +1528,35 @@ func (this *PacImage_SplitTable) Splits() (v []*PacImage_Split, err error) {
 	this._f_splits = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_SplitTable, &this._marks, 3)
-	defer at.EndInstance(&err, &this._f_splits)
 	this.splits = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_splits)
 	}
 	at.Detour(this._io, _pos)
-	_, err = this._io.Seek(int64(this.OfsSplits), io.SeekStart)
+	_, err = at.Jump(int64(this.OfsSplits))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_splits)
 	}
 	at.Touch(3)
 	if this.splits, err = stream.List(&at, this.splits, int64(this.NumSplits)); err != nil {
-		return v, err
+		return v, at.FailInstance(err, &this._f_splits)
 	}
+	var batchtmp94 []PacImage_Split
 	for i := 0; i < int(this.NumSplits); i++ {
 		_ = i
-		tmp94 := NewPacImage_Split()
+		tmp94 := stream.Next(&batchtmp94, int(this.NumSplits)-i)
 		at.Enter(3, len(this.splits))
 		err = tmp94.Read(this._io, this, this._root)
 		this.splits = append(this.splits, tmp94)
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_splits)
 		}
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_splits)
 	}
 	return this.splits, nil
 }
@@ -1604,13 +1586,12 @@ func (this *PacImage_StringTable) Read(io *kaitai.Stream, parent *PacImage, root
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_StringTable, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Touch(0)
 	for i := 0; ; i++ {
 		tmp95, err := this._io.EOF()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if tmp95 {
 			break
@@ -1618,12 +1599,12 @@ func (this *PacImage_StringTable) Read(io *kaitai.Stream, parent *PacImage, root
 		at.Enter(0, len(this.Items))
 		tmp96, err := at.Strz()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Items = append(this.Items, string(tmp96))
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PacImage_Tree is pac_image.tree in the specs.
@@ -1639,11 +1620,11 @@ type PacImage_Tree struct {
 	_io          *kaitai.Stream
 	_root        *PacImage
 	_parent      kaitai.Struct
-	_f_dataNodes bool
 	dataNodes    []int32
-	_f_nodes     bool
 	nodes        []*PacImage_Node
 	_marks       *schema.Marks
+	_f_dataNodes bool
+	_f_nodes     bool
 }
 
 func NewPacImage_Tree(isTypeTree bool) *PacImage_Tree {
@@ -1662,32 +1643,31 @@ func (this *PacImage_Tree) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Tree, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp97, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumNodes = uint32(tmp97)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp98, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumDataNodes = uint32(tmp98)
 	at.Leave()
 	{
 		_it := this.NumDataNodes
 		if !((_it == 0) || ((_it <= this.NumNodes) && (int64(this.NumNodes)*40 <= int64(this._root.LenTrees)))) {
-			return kaitai.NewValidationExprError(this.NumDataNodes, this._io, "/types/tree/seq/1")
+			return at.Fail(kaitai.NewValidationExprError(this.NumDataNodes, this._io, "/types/tree/seq/1"))
 		}
 	}
 	at.Enter(2, -1)
 	tmp99, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsNodes = uint64(tmp99)
 	at.Leave()
@@ -1695,16 +1675,16 @@ func (this *PacImage_Tree) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 		_it := this.OfsNodes
 		tmp100, err := this._root.OfsData()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !((this.NumDataNodes == 0) || (_it < uint64(tmp100))) {
-			return kaitai.NewValidationExprError(this.OfsNodes, this._io, "/types/tree/seq/2")
+			return at.Fail(kaitai.NewValidationExprError(this.OfsNodes, this._io, "/types/tree/seq/2"))
 		}
 	}
 	at.Enter(3, -1)
 	tmp101, err := at.U8le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsDataNodes = uint64(tmp101)
 	at.Leave()
@@ -1712,13 +1692,13 @@ func (this *PacImage_Tree) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 		_it := this.OfsDataNodes
 		tmp102, err := this._root.OfsData()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !((this.NumDataNodes == 0) || (_it < uint64(tmp102))) {
-			return kaitai.NewValidationExprError(this.OfsDataNodes, this._io, "/types/tree/seq/3")
+			return at.Fail(kaitai.NewValidationExprError(this.OfsDataNodes, this._io, "/types/tree/seq/3"))
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // DataNodes is an instance. The index of each data node.
@@ -1729,35 +1709,34 @@ func (this *PacImage_Tree) DataNodes() (v []int32, err error) {
 	this._f_dataNodes = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Tree, &this._marks, 4)
-	defer at.EndInstance(&err, &this._f_dataNodes)
 	this.dataNodes = v // drops what a failed call left
 	if this.NumDataNodes != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_dataNodes)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsDataNodes), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsDataNodes))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_dataNodes)
 		}
 		at.Touch(4)
 		if this.dataNodes, err = stream.List(&at, this.dataNodes, int64(this.NumDataNodes)); err != nil {
-			return v, err
+			return v, at.FailInstance(err, &this._f_dataNodes)
 		}
 		for i := 0; i < int(this.NumDataNodes); i++ {
 			_ = i
 			at.Enter(4, len(this.dataNodes))
 			tmp103, err := at.S4le()
 			if err != nil {
-				return nil, err
+				return nil, at.FailInstance(err, &this._f_dataNodes)
 			}
 			this.dataNodes = append(this.dataNodes, tmp103)
 			at.Leave()
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_dataNodes)
 		}
 	}
 	return this.dataNodes, nil
@@ -1771,36 +1750,36 @@ func (this *PacImage_Tree) Nodes() (v []*PacImage_Node, err error) {
 	this._f_nodes = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPacImage_Tree, &this._marks, 5)
-	defer at.EndInstance(&err, &this._f_nodes)
 	this.nodes = v // drops what a failed call left
 	if this.NumDataNodes != 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nodes)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsNodes), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsNodes))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nodes)
 		}
 		at.Touch(5)
 		if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
-			return v, err
+			return v, at.FailInstance(err, &this._f_nodes)
 		}
+		var batchtmp104 []PacImage_Node
 		for i := 0; i < int(this.NumNodes); i++ {
 			_ = i
-			tmp104 := NewPacImage_Node()
+			tmp104 := stream.Next(&batchtmp104, int(this.NumNodes)-i)
 			at.Enter(5, len(this.nodes))
 			err = tmp104.Read(this._io, this, this._root)
 			this.nodes = append(this.nodes, tmp104)
 			at.Leave()
 			if err != nil {
-				return nil, err
+				return nil, at.FailInstance(err, &this._f_nodes)
 			}
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nodes)
 		}
 	}
 	return this.nodes, nil

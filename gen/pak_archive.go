@@ -4,7 +4,6 @@ package gen
 
 import (
 	"bytes"
-	"io"
 
 	"example.com/kdump/internal/schema"
 	"example.com/kdump/internal/stream"
@@ -31,19 +30,19 @@ type PakArchive struct {
 	_io            *kaitai.Stream
 	_root          *PakArchive
 	_parent        kaitai.Struct
-	_f_lenNameData bool
 	lenNameData    int64
-	_f_nameData    bool
 	nameData       []byte
-	_f_ofsNameData bool
 	ofsNameData    int64
-	_f_ofsTrailer  bool
 	ofsTrailer     int64
-	_f_stream      bool
 	stream         *PakArchive_BlockTable
-	_f_trailer     bool
 	trailer        *PakArchive_Trailer
 	_marks         *schema.Marks
+	_f_lenNameData bool
+	_f_nameData    bool
+	_f_ofsNameData bool
+	_f_ofsTrailer  bool
+	_f_stream      bool
+	_f_trailer     bool
 }
 
 func NewPakArchive() *PakArchive {
@@ -60,22 +59,21 @@ func (this *PakArchive) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakA
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp1, err := at.Bytes(int64(4))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Version = string(tmp1)
 	at.Leave()
 	if !((this.Version == "0005") || (this.Version == "0006")) {
-		return kaitai.NewValidationNotAnyOfError(this.Version, this._io, "/seq/0")
+		return at.Fail(kaitai.NewValidationNotAnyOfError(this.Version, this._io, "/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp2, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumEntries = uint32(tmp2)
 	at.Leave()
@@ -83,46 +81,47 @@ func (this *PakArchive) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakA
 		_it := this.NumEntries
 		tmp3, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp4, err := this._io.Pos()
+		tmp4, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*16 <= tmp3-tmp4) {
-			return kaitai.NewValidationExprError(this.NumEntries, this._io, "/seq/1")
+			return at.Fail(kaitai.NewValidationExprError(this.NumEntries, this._io, "/seq/1"))
 		}
 	}
 	at.Touch(2)
 	if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp5 []PakArchive_Entry
 	for i := 0; i < int(this.NumEntries); i++ {
 		_ = i
-		tmp5 := NewPakArchive_Entry()
+		tmp5 := stream.Next(&batchtmp5, int(this.NumEntries)-i)
 		at.Enter(2, len(this.Entries))
 		err = tmp5.Read(this._io, this, this._root)
 		this.Entries = append(this.Entries, tmp5)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Enter(3, -1)
 	tmp6, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenNamesPacked = uint32(tmp6)
 	at.Leave()
 	at.Enter(4, -1)
 	tmp7, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenNames = uint32(tmp7)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PakArchive) LenNameData() (v int64, err error) {
@@ -147,48 +146,47 @@ func (this *PakArchive) NameData() (v []byte, err error) {
 	this._f_nameData = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive, &this._marks, 7)
-	defer at.EndInstance(&err, &this._f_nameData)
 	this.nameData = v // drops what a failed call left
 	tmp9, err := this.OfsNameData()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_nameData)
 	}
 	tmp10, err := this.LenNameData()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_nameData)
 	}
 	tmp11, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_nameData)
 	}
 	if tmp9+tmp10 <= tmp11 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nameData)
 		}
 		at.Detour(this._io, _pos)
 		tmp12, err := this.OfsNameData()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nameData)
 		}
-		_, err = this._io.Seek(int64(tmp12), io.SeekStart)
+		_, err = at.Jump(int64(tmp12))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nameData)
 		}
 		tmp13, err := this.LenNameData()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nameData)
 		}
 		at.Enter(7, -1)
 		tmp14, err := at.Payload(int64(tmp13))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nameData)
 		}
 		this.nameData = tmp14
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_nameData)
 		}
 	}
 	return this.nameData, nil
@@ -210,11 +208,10 @@ func (this *PakArchive) OfsTrailer() (v int64, err error) {
 	this._f_ofsTrailer = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive, &this._marks, 9)
-	defer at.EndInstance(&err, &this._f_ofsTrailer)
 	this.ofsTrailer = v // drops what a failed call left
 	tmp15, err := stream.Size(this._io)
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsTrailer)
 	}
 	this.ofsTrailer = int64(int64(tmp15 - 12))
 	return this.ofsTrailer, nil
@@ -227,24 +224,23 @@ func (this *PakArchive) Stream() (v *PakArchive_BlockTable, err error) {
 	this._f_stream = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive, &this._marks, 8)
-	defer at.EndInstance(&err, &this._f_stream)
 	this.stream = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_stream)
 	}
 	at.Detour(this._io, _pos)
 	tmp16, err := this.OfsNameData()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_stream)
 	}
 	tmp17, err := this.LenNameData()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	_, err = this._io.Seek(int64(tmp16+tmp17), io.SeekStart)
+	_, err = at.Jump(int64(tmp16 + tmp17))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_stream)
 	}
 	tmp18 := NewPakArchive_BlockTable()
 	at.Enter(8, -1)
@@ -252,11 +248,11 @@ func (this *PakArchive) Stream() (v *PakArchive_BlockTable, err error) {
 	this.stream = tmp18
 	at.Leave()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_stream)
 	}
 	return this.stream, nil
 }
@@ -268,20 +264,19 @@ func (this *PakArchive) Trailer() (v *PakArchive_Trailer, err error) {
 	this._f_trailer = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive, &this._marks, 10)
-	defer at.EndInstance(&err, &this._f_trailer)
 	this.trailer = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailer)
 	}
 	at.Detour(this._io, _pos)
 	tmp19, err := this.OfsTrailer()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailer)
 	}
-	_, err = this._io.Seek(int64(tmp19), io.SeekStart)
+	_, err = at.Jump(int64(tmp19))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailer)
 	}
 	tmp20 := NewPakArchive_Trailer()
 	at.Enter(10, -1)
@@ -289,11 +284,11 @@ func (this *PakArchive) Trailer() (v *PakArchive_Trailer, err error) {
 	this.trailer = tmp20
 	at.Leave()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailer)
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailer)
 	}
 	return this.trailer, nil
 }
@@ -309,11 +304,11 @@ type PakArchive_Block struct {
 	_io        *kaitai.Stream
 	_root      *PakArchive
 	_parent    *PakArchive_BlockTable
-	_f_data    bool
 	data       []byte
-	_f_lenData bool
 	lenData    int64
 	_marks     *schema.Marks
+	_f_data    bool
+	_f_lenData bool
 }
 
 func NewPakArchive_Block(ofsStart uint32, ofsEnd uint32) *PakArchive_Block {
@@ -342,36 +337,35 @@ func (this *PakArchive_Block) Data() (v []byte, err error) {
 	this._f_data = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_Block, &this._marks, 1)
-	defer at.EndInstance(&err, &this._f_data)
 	this.data = v // drops what a failed call left
 	tmp21, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_data)
 	}
 	if (this.OfsStart <= this.OfsEnd) && (int64(this.OfsEnd) <= tmp21) {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsStart), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsStart))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 		tmp22, err := this.LenData()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 		at.Enter(1, -1)
 		tmp23, err := at.Payload(int64(tmp22))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 		this.data = tmp23
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 	}
 	return this.data, nil
@@ -396,13 +390,13 @@ type PakArchive_BlockTable struct {
 	_io            *kaitai.Stream
 	_root          *PakArchive
 	_parent        *PakArchive
-	_f_blocks      bool
 	blocks         []*PakArchive_Block
-	_f_numBlocks   bool
 	numBlocks      int64
-	_f_ofsTableEnd bool
 	ofsTableEnd    int64
 	_marks         *schema.Marks
+	_f_blocks      bool
+	_f_numBlocks   bool
+	_f_ofsTableEnd bool
 }
 
 func NewPakArchive_BlockTable() *PakArchive_BlockTable {
@@ -419,22 +413,21 @@ func (this *PakArchive_BlockTable) Read(io *kaitai.Stream, parent *PakArchive, r
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp24, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.BlockSize = uint32(tmp24)
 	at.Leave()
 	if !(this.BlockSize >= 1) {
-		return kaitai.NewValidationLessThanError(1, this.BlockSize, this._io, "/types/block_table/seq/0")
+		return at.Fail(kaitai.NewValidationLessThanError(1, this.BlockSize, this._io, "/types/block_table/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp25, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenStream = uint32(tmp25)
 	at.Leave()
@@ -442,35 +435,35 @@ func (this *PakArchive_BlockTable) Read(io *kaitai.Stream, parent *PakArchive, r
 		_it := this.LenStream
 		tmp26, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp27, err := this._io.Pos()
+		tmp27, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize)+1)*4 <= tmp26-tmp27) {
-			return kaitai.NewValidationExprError(this.LenStream, this._io, "/types/block_table/seq/1")
+			return at.Fail(kaitai.NewValidationExprError(this.LenStream, this._io, "/types/block_table/seq/1"))
 		}
 	}
 	tmp28, err := this.NumBlocks()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Touch(2)
 	if this.OfsBlocks, err = stream.List(&at, this.OfsBlocks, int64(tmp28+1)); err != nil {
-		return err
+		return at.Fail(err)
 	}
 	for i := 0; i < int(tmp28+1); i++ {
 		_ = i
 		at.Enter(2, len(this.OfsBlocks))
 		tmp29, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.OfsBlocks = append(this.OfsBlocks, tmp29)
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *PakArchive_BlockTable) Blocks() (v []*PakArchive_Block, err error) {
@@ -480,25 +473,26 @@ func (this *PakArchive_BlockTable) Blocks() (v []*PakArchive_Block, err error) {
 	this._f_blocks = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 5)
-	defer at.EndInstance(&err, &this._f_blocks)
 	this.blocks = v // drops what a failed call left
 	tmp30, err := this.NumBlocks()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_blocks)
 	}
 	at.Touch(5)
 	if this.blocks, err = stream.List(&at, this.blocks, int64(tmp30)); err != nil {
-		return v, err
+		return v, at.FailInstance(err, &this._f_blocks)
 	}
+	var batchtmp31 []PakArchive_Block
 	for i := 0; i < int(tmp30); i++ {
 		_ = i
-		tmp31 := NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
+		tmp31 := stream.Next(&batchtmp31, int(tmp30)-i)
+		*tmp31 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
 		at.Enter(5, len(this.blocks))
 		err = tmp31.Read(this._io, this, this._root)
 		this.blocks = append(this.blocks, tmp31)
 		at.Leave()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_blocks)
 		}
 	}
 	return this.blocks, nil
@@ -521,19 +515,18 @@ func (this *PakArchive_BlockTable) OfsTableEnd() (v int64, err error) {
 	this._f_ofsTableEnd = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 4)
-	defer at.EndInstance(&err, &this._f_ofsTableEnd)
 	this.ofsTableEnd = v // drops what a failed call left
 	tmp32, err := this._parent.OfsNameData()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
 	tmp33, err := this._parent.LenNameData()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
 	tmp34, err := this.NumBlocks()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
 	this.ofsTableEnd = int64(int64(((tmp32 + tmp33) + 12) + tmp34*4))
 	return this.ofsTableEnd, nil
@@ -568,37 +561,36 @@ func (this *PakArchive_Entry) Read(io *kaitai.Stream, parent *PakArchive, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_Entry, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp35, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NameCrc = uint32(tmp35)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp36, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsName = uint32(tmp36)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp37, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsContent = uint32(tmp37)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp38, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenContent = uint32(tmp38)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PakArchive_Trailer is pak_archive.trailer in the specs.
@@ -614,9 +606,9 @@ type PakArchive_Trailer struct {
 	_io          *kaitai.Stream
 	_root        *PakArchive
 	_parent      *PakArchive
-	_f_isPresent bool
 	isPresent    bool
 	_marks       *schema.Marks
+	_f_isPresent bool
 }
 
 func NewPakArchive_Trailer() *PakArchive_Trailer {
@@ -633,30 +625,29 @@ func (this *PakArchive_Trailer) Read(io *kaitai.Stream, parent *PakArchive, root
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_Trailer, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp39, err := at.Bytes(int64(4))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Tag = tmp39
 	at.Leave()
 	at.Enter(1, -1)
 	tmp40, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Crc = uint32(tmp40)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp41, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenBody = uint32(tmp41)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PakArchive_Trailer) IsPresent() (v bool, err error) {

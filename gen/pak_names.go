@@ -36,13 +36,12 @@ func (this *PakNames) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakNam
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakNames, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Touch(0)
 	for i := 0; ; i++ {
 		tmp1, err := this._io.EOF()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if tmp1 {
 			break
@@ -53,10 +52,10 @@ func (this *PakNames) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakNam
 		this.Names = append(this.Names, tmp2)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PakNames_Name is pak_names.name in the specs.
@@ -83,14 +82,13 @@ func (this *PakNames_Name) Read(io *kaitai.Stream, parent *PakNames, root *PakNa
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakNames_Name, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp3, err := at.Strz()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Text = string(tmp3)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }

@@ -50,7 +50,6 @@ func (this *PccExportPrefix) Read(io *kaitai.Stream, parent kaitai.Struct, root 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccExportPrefix, &this._marks, 0)
-	defer at.End(&err)
 
 	if this.HasStack {
 		tmp1 := NewPccExportPrefix_ScriptStack()
@@ -59,7 +58,7 @@ func (this *PccExportPrefix) Read(io *kaitai.Stream, parent kaitai.Struct, root 
 		this.Stack = tmp1
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	if (this.IsComponent) && (this.IsDominantLight) && (this.IsNewLayout) {
@@ -69,14 +68,14 @@ func (this *PccExportPrefix) Read(io *kaitai.Stream, parent kaitai.Struct, root 
 		this.ShadowMap = tmp2
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	if this.IsComponent {
 		at.Enter(2, -1)
 		tmp3, err := at.S4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.TemplateOwnerClass = int32(tmp3)
 		at.Leave()
@@ -88,17 +87,17 @@ func (this *PccExportPrefix) Read(io *kaitai.Stream, parent kaitai.Struct, root 
 		this.TemplateName = tmp4
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Enter(4, -1)
 	tmp5, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NetIndex = int32(tmp5)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccExportPrefix_NameRef is pcc_export_prefix.name_ref in the specs.
@@ -125,23 +124,22 @@ func (this *PccExportPrefix_NameRef) Read(io *kaitai.Stream, parent *PccExportPr
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccExportPrefix_NameRef, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp6, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Index = uint32(tmp6)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp7, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Number = int32(tmp7)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccExportPrefix_ScriptStack is pcc_export_prefix.script_stack in the specs.
@@ -174,26 +172,25 @@ func (this *PccExportPrefix_ScriptStack) Read(io *kaitai.Stream, parent *PccExpo
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccExportPrefix_ScriptStack, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp8, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Node = int32(tmp8)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp9, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.StateNode = int32(tmp9)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp10, err := at.Bytes(int64(8))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ProbeMask = tmp10
 	at.Leave()
@@ -201,7 +198,7 @@ func (this *PccExportPrefix_ScriptStack) Read(io *kaitai.Stream, parent *PccExpo
 		at.Enter(3, -1)
 		tmp11, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.OldLatentAction = uint32(tmp11)
 		at.Leave()
@@ -210,7 +207,7 @@ func (this *PccExportPrefix_ScriptStack) Read(io *kaitai.Stream, parent *PccExpo
 		at.Enter(4, -1)
 		tmp12, err := at.U2le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.LatentAction = uint16(tmp12)
 		at.Leave()
@@ -218,18 +215,18 @@ func (this *PccExportPrefix_ScriptStack) Read(io *kaitai.Stream, parent *PccExpo
 	at.Enter(5, -1)
 	tmp13, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.StateCount = uint32(tmp13)
 	at.Leave()
 	at.Enter(6, -1)
 	tmp14, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.CodeOffset = int32(tmp14)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccExportPrefix_ShadowMap is pcc_export_prefix.shadow_map in the specs.
@@ -256,21 +253,20 @@ func (this *PccExportPrefix_ShadowMap) Read(io *kaitai.Stream, parent *PccExport
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccExportPrefix_ShadowMap, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp15, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.SampleCount = uint32(tmp15)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp16, err := at.Payload(int64(int64(this.SampleCount) * 2))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Samples = tmp16
 	at.Leave()
-	return err
+	return at.Fail(err)
 }

@@ -4,7 +4,6 @@ package gen
 
 import (
 	"bytes"
-	"io"
 	"strconv"
 
 	"example.com/kdump/internal/schema"
@@ -99,23 +98,25 @@ type PccPackage struct {
 	_io                *kaitai.Stream
 	_root              *PccPackage
 	_parent            kaitai.Struct
-	_f_depends         bool
 	depends            []byte
-	_f_exports         bool
 	exports            []*PccPackage_ExportEntry
-	_f_game            bool
 	game               PccPackage_Game
-	_f_imports         bool
 	imports            []*PccPackage_ImportEntry
-	_f_isGame3         bool
 	isGame3            bool
-	_f_isNewLayout     bool
 	isNewLayout        bool
-	_f_names           bool
 	names              []*PccPackage_NameEntry
-	_f_trailers        bool
 	trailers           *PccPackage_Trailers
 	_marks             *schema.Marks
+	_in_Folder         PccPackage_UnrealString
+	_in_Flags          PccPackage_PackageFlags
+	_f_depends         bool
+	_f_exports         bool
+	_f_game            bool
+	_f_imports         bool
+	_f_isGame3         bool
+	_f_isNewLayout     bool
+	_f_names           bool
+	_f_trailers        bool
 }
 
 func NewPccPackage() *PccPackage {
@@ -132,74 +133,79 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp1, err := at.Bytes(int64(4))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Magic = tmp1
 	at.Leave()
 	if !(bytes.Equal(this.Magic, []uint8{193, 131, 42, 158})) {
-		return kaitai.NewValidationNotEqualError([]uint8{193, 131, 42, 158}, this.Magic, this._io, "/seq/0")
+		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{193, 131, 42, 158}, this.Magic, this._io, "/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp2, err := at.U2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Version = uint16(tmp2)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp3, err := at.U2le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Licensee = uint16(tmp3)
 	at.Leave()
 	{
 		_it := this.Licensee
 		if !(((this.Version == 491) && (_it == 1008)) || (((this.Version == 512) || (this.Version == 513)) && (_it == 130)) || ((this.Version == 684) && ((_it == 194) || (_it == 171) || (_it == 168))) || ((this.Version == 685) && (_it == 205))) {
-			return kaitai.NewValidationExprError(this.Licensee, this._io, "/seq/2")
+			return at.Fail(kaitai.NewValidationExprError(this.Licensee, this._io, "/seq/2"))
 		}
 	}
 	at.Enter(3, -1)
 	tmp4, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenHeader = uint32(tmp4)
 	at.Leave()
-	tmp5 := NewPccPackage_UnrealString()
+	tmp5 := &this._in_Folder
+	if this.Folder != nil {
+		*tmp5 = PccPackage_UnrealString{} // Read was called before
+	}
 	at.Enter(4, -1)
 	err = tmp5.Read(this._io, this, this._root)
 	this.Folder = tmp5
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp6 := NewPccPackage_PackageFlags()
+	tmp6 := &this._in_Flags
+	if this.Flags != nil {
+		*tmp6 = PccPackage_PackageFlags{} // Read was called before
+	}
 	at.Enter(5, -1)
 	err = tmp6.Read(this._io, this, this._root)
 	this.Flags = tmp6
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp7, err := this.IsGame3()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp8, err := this.Flags.Cooked()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if (tmp7) && (tmp8) {
 		at.Enter(6, -1)
 		tmp9, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.PackageType = uint32(tmp9)
 		at.Leave()
@@ -207,100 +213,100 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 	at.Enter(7, -1)
 	tmp10, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumNames = uint32(tmp10)
 	at.Leave()
 	at.Enter(8, -1)
 	tmp11, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsNames = uint32(tmp11)
 	at.Leave()
 	at.Enter(9, -1)
 	tmp12, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumExports = uint32(tmp12)
 	at.Leave()
 	at.Enter(10, -1)
 	tmp13, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsExports = uint32(tmp13)
 	at.Leave()
 	at.Enter(11, -1)
 	tmp14, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumImports = uint32(tmp14)
 	at.Leave()
 	at.Enter(12, -1)
 	tmp15, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsImports = uint32(tmp15)
 	at.Leave()
 	at.Enter(13, -1)
 	tmp16, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsDepends = uint32(tmp16)
 	at.Leave()
 	tmp17, err := this.IsNewLayout()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp17 {
 		at.Enter(14, -1)
 		tmp18, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.OfsGuids = uint32(tmp18)
 		at.Leave()
 	}
 	tmp19, err := this.IsNewLayout()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp19 {
 		at.Enter(15, -1)
 		tmp20, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.NumImportGuids = uint32(tmp20)
 		at.Leave()
 	}
 	tmp21, err := this.IsNewLayout()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp21 {
 		at.Enter(16, -1)
 		tmp22, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.NumExportGuids = uint32(tmp22)
 		at.Leave()
 	}
 	tmp23, err := this.IsNewLayout()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp23 {
 		at.Enter(17, -1)
 		tmp24, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.OfsThumbnails = uint32(tmp24)
 		at.Leave()
@@ -308,14 +314,14 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 	at.Enter(18, -1)
 	tmp25, err := at.Bytes(int64(16))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Guid = tmp25
 	at.Leave()
 	at.Enter(19, -1)
 	tmp26, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumGenerations = uint32(tmp26)
 	at.Leave()
@@ -323,49 +329,50 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 		_it := this.NumGenerations
 		tmp27, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp28, err := this._io.Pos()
+		tmp28, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*12 <= tmp27-tmp28) {
-			return kaitai.NewValidationExprError(this.NumGenerations, this._io, "/seq/19")
+			return at.Fail(kaitai.NewValidationExprError(this.NumGenerations, this._io, "/seq/19"))
 		}
 	}
 	at.Touch(20)
 	if this.Generations, err = stream.List(&at, this.Generations, int64(this.NumGenerations)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp29 []PccPackage_Generation
 	for i := 0; i < int(this.NumGenerations); i++ {
 		_ = i
-		tmp29 := NewPccPackage_Generation()
+		tmp29 := stream.Next(&batchtmp29, int(this.NumGenerations)-i)
 		at.Enter(20, len(this.Generations))
 		err = tmp29.Read(this._io, this, this._root)
 		this.Generations = append(this.Generations, tmp29)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Enter(21, -1)
 	tmp30, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.EngineVersion = uint32(tmp30)
 	at.Leave()
 	at.Enter(22, -1)
 	tmp31, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.CookerVersion = uint32(tmp31)
 	at.Leave()
 	var tmp32 int8
 	tmp33, err := this.Game()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp33 == PccPackage_Game__Me1 {
 		tmp32 = 7
@@ -373,7 +380,7 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 		var tmp34 int8
 		tmp35, err := this.Game()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if tmp35 == PccPackage_Game__Me2 {
 			tmp34 = 6
@@ -384,14 +391,14 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 	}
 	at.Touch(23)
 	if this.Bioware, err = stream.List(&at, this.Bioware, int64(tmp32)); err != nil {
-		return err
+		return at.Fail(err)
 	}
 	for i := 0; i < int(tmp32); i++ {
 		_ = i
 		at.Enter(23, len(this.Bioware))
 		tmp36, err := at.S4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Bioware = append(this.Bioware, tmp36)
 		at.Leave()
@@ -399,14 +406,14 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 	at.Enter(24, -1)
 	tmp37, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Compression = PccPackage_Compression(tmp37)
 	at.Leave()
 	at.Enter(25, -1)
 	tmp38, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumChunks = uint32(tmp38)
 	at.Leave()
@@ -414,60 +421,61 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 		_it := this.NumChunks
 		tmp39, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp40, err := this._io.Pos()
+		tmp40, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*16 <= tmp39-tmp40) {
-			return kaitai.NewValidationExprError(this.NumChunks, this._io, "/seq/25")
+			return at.Fail(kaitai.NewValidationExprError(this.NumChunks, this._io, "/seq/25"))
 		}
 	}
 	at.Touch(26)
 	if this.Chunks, err = stream.List(&at, this.Chunks, int64(this.NumChunks)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp41 []PccPackage_ChunkEntry
 	for i := 0; i < int(this.NumChunks); i++ {
 		_ = i
-		tmp41 := NewPccPackage_ChunkEntry()
+		tmp41 := stream.Next(&batchtmp41, int(this.NumChunks)-i)
 		at.Enter(26, len(this.Chunks))
 		err = tmp41.Read(this._io, this, this._root)
 		this.Chunks = append(this.Chunks, tmp41)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Enter(27, -1)
 	tmp42, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.PackageSource = uint32(tmp42)
 	at.Leave()
 	tmp43, err := this.IsNewLayout()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if !(tmp43) {
 		at.Enter(28, -1)
 		tmp44, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Reserved = uint32(tmp44)
 		at.Leave()
 	}
 	tmp45, err := this.Game()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp45 != PccPackage_Game__Me1 {
 		at.Enter(29, -1)
 		tmp46, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.NumAdditionalPackages = uint32(tmp46)
 		at.Leave()
@@ -475,39 +483,40 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 			_it := this.NumAdditionalPackages
 			tmp47, err := stream.Size(this._io)
 			if err != nil {
-				return err
+				return at.Fail(err)
 			}
-			tmp48, err := this._io.Pos()
+			tmp48, err := stream.Pos(this._io)
 			if err != nil {
-				return err
+				return at.Fail(err)
 			}
 			if !(int64(_it)*4 <= tmp47-tmp48) {
-				return kaitai.NewValidationExprError(this.NumAdditionalPackages, this._io, "/seq/29")
+				return at.Fail(kaitai.NewValidationExprError(this.NumAdditionalPackages, this._io, "/seq/29"))
 			}
 		}
 	}
 	tmp49, err := this.Game()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp49 != PccPackage_Game__Me1 {
 		at.Touch(30)
 		if this.AdditionalPackages, err = stream.List(&at, this.AdditionalPackages, int64(this.NumAdditionalPackages)); err != nil {
-			return err
+			return at.Fail(err)
 		}
+		var batchtmp50 []PccPackage_UnrealString
 		for i := 0; i < int(this.NumAdditionalPackages); i++ {
 			_ = i
-			tmp50 := NewPccPackage_UnrealString()
+			tmp50 := stream.Next(&batchtmp50, int(this.NumAdditionalPackages)-i)
 			at.Enter(30, len(this.AdditionalPackages))
 			err = tmp50.Read(this._io, this, this._root)
 			this.AdditionalPackages = append(this.AdditionalPackages, tmp50)
 			at.Leave()
 			if err != nil {
-				return err
+				return at.Fail(err)
 			}
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // Depends is an instance. An empty list for each export, though some tools write only one.
@@ -518,32 +527,31 @@ func (this *PccPackage) Depends() (v []byte, err error) {
 	this._f_depends = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage, &this._marks, 37)
-	defer at.EndInstance(&err, &this._f_depends)
 	this.depends = v // drops what a failed call left
 	tmp51, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_depends)
 	}
 	if (this.NumChunks == 0) && (this.OfsDepends < this.LenHeader) && (int64(this.LenHeader) <= tmp51) {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_depends)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsDepends), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsDepends))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_depends)
 		}
 		at.Enter(37, -1)
 		tmp52, err := at.Payload(int64(int64(this.LenHeader) - int64(this.OfsDepends)))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_depends)
 		}
 		this.depends = tmp52
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_depends)
 		}
 	}
 	return this.depends, nil
@@ -556,36 +564,36 @@ func (this *PccPackage) Exports() (v []*PccPackage_ExportEntry, err error) {
 	this._f_exports = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage, &this._marks, 36)
-	defer at.EndInstance(&err, &this._f_exports)
 	this.exports = v // drops what a failed call left
 	if this.NumChunks == 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_exports)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsExports), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsExports))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_exports)
 		}
 		at.Touch(36)
 		if this.exports, err = stream.List(&at, this.exports, int64(this.NumExports)); err != nil {
-			return v, err
+			return v, at.FailInstance(err, &this._f_exports)
 		}
+		var batchtmp53 []PccPackage_ExportEntry
 		for i := 0; i < int(this.NumExports); i++ {
 			_ = i
-			tmp53 := NewPccPackage_ExportEntry()
+			tmp53 := stream.Next(&batchtmp53, int(this.NumExports)-i)
 			at.Enter(36, len(this.exports))
 			err = tmp53.Read(this._io, this, this._root)
 			this.exports = append(this.exports, tmp53)
 			at.Leave()
 			if err != nil {
-				return nil, err
+				return nil, at.FailInstance(err, &this._f_exports)
 			}
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_exports)
 		}
 	}
 	return this.exports, nil
@@ -637,36 +645,36 @@ func (this *PccPackage) Imports() (v []*PccPackage_ImportEntry, err error) {
 	this._f_imports = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage, &this._marks, 35)
-	defer at.EndInstance(&err, &this._f_imports)
 	this.imports = v // drops what a failed call left
 	if this.NumChunks == 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_imports)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsImports), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsImports))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_imports)
 		}
 		at.Touch(35)
 		if this.imports, err = stream.List(&at, this.imports, int64(this.NumImports)); err != nil {
-			return v, err
+			return v, at.FailInstance(err, &this._f_imports)
 		}
+		var batchtmp59 []PccPackage_ImportEntry
 		for i := 0; i < int(this.NumImports); i++ {
 			_ = i
-			tmp59 := NewPccPackage_ImportEntry()
+			tmp59 := stream.Next(&batchtmp59, int(this.NumImports)-i)
 			at.Enter(35, len(this.imports))
 			err = tmp59.Read(this._io, this, this._root)
 			this.imports = append(this.imports, tmp59)
 			at.Leave()
 			if err != nil {
-				return nil, err
+				return nil, at.FailInstance(err, &this._f_imports)
 			}
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_imports)
 		}
 	}
 	return this.imports, nil
@@ -679,15 +687,14 @@ func (this *PccPackage) IsGame3() (v bool, err error) {
 	this._f_isGame3 = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage, &this._marks, 33)
-	defer at.EndInstance(&err, &this._f_isGame3)
 	this.isGame3 = v // drops what a failed call left
 	tmp60, err := this.Game()
 	if err != nil {
-		return false, err
+		return false, at.FailInstance(err, &this._f_isGame3)
 	}
 	tmp61, err := this.Game()
 	if err != nil {
-		return false, err
+		return false, at.FailInstance(err, &this._f_isGame3)
 	}
 	this.isGame3 = bool(((tmp60 == PccPackage_Game__Me3) || (tmp61 == PccPackage_Game__Le3)))
 	return this.isGame3, nil
@@ -710,36 +717,36 @@ func (this *PccPackage) Names() (v []*PccPackage_NameEntry, err error) {
 	this._f_names = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage, &this._marks, 34)
-	defer at.EndInstance(&err, &this._f_names)
 	this.names = v // drops what a failed call left
 	if this.NumChunks == 0 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_names)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsNames), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsNames))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_names)
 		}
 		at.Touch(34)
 		if this.names, err = stream.List(&at, this.names, int64(this.NumNames)); err != nil {
-			return v, err
+			return v, at.FailInstance(err, &this._f_names)
 		}
+		var batchtmp62 []PccPackage_NameEntry
 		for i := 0; i < int(this.NumNames); i++ {
 			_ = i
-			tmp62 := NewPccPackage_NameEntry()
+			tmp62 := stream.Next(&batchtmp62, int(this.NumNames)-i)
 			at.Enter(34, len(this.names))
 			err = tmp62.Read(this._io, this, this._root)
 			this.names = append(this.names, tmp62)
 			at.Leave()
 			if err != nil {
-				return nil, err
+				return nil, at.FailInstance(err, &this._f_names)
 			}
 		}
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_names)
 		}
 	}
 	return this.names, nil
@@ -752,20 +759,19 @@ func (this *PccPackage) Trailers() (v *PccPackage_Trailers, err error) {
 	this._f_trailers = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage, &this._marks, 38)
-	defer at.EndInstance(&err, &this._f_trailers)
 	this.trailers = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailers)
 	}
 	at.Detour(this._io, _pos)
 	tmp63, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailers)
 	}
-	_, err = this._io.Seek(int64(tmp63-24), io.SeekStart)
+	_, err = at.Jump(int64(tmp63 - 24))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailers)
 	}
 	tmp64 := NewPccPackage_Trailers()
 	at.Enter(38, -1)
@@ -773,11 +779,11 @@ func (this *PccPackage) Trailers() (v *PccPackage_Trailers, err error) {
 	this.trailers = tmp64
 	at.Leave()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailers)
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_trailers)
 	}
 	return this.trailers, nil
 }
@@ -806,23 +812,22 @@ func (this *PccPackage_Block) Read(io *kaitai.Stream, parent *PccPackage_Chunk, 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Block, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp65, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPacked = uint32(tmp65)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp66, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPlain = uint32(tmp66)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccPackage_Chunk is pcc_package.chunk in the specs.
@@ -841,11 +846,11 @@ type PccPackage_Chunk struct {
 	_io          *kaitai.Stream
 	_root        *PccPackage
 	_parent      *PccPackage_ChunkEntry
-	_f_lenHead   bool
 	lenHead      int64
-	_f_numBlocks bool
 	numBlocks    int64
 	_marks       *schema.Marks
+	_f_lenHead   bool
+	_f_numBlocks bool
 }
 
 func NewPccPackage_Chunk() *PccPackage_Chunk {
@@ -862,39 +867,38 @@ func (this *PccPackage_Chunk) Read(io *kaitai.Stream, parent *PccPackage_ChunkEn
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Chunk, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp67, err := at.Bytes(int64(4))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Magic = tmp67
 	at.Leave()
 	if !(bytes.Equal(this.Magic, []uint8{193, 131, 42, 158})) {
-		return kaitai.NewValidationNotEqualError([]uint8{193, 131, 42, 158}, this.Magic, this._io, "/types/chunk/seq/0")
+		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{193, 131, 42, 158}, this.Magic, this._io, "/types/chunk/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp68, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.BlockSize = uint32(tmp68)
 	at.Leave()
 	if !(this.BlockSize >= 1) {
-		return kaitai.NewValidationLessThanError(1, this.BlockSize, this._io, "/types/chunk/seq/1")
+		return at.Fail(kaitai.NewValidationLessThanError(1, this.BlockSize, this._io, "/types/chunk/seq/1"))
 	}
 	at.Enter(2, -1)
 	tmp69, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenData = uint32(tmp69)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp70, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPlain = uint32(tmp70)
 	at.Leave()
@@ -902,53 +906,54 @@ func (this *PccPackage_Chunk) Read(io *kaitai.Stream, parent *PccPackage_ChunkEn
 		_it := this.LenPlain
 		tmp71, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp72, err := this._io.Pos()
+		tmp72, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize))*8 <= tmp71-tmp72) {
-			return kaitai.NewValidationExprError(this.LenPlain, this._io, "/types/chunk/seq/3")
+			return at.Fail(kaitai.NewValidationExprError(this.LenPlain, this._io, "/types/chunk/seq/3"))
 		}
 	}
 	tmp73, err := this.NumBlocks()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Touch(4)
 	if this.Blocks, err = stream.List(&at, this.Blocks, int64(tmp73)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp74 []PccPackage_Block
 	for i := 0; i < int(tmp73); i++ {
 		_ = i
-		tmp74 := NewPccPackage_Block()
+		tmp74 := stream.Next(&batchtmp74, int(tmp73)-i)
 		at.Enter(4, len(this.Blocks))
 		err = tmp74.Read(this._io, this, this._root)
 		this.Blocks = append(this.Blocks, tmp74)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	tmp75, err := stream.Size(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp76, err := this._io.Pos()
+	tmp76, err := stream.Pos(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if int64(this.LenData) <= tmp75-tmp76 {
 		at.Enter(5, -1)
 		tmp77, err := at.Payload(int64(this.LenData))
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Data = tmp77
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 // LenHead is an instance. All that comes before `data`.
@@ -959,11 +964,10 @@ func (this *PccPackage_Chunk) LenHead() (v int64, err error) {
 	this._f_lenHead = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Chunk, &this._marks, 7)
-	defer at.EndInstance(&err, &this._f_lenHead)
 	this.lenHead = v // drops what a failed call left
 	tmp78, err := this.NumBlocks()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_lenHead)
 	}
 	this.lenHead = int64(int64(16 + tmp78*8))
 	return this.lenHead, nil
@@ -987,9 +991,9 @@ type PccPackage_ChunkEntry struct {
 	_io      *kaitai.Stream
 	_root    *PccPackage
 	_parent  *PccPackage
-	_f_chunk bool
 	chunk    *PccPackage_Chunk
 	_marks   *schema.Marks
+	_f_chunk bool
 }
 
 func NewPccPackage_ChunkEntry() *PccPackage_ChunkEntry {
@@ -1006,37 +1010,36 @@ func (this *PccPackage_ChunkEntry) Read(io *kaitai.Stream, parent *PccPackage, r
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_ChunkEntry, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp79, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsPlain = uint32(tmp79)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp80, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPlain = uint32(tmp80)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp81, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsChunk = uint32(tmp81)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp82, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenChunk = uint32(tmp82)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccPackage_ChunkEntry) Chunk() (v *PccPackage_Chunk, err error) {
@@ -1046,16 +1049,15 @@ func (this *PccPackage_ChunkEntry) Chunk() (v *PccPackage_Chunk, err error) {
 	this._f_chunk = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_ChunkEntry, &this._marks, 4)
-	defer at.EndInstance(&err, &this._f_chunk)
 	this.chunk = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_chunk)
 	}
 	at.Detour(this._io, _pos)
-	_, err = this._io.Seek(int64(this.OfsChunk), io.SeekStart)
+	_, err = at.Jump(int64(this.OfsChunk))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_chunk)
 	}
 	tmp83 := NewPccPackage_Chunk()
 	at.Enter(4, -1)
@@ -1063,11 +1065,11 @@ func (this *PccPackage_ChunkEntry) Chunk() (v *PccPackage_Chunk, err error) {
 	this.chunk = tmp83
 	at.Leave()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_chunk)
 	}
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_chunk)
 	}
 	return this.chunk, nil
 }
@@ -1081,6 +1083,7 @@ type PccPackage_Component struct {
 	_root       *PccPackage
 	_parent     *PccPackage_ExportEntry
 	_marks      *schema.Marks
+	_in_Name    PccPackage_NameRef
 }
 
 func NewPccPackage_Component() *PccPackage_Component {
@@ -1097,24 +1100,26 @@ func (this *PccPackage_Component) Read(io *kaitai.Stream, parent *PccPackage_Exp
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Component, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp84 := NewPccPackage_NameRef()
+	tmp84 := &this._in_Name
+	if this.Name != nil {
+		*tmp84 = PccPackage_NameRef{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp84.Read(this._io, this, this._root)
 	this.Name = tmp84
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(1, -1)
 	tmp85, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ExportIndex = int32(tmp85)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccPackage_ExportEntry is pcc_package.export_entry in the specs.
@@ -1142,9 +1147,13 @@ type PccPackage_ExportEntry struct {
 	_io                *kaitai.Stream
 	_root              *PccPackage
 	_parent            *PccPackage
-	_f_data            bool
 	data               []byte
 	_marks             *schema.Marks
+	_in_ObjectName     PccPackage_NameRef
+	_in_ObjectFlags    PccPackage_ObjectFlags
+	_in_ExportFlags    PccPackage_ExportFlags
+	_in_PackageFlags   PccPackage_PackageFlags
+	_f_data            bool
 }
 
 func NewPccPackage_ExportEntry() *PccPackage_ExportEntry {
@@ -1161,75 +1170,80 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_ExportEntry, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp86, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ClassRef = int32(tmp86)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp87, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.SuperRef = int32(tmp87)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp88, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Outer = int32(tmp88)
 	at.Leave()
-	tmp89 := NewPccPackage_NameRef()
+	tmp89 := &this._in_ObjectName
+	if this.ObjectName != nil {
+		*tmp89 = PccPackage_NameRef{} // Read was called before
+	}
 	at.Enter(3, -1)
 	err = tmp89.Read(this._io, this, this._root)
 	this.ObjectName = tmp89
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(4, -1)
 	tmp90, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Archetype = int32(tmp90)
 	at.Leave()
-	tmp91 := NewPccPackage_ObjectFlags()
+	tmp91 := &this._in_ObjectFlags
+	if this.ObjectFlags != nil {
+		*tmp91 = PccPackage_ObjectFlags{} // Read was called before
+	}
 	at.Enter(5, -1)
 	err = tmp91.Read(this._io, this, this._root)
 	this.ObjectFlags = tmp91
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(6, -1)
 	tmp92, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenData = uint32(tmp92)
 	at.Leave()
 	at.Enter(7, -1)
 	tmp93, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsData = uint32(tmp93)
 	at.Leave()
 	tmp94, err := this._root.IsNewLayout()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if !(tmp94) {
 		at.Enter(8, -1)
 		tmp95, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.NumComponents = uint32(tmp95)
 		at.Leave()
@@ -1237,50 +1251,54 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 			_it := this.NumComponents
 			tmp96, err := stream.Size(this._io)
 			if err != nil {
-				return err
+				return at.Fail(err)
 			}
-			tmp97, err := this._io.Pos()
+			tmp97, err := stream.Pos(this._io)
 			if err != nil {
-				return err
+				return at.Fail(err)
 			}
 			if !(int64(_it)*12 <= tmp96-tmp97) {
-				return kaitai.NewValidationExprError(this.NumComponents, this._io, "/types/export_entry/seq/8")
+				return at.Fail(kaitai.NewValidationExprError(this.NumComponents, this._io, "/types/export_entry/seq/8"))
 			}
 		}
 	}
 	tmp98, err := this._root.IsNewLayout()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if !(tmp98) {
 		at.Touch(9)
 		if this.Components, err = stream.List(&at, this.Components, int64(this.NumComponents)); err != nil {
-			return err
+			return at.Fail(err)
 		}
+		var batchtmp99 []PccPackage_Component
 		for i := 0; i < int(this.NumComponents); i++ {
 			_ = i
-			tmp99 := NewPccPackage_Component()
+			tmp99 := stream.Next(&batchtmp99, int(this.NumComponents)-i)
 			at.Enter(9, len(this.Components))
 			err = tmp99.Read(this._io, this, this._root)
 			this.Components = append(this.Components, tmp99)
 			at.Leave()
 			if err != nil {
-				return err
+				return at.Fail(err)
 			}
 		}
 	}
-	tmp100 := NewPccPackage_ExportFlags()
+	tmp100 := &this._in_ExportFlags
+	if this.ExportFlags != nil {
+		*tmp100 = PccPackage_ExportFlags{} // Read was called before
+	}
 	at.Enter(10, -1)
 	err = tmp100.Read(this._io, this, this._root)
 	this.ExportFlags = tmp100
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(11, -1)
 	tmp101, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumNetObjectCounts = uint32(tmp101)
 	at.Leave()
@@ -1288,26 +1306,26 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 		_it := this.NumNetObjectCounts
 		tmp102, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp103, err := this._io.Pos()
+		tmp103, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*4 <= tmp102-tmp103) {
-			return kaitai.NewValidationExprError(this.NumNetObjectCounts, this._io, "/types/export_entry/seq/11")
+			return at.Fail(kaitai.NewValidationExprError(this.NumNetObjectCounts, this._io, "/types/export_entry/seq/11"))
 		}
 	}
 	at.Touch(12)
 	if this.NetObjectCounts, err = stream.List(&at, this.NetObjectCounts, int64(this.NumNetObjectCounts)); err != nil {
-		return err
+		return at.Fail(err)
 	}
 	for i := 0; i < int(this.NumNetObjectCounts); i++ {
 		_ = i
 		at.Enter(12, len(this.NetObjectCounts))
 		tmp104, err := at.S4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.NetObjectCounts = append(this.NetObjectCounts, tmp104)
 		at.Leave()
@@ -1315,19 +1333,22 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	at.Enter(13, -1)
 	tmp105, err := at.Bytes(int64(16))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.PackageGuid = tmp105
 	at.Leave()
-	tmp106 := NewPccPackage_PackageFlags()
+	tmp106 := &this._in_PackageFlags
+	if this.PackageFlags != nil {
+		*tmp106 = PccPackage_PackageFlags{} // Read was called before
+	}
 	at.Enter(14, -1)
 	err = tmp106.Read(this._io, this, this._root)
 	this.PackageFlags = tmp106
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccPackage_ExportEntry) Data() (v []byte, err error) {
@@ -1337,32 +1358,31 @@ func (this *PccPackage_ExportEntry) Data() (v []byte, err error) {
 	this._f_data = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_ExportEntry, &this._marks, 15)
-	defer at.EndInstance(&err, &this._f_data)
 	this.data = v // drops what a failed call left
 	tmp107, err := stream.Size(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_data)
 	}
 	if int64(this.OfsData)+int64(this.LenData) <= tmp107 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 		at.Detour(this._io, _pos)
-		_, err = this._io.Seek(int64(this.OfsData), io.SeekStart)
+		_, err = at.Jump(int64(this.OfsData))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 		at.Enter(15, -1)
 		tmp108, err := at.Payload(int64(this.LenData))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 		this.data = tmp108
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_data)
 		}
 	}
 	return this.data, nil
@@ -1374,9 +1394,9 @@ type PccPackage_ExportFlags struct {
 	_io         *kaitai.Stream
 	_root       *PccPackage
 	_parent     *PccPackage_ExportEntry
-	_f_isForced bool
 	isForced    bool
 	_marks      *schema.Marks
+	_f_isForced bool
 }
 
 func NewPccPackage_ExportFlags() *PccPackage_ExportFlags {
@@ -1393,16 +1413,15 @@ func (this *PccPackage_ExportFlags) Read(io *kaitai.Stream, parent *PccPackage_E
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_ExportFlags, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp109, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Bits = uint32(tmp109)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // IsForced is an instance. The object was cooked in from another package.
@@ -1440,44 +1459,46 @@ func (this *PccPackage_Generation) Read(io *kaitai.Stream, parent *PccPackage, r
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Generation, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp110, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumExports = uint32(tmp110)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp111, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumNames = uint32(tmp111)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp112, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumNetObjects = uint32(tmp112)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccPackage_ImportEntry is pcc_package.import_entry in the specs.
 //
 // An object that another package holds.
 type PccPackage_ImportEntry struct {
-	ClassPackage *PccPackage_NameRef
-	ClassName    *PccPackage_NameRef
-	Outer        int32
-	ObjectName   *PccPackage_NameRef
-	_io          *kaitai.Stream
-	_root        *PccPackage
-	_parent      *PccPackage
-	_marks       *schema.Marks
+	ClassPackage     *PccPackage_NameRef
+	ClassName        *PccPackage_NameRef
+	Outer            int32
+	ObjectName       *PccPackage_NameRef
+	_io              *kaitai.Stream
+	_root            *PccPackage
+	_parent          *PccPackage
+	_marks           *schema.Marks
+	_in_ClassPackage PccPackage_NameRef
+	_in_ClassName    PccPackage_NameRef
+	_in_ObjectName   PccPackage_NameRef
 }
 
 func NewPccPackage_ImportEntry() *PccPackage_ImportEntry {
@@ -1494,40 +1515,48 @@ func (this *PccPackage_ImportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_ImportEntry, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp113 := NewPccPackage_NameRef()
+	tmp113 := &this._in_ClassPackage
+	if this.ClassPackage != nil {
+		*tmp113 = PccPackage_NameRef{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp113.Read(this._io, this, this._root)
 	this.ClassPackage = tmp113
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp114 := NewPccPackage_NameRef()
+	tmp114 := &this._in_ClassName
+	if this.ClassName != nil {
+		*tmp114 = PccPackage_NameRef{} // Read was called before
+	}
 	at.Enter(1, -1)
 	err = tmp114.Read(this._io, this, this._root)
 	this.ClassName = tmp114
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(2, -1)
 	tmp115, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Outer = int32(tmp115)
 	at.Leave()
-	tmp116 := NewPccPackage_NameRef()
+	tmp116 := &this._in_ObjectName
+	if this.ObjectName != nil {
+		*tmp116 = PccPackage_NameRef{} // Read was called before
+	}
 	at.Enter(3, -1)
 	err = tmp116.Read(this._io, this, this._root)
 	this.ObjectName = tmp116
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccPackage_NameEntry is pcc_package.name_entry in the specs.
@@ -1539,6 +1568,7 @@ type PccPackage_NameEntry struct {
 	_root    *PccPackage
 	_parent  *PccPackage
 	_marks   *schema.Marks
+	_in_Name PccPackage_UnrealString
 }
 
 func NewPccPackage_NameEntry() *PccPackage_NameEntry {
@@ -1555,43 +1585,45 @@ func (this *PccPackage_NameEntry) Read(io *kaitai.Stream, parent *PccPackage, ro
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_NameEntry, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp117 := NewPccPackage_UnrealString()
+	tmp117 := &this._in_Name
+	if this.Name != nil {
+		*tmp117 = PccPackage_UnrealString{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp117.Read(this._io, this, this._root)
 	this.Name = tmp117
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp118, err := this._root.Game()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp118 == PccPackage_Game__Me1 {
 		at.Enter(1, -1)
 		tmp119, err := at.U8le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Me1Flags = uint64(tmp119)
 		at.Leave()
 	}
 	tmp120, err := this._root.Game()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp120 == PccPackage_Game__Me2 {
 		at.Enter(2, -1)
 		tmp121, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Me2Flags = uint32(tmp121)
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccPackage_NameRef is pcc_package.name_ref in the specs.
@@ -1602,9 +1634,9 @@ type PccPackage_NameRef struct {
 	_io     *kaitai.Stream
 	_root   *PccPackage
 	_parent kaitai.Struct
-	_f_text bool
 	text    string
 	_marks  *schema.Marks
+	_f_text bool
 }
 
 func NewPccPackage_NameRef() *PccPackage_NameRef {
@@ -1621,23 +1653,22 @@ func (this *PccPackage_NameRef) Read(io *kaitai.Stream, parent kaitai.Struct, ro
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_NameRef, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp122, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Index = uint32(tmp122)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp123, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Number = int32(tmp123)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccPackage_NameRef) Text() (v string, err error) {
@@ -1647,16 +1678,15 @@ func (this *PccPackage_NameRef) Text() (v string, err error) {
 	this._f_text = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_NameRef, &this._marks, 2)
-	defer at.EndInstance(&err, &this._f_text)
 	this.text = v // drops what a failed call left
 	if this.Index < this._root.NumNames {
 		tmp124, err := this._root.Names()
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_text)
 		}
 		tmp125, err := tmp124[this.Index].Name.Text()
 		if err != nil {
-			return "", err
+			return "", at.FailInstance(err, &this._f_text)
 		}
 		var tmp126 string
 		if this.Number == 0 {
@@ -1679,13 +1709,13 @@ type PccPackage_ObjectFlags struct {
 	_io               *kaitai.Stream
 	_root             *PccPackage
 	_parent           *PccPackage_ExportEntry
-	_f_bits           bool
 	bits              uint64
-	_f_hasStack       bool
 	hasStack          bool
-	_f_isClassDefault bool
 	isClassDefault    bool
 	_marks            *schema.Marks
+	_f_bits           bool
+	_f_hasStack       bool
+	_f_isClassDefault bool
 }
 
 func NewPccPackage_ObjectFlags() *PccPackage_ObjectFlags {
@@ -1702,23 +1732,22 @@ func (this *PccPackage_ObjectFlags) Read(io *kaitai.Stream, parent *PccPackage_E
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_ObjectFlags, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp127, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Low = uint32(tmp127)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp128, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.High = uint32(tmp128)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccPackage_ObjectFlags) Bits() (v uint64, err error) {
@@ -1757,41 +1786,41 @@ type PccPackage_PackageFlags struct {
 	_io                      *kaitai.Stream
 	_root                    *PccPackage
 	_parent                  kaitai.Struct
-	_f_allowDownload         bool
 	allowDownload            bool
-	_f_clientOptional        bool
 	clientOptional           bool
-	_f_compressed            bool
 	compressed               bool
-	_f_containsMap           bool
 	containsMap              bool
-	_f_containsScript        bool
 	containsScript           bool
-	_f_cooked                bool
 	cooked                   bool
-	_f_debugInfo             bool
 	debugInfo                bool
-	_f_faceFxData            bool
 	faceFxData               bool
-	_f_fullyCompressed       bool
 	fullyCompressed          bool
-	_f_importsLoaded         bool
 	importsLoaded            bool
-	_f_inlinedShaders        bool
 	inlinedShaders           bool
-	_f_isProtected           bool
 	isProtected              bool
-	_f_noExportAllowed       bool
 	noExportAllowed          bool
-	_f_noLazyLoading         bool
 	noLazyLoading            bool
-	_f_selfContainedLighting bool
 	selfContainedLighting    bool
-	_f_serverSideOnly        bool
 	serverSideOnly           bool
-	_f_strippedSource        bool
 	strippedSource           bool
 	_marks                   *schema.Marks
+	_f_allowDownload         bool
+	_f_clientOptional        bool
+	_f_compressed            bool
+	_f_containsMap           bool
+	_f_containsScript        bool
+	_f_cooked                bool
+	_f_debugInfo             bool
+	_f_faceFxData            bool
+	_f_fullyCompressed       bool
+	_f_importsLoaded         bool
+	_f_inlinedShaders        bool
+	_f_isProtected           bool
+	_f_noExportAllowed       bool
+	_f_noLazyLoading         bool
+	_f_selfContainedLighting bool
+	_f_serverSideOnly        bool
+	_f_strippedSource        bool
 }
 
 func NewPccPackage_PackageFlags() *PccPackage_PackageFlags {
@@ -1808,16 +1837,15 @@ func (this *PccPackage_PackageFlags) Read(io *kaitai.Stream, parent kaitai.Struc
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_PackageFlags, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp129, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Bits = uint32(tmp129)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccPackage_PackageFlags) AllowDownload() (v bool, err error) {
@@ -1982,17 +2010,17 @@ type PccPackage_Trailers struct {
 	_io                *kaitai.Stream
 	_root              *PccPackage
 	_parent            *PccPackage
-	_f_explorerData    bool
 	explorerData       []byte
-	_f_explorerTag     bool
 	explorerTag        []byte
-	_f_hasModderMarker bool
 	hasModderMarker    bool
-	_f_lenExplorerData bool
 	lenExplorerData    uint32
-	_f_ofsExplorerTag  bool
 	ofsExplorerTag     int64
 	_marks             *schema.Marks
+	_f_explorerData    bool
+	_f_explorerTag     bool
+	_f_hasModderMarker bool
+	_f_lenExplorerData bool
+	_f_ofsExplorerTag  bool
 }
 
 func NewPccPackage_Trailers() *PccPackage_Trailers {
@@ -2009,16 +2037,15 @@ func (this *PccPackage_Trailers) Read(io *kaitai.Stream, parent *PccPackage, roo
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp130, err := at.Bytes(int64(24))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LastBytes = tmp130
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // ExplorerData is an instance. A `u4` version. Version 2 goes on with JSON.
@@ -2029,58 +2056,57 @@ func (this *PccPackage_Trailers) ExplorerData() (v []byte, err error) {
 	this._f_explorerData = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 5)
-	defer at.EndInstance(&err, &this._f_explorerData)
 	this.explorerData = v // drops what a failed call left
 	var tmp131 bool
 	tmp132, err := this.ExplorerTag()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_explorerData)
 	}
 	if bytes.Equal(tmp132, []uint8{76, 69, 67, 76}) {
 		tmp133, err := this.LenExplorerData()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
 		tmp134, err := this.OfsExplorerTag()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
 		tmp131 = int64(tmp133) <= tmp134-4
 	} else {
 		tmp131 = false
 	}
 	if tmp131 {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
 		at.Detour(this._io, _pos)
 		tmp135, err := this.OfsExplorerTag()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
 		tmp136, err := this.LenExplorerData()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
-		_, err = this._io.Seek(int64((tmp135-4)-int64(tmp136)), io.SeekStart)
+		_, err = at.Jump(int64((tmp135 - 4) - int64(tmp136)))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
 		tmp137, err := this.LenExplorerData()
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
 		at.Enter(5, -1)
 		tmp138, err := at.Payload(int64(tmp137))
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
 		this.explorerData = tmp138
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return nil, err
+			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
 	}
 	return this.explorerData, nil
@@ -2093,31 +2119,30 @@ func (this *PccPackage_Trailers) ExplorerTag() (v []byte, err error) {
 	this._f_explorerTag = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 3)
-	defer at.EndInstance(&err, &this._f_explorerTag)
 	this.explorerTag = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_explorerTag)
 	}
 	at.Detour(this._io, _pos)
 	tmp139, err := this.OfsExplorerTag()
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_explorerTag)
 	}
-	_, err = this._io.Seek(int64(tmp139), io.SeekStart)
+	_, err = at.Jump(int64(tmp139))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_explorerTag)
 	}
 	at.Enter(3, -1)
 	tmp140, err := at.Bytes(int64(4))
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_explorerTag)
 	}
 	this.explorerTag = tmp140
 	at.Leave()
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return nil, err
+		return nil, at.FailInstance(err, &this._f_explorerTag)
 	}
 	return this.explorerTag, nil
 }
@@ -2140,36 +2165,35 @@ func (this *PccPackage_Trailers) LenExplorerData() (v uint32, err error) {
 	this._f_lenExplorerData = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 4)
-	defer at.EndInstance(&err, &this._f_lenExplorerData)
 	this.lenExplorerData = v // drops what a failed call left
 	tmp141, err := this.ExplorerTag()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_lenExplorerData)
 	}
 	if bytes.Equal(tmp141, []uint8{76, 69, 67, 76}) {
-		_pos, err := this._io.Pos()
+		_pos, err := stream.Pos(this._io)
 		if err != nil {
-			return 0, err
+			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
 		at.Detour(this._io, _pos)
 		tmp142, err := this.OfsExplorerTag()
 		if err != nil {
-			return 0, err
+			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
-		_, err = this._io.Seek(int64(tmp142-4), io.SeekStart)
+		_, err = at.Jump(int64(tmp142 - 4))
 		if err != nil {
-			return 0, err
+			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
 		at.Enter(4, -1)
 		tmp143, err := at.U4le()
 		if err != nil {
-			return 0, err
+			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
 		this.lenExplorerData = tmp143
 		at.Leave()
-		_, err = this._io.Seek(_pos, io.SeekStart)
+		_, err = at.Jump(_pos)
 		if err != nil {
-			return 0, err
+			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
 	}
 	return this.lenExplorerData, nil
@@ -2182,16 +2206,15 @@ func (this *PccPackage_Trailers) OfsExplorerTag() (v int64, err error) {
 	this._f_ofsExplorerTag = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 2)
-	defer at.EndInstance(&err, &this._f_ofsExplorerTag)
 	this.ofsExplorerTag = v // drops what a failed call left
 	tmp144, err := stream.Size(this._io)
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsExplorerTag)
 	}
 	var tmp145 int64
 	tmp146, err := this.HasModderMarker()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_ofsExplorerTag)
 	}
 	if tmp146 {
 		tmp145 = int64(28)
@@ -2211,9 +2234,9 @@ type PccPackage_UnrealString struct {
 	_io     *kaitai.Stream
 	_root   *PccPackage
 	_parent kaitai.Struct
-	_f_text bool
 	text    string
 	_marks  *schema.Marks
+	_f_text bool
 }
 
 func NewPccPackage_UnrealString() *PccPackage_UnrealString {
@@ -2230,12 +2253,11 @@ func (this *PccPackage_UnrealString) Read(io *kaitai.Stream, parent kaitai.Struc
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_UnrealString, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp147, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenText = int32(tmp147)
 	at.Leave()
@@ -2243,34 +2265,34 @@ func (this *PccPackage_UnrealString) Read(io *kaitai.Stream, parent kaitai.Struc
 		_it := this.LenText
 		tmp148, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp149, err := this._io.Pos()
+		tmp149, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		tmp150, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp151, err := this._io.Pos()
+		tmp151, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !((int64(_it) <= tmp148-tmp149) && (int64(_it)*-2 <= tmp150-tmp151)) {
-			return kaitai.NewValidationExprError(this.LenText, this._io, "/types/unreal_string/seq/0")
+			return at.Fail(kaitai.NewValidationExprError(this.LenText, this._io, "/types/unreal_string/seq/0"))
 		}
 	}
 	if this.LenText > 0 {
 		at.Enter(1, -1)
 		tmp152, err := at.Bytes(int64(this.LenText))
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		tmp152 = kaitai.BytesTerminate(tmp152, 0, false)
 		tmp153, err := stream.Latin1(tmp152)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Latin1 = tmp153
 		at.Leave()
@@ -2279,17 +2301,17 @@ func (this *PccPackage_UnrealString) Read(io *kaitai.Stream, parent kaitai.Struc
 		at.Enter(2, -1)
 		tmp154, err := at.Bytes(int64(int64(this.LenText) * -2))
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		tmp154 = kaitai.BytesTerminateMulti(tmp154, []uint8{0, 0}, false)
 		tmp155, err := stream.UTF16LE(tmp154)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Utf16 = tmp155
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccPackage_UnrealString) Text() (v string, err error) {

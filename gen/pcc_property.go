@@ -3,8 +3,6 @@
 package gen
 
 import (
-	"io"
-
 	"example.com/kdump/internal/schema"
 	"example.com/kdump/internal/stream"
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
@@ -25,9 +23,10 @@ type PccProperty struct {
 	_io         *kaitai.Stream
 	_root       *PccProperty
 	_parent     kaitai.Struct
-	_f_isEnd    bool
 	isEnd       bool
 	_marks      *schema.Marks
+	_in_Name    PccProperty_NameRef
+	_f_isEnd    bool
 }
 
 func NewPccProperty(names []string, isNewLayout bool) *PccProperty {
@@ -47,19 +46,21 @@ func (this *PccProperty) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pcc
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp1 := NewPccProperty_NameRef()
+	tmp1 := &this._in_Name
+	if this.Name != nil {
+		*tmp1 = PccProperty_NameRef{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp1.Read(this._io, this, this._root)
 	this.Name = tmp1
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp2, err := this.IsEnd()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if !(tmp2) {
 		tmp3 := NewPccProperty_Tag()
@@ -68,10 +69,10 @@ func (this *PccProperty) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pcc
 		this.Tag = tmp3
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccProperty) IsEnd() (v bool, err error) {
@@ -81,11 +82,10 @@ func (this *PccProperty) IsEnd() (v bool, err error) {
 	this._f_isEnd = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty, &this._marks, 2)
-	defer at.EndInstance(&err, &this._f_isEnd)
 	this.isEnd = v // drops what a failed call left
 	tmp4, err := this.Name.Text()
 	if err != nil {
-		return false, err
+		return false, at.FailInstance(err, &this._f_isEnd)
 	}
 	this.isEnd = bool(((tmp4 == "None") && (this.Name.Number == 0)))
 	return this.isEnd, nil
@@ -114,12 +114,11 @@ func (this *PccProperty_ArrayHead) Read(io *kaitai.Stream, parent kaitai.Struct,
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_ArrayHead, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp5, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Count = uint32(tmp5)
 	at.Leave()
@@ -127,17 +126,17 @@ func (this *PccProperty_ArrayHead) Read(io *kaitai.Stream, parent kaitai.Struct,
 		_it := this.Count
 		tmp6, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp7, err := this._io.Pos()
+		tmp7, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it) <= tmp6-tmp7) {
-			return kaitai.NewValidationExprError(this.Count, this._io, "/types/array_head/seq/0")
+			return at.Fail(kaitai.NewValidationExprError(this.Count, this._io, "/types/array_head/seq/0"))
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccProperty_ByteValue is pcc_property.byte_value in the specs.
@@ -165,26 +164,27 @@ func (this *PccProperty_ByteValue) Read(io *kaitai.Stream, parent kaitai.Struct,
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_ByteValue, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp8, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Value = tmp8
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccProperty_DelegateValue is pcc_property.delegate_value in the specs.
 type PccProperty_DelegateValue struct {
-	Target       *PccProperty_ObjectValue
-	FunctionName *PccProperty_NameRef
-	_io          *kaitai.Stream
-	_root        *PccProperty
-	_parent      kaitai.Struct
-	_marks       *schema.Marks
+	Target           *PccProperty_ObjectValue
+	FunctionName     *PccProperty_NameRef
+	_io              *kaitai.Stream
+	_root            *PccProperty
+	_parent          kaitai.Struct
+	_marks           *schema.Marks
+	_in_Target       PccProperty_ObjectValue
+	_in_FunctionName PccProperty_NameRef
 }
 
 func NewPccProperty_DelegateValue() *PccProperty_DelegateValue {
@@ -201,25 +201,30 @@ func (this *PccProperty_DelegateValue) Read(io *kaitai.Stream, parent kaitai.Str
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_DelegateValue, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp9 := NewPccProperty_ObjectValue()
+	tmp9 := &this._in_Target
+	if this.Target != nil {
+		*tmp9 = PccProperty_ObjectValue{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp9.Read(this._io, this, this._root)
 	this.Target = tmp9
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp10 := NewPccProperty_NameRef()
+	tmp10 := &this._in_FunctionName
+	if this.FunctionName != nil {
+		*tmp10 = PccProperty_NameRef{} // Read was called before
+	}
 	at.Enter(1, -1)
 	err = tmp10.Read(this._io, this, this._root)
 	this.FunctionName = tmp10
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccProperty_FloatValue is pcc_property.float_value in the specs.
@@ -245,16 +250,15 @@ func (this *PccProperty_FloatValue) Read(io *kaitai.Stream, parent kaitai.Struct
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_FloatValue, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp11, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Value = float32(tmp11)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccProperty_IntValue is pcc_property.int_value in the specs.
@@ -282,16 +286,15 @@ func (this *PccProperty_IntValue) Read(io *kaitai.Stream, parent kaitai.Struct, 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_IntValue, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp12, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Value = int32(tmp12)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccProperty_NameRef is pcc_property.name_ref in the specs.
@@ -304,9 +307,9 @@ type PccProperty_NameRef struct {
 	_io     *kaitai.Stream
 	_root   *PccProperty
 	_parent kaitai.Struct
-	_f_text bool
 	text    string
 	_marks  *schema.Marks
+	_f_text bool
 }
 
 func NewPccProperty_NameRef() *PccProperty_NameRef {
@@ -323,29 +326,28 @@ func (this *PccProperty_NameRef) Read(io *kaitai.Stream, parent kaitai.Struct, r
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_NameRef, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp13, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Index = uint32(tmp13)
 	at.Leave()
 	{
 		_it := this.Index
 		if !(int64(_it) < int64(len(this._root.Names))) {
-			return kaitai.NewValidationExprError(this.Index, this._io, "/types/name_ref/seq/0")
+			return at.Fail(kaitai.NewValidationExprError(this.Index, this._io, "/types/name_ref/seq/0"))
 		}
 	}
 	at.Enter(1, -1)
 	tmp14, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Number = int32(tmp14)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // Text is an instance. Without the number.
@@ -384,16 +386,15 @@ func (this *PccProperty_ObjectValue) Read(io *kaitai.Stream, parent *PccProperty
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_ObjectValue, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp15, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Value = int32(tmp15)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccProperty_StringValue is pcc_property.string_value in the specs.
@@ -422,12 +423,11 @@ func (this *PccProperty_StringValue) Read(io *kaitai.Stream, parent kaitai.Struc
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_StringValue, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp16, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenText = int32(tmp16)
 	at.Leave()
@@ -435,33 +435,33 @@ func (this *PccProperty_StringValue) Read(io *kaitai.Stream, parent kaitai.Struc
 		_it := this.LenText
 		tmp17, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp18, err := this._io.Pos()
+		tmp18, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		tmp19, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp20, err := this._io.Pos()
+		tmp20, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !((int64(_it) <= tmp17-tmp18) && (int64(_it)*-2 <= tmp19-tmp20)) {
-			return kaitai.NewValidationExprError(this.LenText, this._io, "/types/string_value/seq/0")
+			return at.Fail(kaitai.NewValidationExprError(this.LenText, this._io, "/types/string_value/seq/0"))
 		}
 	}
 	if this.LenText > 0 {
 		at.Enter(1, -1)
 		tmp21, err := at.Bytes(int64(this.LenText))
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		tmp22, err := stream.Latin1(tmp21)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Latin1 = tmp22
 		at.Leave()
@@ -470,16 +470,16 @@ func (this *PccProperty_StringValue) Read(io *kaitai.Stream, parent kaitai.Struc
 		at.Enter(2, -1)
 		tmp23, err := at.Bytes(int64(int64(this.LenText) * -2))
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		tmp24, err := stream.UTF16LE(tmp23)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Utf16 = tmp24
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccProperty_StructDeclaration is pcc_property.struct_declaration in the specs.
@@ -489,9 +489,9 @@ type PccProperty_StructDeclaration struct {
 	_io          *kaitai.Stream
 	_root        *PccProperty
 	_parent      kaitai.Struct
-	_f_structRef bool
 	structRef    int32
 	_marks       *schema.Marks
+	_f_structRef bool
 }
 
 func NewPccProperty_StructDeclaration() *PccProperty_StructDeclaration {
@@ -518,31 +518,30 @@ func (this *PccProperty_StructDeclaration) StructRef() (v int32, err error) {
 	this._f_structRef = true
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_StructDeclaration, &this._marks, 0)
-	defer at.EndInstance(&err, &this._f_structRef)
 	this.structRef = v // drops what a failed call left
-	_pos, err := this._io.Pos()
+	_pos, err := stream.Pos(this._io)
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_structRef)
 	}
 	at.Detour(this._io, _pos)
 	tmp25, err := stream.Size(this._io)
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_structRef)
 	}
-	_, err = this._io.Seek(int64(tmp25-4), io.SeekStart)
+	_, err = at.Jump(int64(tmp25 - 4))
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_structRef)
 	}
 	at.Enter(0, -1)
 	tmp26, err := at.S4le()
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_structRef)
 	}
 	this.structRef = tmp26
 	at.Leave()
-	_, err = this._io.Seek(_pos, io.SeekStart)
+	_, err = at.Jump(_pos)
 	if err != nil {
-		return 0, err
+		return 0, at.FailInstance(err, &this._f_structRef)
 	}
 	return this.structRef, nil
 }
@@ -555,14 +554,15 @@ type PccProperty_Tag struct {
 	ArrayIndex uint32
 	StructName *PccProperty_NameRef
 	// `None` for a plain byte.
-	EnumName *PccProperty_NameRef
-	BoolByte uint8
-	BoolWord uint32
-	Value    []byte
-	_io      *kaitai.Stream
-	_root    *PccProperty
-	_parent  *PccProperty
-	_marks   *schema.Marks
+	EnumName     *PccProperty_NameRef
+	BoolByte     uint8
+	BoolWord     uint32
+	Value        []byte
+	_io          *kaitai.Stream
+	_root        *PccProperty
+	_parent      *PccProperty
+	_marks       *schema.Marks
+	_in_TypeName PccProperty_NameRef
 }
 
 func NewPccProperty_Tag() *PccProperty_Tag {
@@ -579,33 +579,35 @@ func (this *PccProperty_Tag) Read(io *kaitai.Stream, parent *PccProperty, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccProperty_Tag, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp27 := NewPccProperty_NameRef()
+	tmp27 := &this._in_TypeName
+	if this.TypeName != nil {
+		*tmp27 = PccProperty_NameRef{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp27.Read(this._io, this, this._root)
 	this.TypeName = tmp27
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(1, -1)
 	tmp28, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenValue = uint32(tmp28)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp29, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ArrayIndex = uint32(tmp29)
 	at.Leave()
 	tmp30, err := this.TypeName.Text()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp30 == "StructProperty" {
 		tmp31 := NewPccProperty_NameRef()
@@ -614,12 +616,12 @@ func (this *PccProperty_Tag) Read(io *kaitai.Stream, parent *PccProperty, root *
 		this.StructName = tmp31
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	tmp32, err := this.TypeName.Text()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if (this._root.IsNewLayout) && (tmp32 == "ByteProperty") {
 		tmp33 := NewPccProperty_NameRef()
@@ -628,31 +630,31 @@ func (this *PccProperty_Tag) Read(io *kaitai.Stream, parent *PccProperty, root *
 		this.EnumName = tmp33
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	tmp34, err := this.TypeName.Text()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if (this._root.IsNewLayout) && (tmp34 == "BoolProperty") {
 		at.Enter(5, -1)
 		tmp35, err := at.U1()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.BoolByte = tmp35
 		at.Leave()
 	}
 	tmp36, err := this.TypeName.Text()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if (!(this._root.IsNewLayout)) && (tmp36 == "BoolProperty") {
 		at.Enter(6, -1)
 		tmp37, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.BoolWord = uint32(tmp37)
 		at.Leave()
@@ -660,9 +662,9 @@ func (this *PccProperty_Tag) Read(io *kaitai.Stream, parent *PccProperty, root *
 	at.Enter(7, -1)
 	tmp38, err := at.Bytes(int64(this.LenValue))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Value = tmp38
 	at.Leave()
-	return err
+	return at.Fail(err)
 }

@@ -37,7 +37,6 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct, &this._marks, 0)
-	defer at.End(&err)
 
 	switch this.StructName {
 	case "ActorReference":
@@ -47,7 +46,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp1
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "BioRwBox":
 		tmp2 := NewPccStruct_Box()
@@ -56,7 +55,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp2
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Box":
 		tmp3 := NewPccStruct_Box()
@@ -65,7 +64,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp3
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Color":
 		tmp4 := NewPccStruct_Color()
@@ -74,7 +73,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp4
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "CoverInfo":
 		tmp5 := NewPccStruct_CoverInfo()
@@ -83,7 +82,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp5
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "FontCharacter":
 		tmp6 := NewPccStruct_FontCharacter()
@@ -92,7 +91,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp6
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Guid":
 		tmp7 := NewPccStruct_Guid()
@@ -101,7 +100,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp7
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "IntPoint":
 		tmp8 := NewPccStruct_IntPoint()
@@ -110,7 +109,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp8
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "LinearColor":
 		tmp9 := NewPccStruct_LinearColor()
@@ -119,7 +118,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp9
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Matrix":
 		tmp10 := NewPccStruct_Matrix()
@@ -128,7 +127,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp10
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "NavReference":
 		tmp11 := NewPccStruct_NavReference()
@@ -137,7 +136,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp11
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Plane":
 		tmp12 := NewPccStruct_Plane()
@@ -146,7 +145,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp12
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Quat":
 		tmp13 := NewPccStruct_Vector4()
@@ -155,7 +154,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp13
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Rotator":
 		tmp14 := NewPccStruct_Rotator()
@@ -164,7 +163,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp14
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "RwPlane":
 		tmp15 := NewPccStruct_Vector4()
@@ -173,7 +172,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp15
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "RwQuat":
 		tmp16 := NewPccStruct_Vector4()
@@ -182,7 +181,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp16
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "RwVector2":
 		tmp17 := NewPccStruct_Vector2()
@@ -191,7 +190,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp17
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "RwVector3":
 		tmp18 := NewPccStruct_Vector()
@@ -200,7 +199,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp18
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "RwVector4":
 		tmp19 := NewPccStruct_Vector4()
@@ -209,7 +208,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp19
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "TwoVectors":
 		tmp20 := NewPccStruct_TwoVectors()
@@ -218,7 +217,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp20
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Vector":
 		tmp21 := NewPccStruct_Vector()
@@ -227,7 +226,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp21
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Vector2D":
 		tmp22 := NewPccStruct_Vector2()
@@ -236,7 +235,7 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp22
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	case "Vector4":
 		tmp23 := NewPccStruct_Vector4()
@@ -245,20 +244,22 @@ func (this *PccStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccSt
 		this.Fields = tmp23
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_ActorReference is pcc_struct.actor_reference in the specs.
 type PccStruct_ActorReference struct {
-	Guid    *PccStruct_Guid
-	Actor   *PccStruct_ObjectRef
-	_io     *kaitai.Stream
-	_root   *PccStruct
-	_parent *PccStruct
-	_marks  *schema.Marks
+	Guid      *PccStruct_Guid
+	Actor     *PccStruct_ObjectRef
+	_io       *kaitai.Stream
+	_root     *PccStruct
+	_parent   *PccStruct
+	_marks    *schema.Marks
+	_in_Guid  PccStruct_Guid
+	_in_Actor PccStruct_ObjectRef
 }
 
 func NewPccStruct_ActorReference() *PccStruct_ActorReference {
@@ -275,25 +276,30 @@ func (this *PccStruct_ActorReference) Read(io *kaitai.Stream, parent *PccStruct,
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_ActorReference, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp24 := NewPccStruct_Guid()
+	tmp24 := &this._in_Guid
+	if this.Guid != nil {
+		*tmp24 = PccStruct_Guid{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp24.Read(this._io, this, this._root)
 	this.Guid = tmp24
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp25 := NewPccStruct_ObjectRef()
+	tmp25 := &this._in_Actor
+	if this.Actor != nil {
+		*tmp25 = PccStruct_ObjectRef{} // Read was called before
+	}
 	at.Enter(1, -1)
 	err = tmp25.Read(this._io, this, this._root)
 	this.Actor = tmp25
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Box is pcc_struct.box in the specs.
@@ -305,6 +311,8 @@ type PccStruct_Box struct {
 	_root   *PccStruct
 	_parent *PccStruct
 	_marks  *schema.Marks
+	_in_Min PccStruct_Vector
+	_in_Max PccStruct_Vector
 }
 
 func NewPccStruct_Box() *PccStruct_Box {
@@ -321,32 +329,37 @@ func (this *PccStruct_Box) Read(io *kaitai.Stream, parent *PccStruct, root *PccS
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Box, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp26 := NewPccStruct_Vector()
+	tmp26 := &this._in_Min
+	if this.Min != nil {
+		*tmp26 = PccStruct_Vector{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp26.Read(this._io, this, this._root)
 	this.Min = tmp26
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp27 := NewPccStruct_Vector()
+	tmp27 := &this._in_Max
+	if this.Max != nil {
+		*tmp27 = PccStruct_Vector{} // Read was called before
+	}
 	at.Enter(1, -1)
 	err = tmp27.Read(this._io, this, this._root)
 	this.Max = tmp27
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(2, -1)
 	tmp28, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.IsValid = tmp28
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Color is pcc_struct.color in the specs.
@@ -375,47 +388,47 @@ func (this *PccStruct_Color) Read(io *kaitai.Stream, parent *PccStruct, root *Pc
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Color, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp29, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.B = tmp29
 	at.Leave()
 	at.Enter(1, -1)
 	tmp30, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.G = tmp30
 	at.Leave()
 	at.Enter(2, -1)
 	tmp31, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.R = tmp31
 	at.Leave()
 	at.Enter(3, -1)
 	tmp32, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.A = tmp32
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_CoverInfo is pcc_struct.cover_info in the specs.
 type PccStruct_CoverInfo struct {
-	Link    *PccStruct_ObjectRef
-	SlotIdx int32
-	_io     *kaitai.Stream
-	_root   *PccStruct
-	_parent *PccStruct
-	_marks  *schema.Marks
+	Link     *PccStruct_ObjectRef
+	SlotIdx  int32
+	_io      *kaitai.Stream
+	_root    *PccStruct
+	_parent  *PccStruct
+	_marks   *schema.Marks
+	_in_Link PccStruct_ObjectRef
 }
 
 func NewPccStruct_CoverInfo() *PccStruct_CoverInfo {
@@ -432,24 +445,26 @@ func (this *PccStruct_CoverInfo) Read(io *kaitai.Stream, parent *PccStruct, root
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_CoverInfo, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp33 := NewPccStruct_ObjectRef()
+	tmp33 := &this._in_Link
+	if this.Link != nil {
+		*tmp33 = PccStruct_ObjectRef{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp33.Read(this._io, this, this._root)
 	this.Link = tmp33
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(1, -1)
 	tmp34, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.SlotIdx = int32(tmp34)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_FontCharacter is pcc_struct.font_character in the specs.
@@ -480,51 +495,50 @@ func (this *PccStruct_FontCharacter) Read(io *kaitai.Stream, parent *PccStruct, 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_FontCharacter, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp35, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.StartU = int32(tmp35)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp36, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.StartV = int32(tmp36)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp37, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.USize = int32(tmp37)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp38, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.VSize = int32(tmp38)
 	at.Leave()
 	at.Enter(4, -1)
 	tmp39, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.TextureIndex = tmp39
 	at.Leave()
 	at.Enter(5, -1)
 	tmp40, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.VerticalOffset = int32(tmp40)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Guid is pcc_struct.guid in the specs.
@@ -553,37 +567,36 @@ func (this *PccStruct_Guid) Read(io *kaitai.Stream, parent kaitai.Struct, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Guid, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp41, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.A = uint32(tmp41)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp42, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.B = uint32(tmp42)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp43, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.C = uint32(tmp43)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp44, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.D = uint32(tmp44)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_IntPoint is pcc_struct.int_point in the specs.
@@ -610,23 +623,22 @@ func (this *PccStruct_IntPoint) Read(io *kaitai.Stream, parent *PccStruct, root 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_IntPoint, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp45, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.X = int32(tmp45)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp46, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Y = int32(tmp46)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_LinearColor is pcc_struct.linear_color in the specs.
@@ -655,49 +667,52 @@ func (this *PccStruct_LinearColor) Read(io *kaitai.Stream, parent *PccStruct, ro
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_LinearColor, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp47, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.R = float32(tmp47)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp48, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.G = float32(tmp48)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp49, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.B = float32(tmp49)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp50, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.A = float32(tmp50)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Matrix is pcc_struct.matrix in the specs.
 type PccStruct_Matrix struct {
-	XPlane  *PccStruct_Plane
-	YPlane  *PccStruct_Plane
-	ZPlane  *PccStruct_Plane
-	WPlane  *PccStruct_Plane
-	_io     *kaitai.Stream
-	_root   *PccStruct
-	_parent *PccStruct
-	_marks  *schema.Marks
+	XPlane     *PccStruct_Plane
+	YPlane     *PccStruct_Plane
+	ZPlane     *PccStruct_Plane
+	WPlane     *PccStruct_Plane
+	_io        *kaitai.Stream
+	_root      *PccStruct
+	_parent    *PccStruct
+	_marks     *schema.Marks
+	_in_XPlane PccStruct_Plane
+	_in_YPlane PccStruct_Plane
+	_in_ZPlane PccStruct_Plane
+	_in_WPlane PccStruct_Plane
 }
 
 func NewPccStruct_Matrix() *PccStruct_Matrix {
@@ -714,51 +729,64 @@ func (this *PccStruct_Matrix) Read(io *kaitai.Stream, parent *PccStruct, root *P
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Matrix, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp51 := NewPccStruct_Plane()
+	tmp51 := &this._in_XPlane
+	if this.XPlane != nil {
+		*tmp51 = PccStruct_Plane{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp51.Read(this._io, this, this._root)
 	this.XPlane = tmp51
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp52 := NewPccStruct_Plane()
+	tmp52 := &this._in_YPlane
+	if this.YPlane != nil {
+		*tmp52 = PccStruct_Plane{} // Read was called before
+	}
 	at.Enter(1, -1)
 	err = tmp52.Read(this._io, this, this._root)
 	this.YPlane = tmp52
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp53 := NewPccStruct_Plane()
+	tmp53 := &this._in_ZPlane
+	if this.ZPlane != nil {
+		*tmp53 = PccStruct_Plane{} // Read was called before
+	}
 	at.Enter(2, -1)
 	err = tmp53.Read(this._io, this, this._root)
 	this.ZPlane = tmp53
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp54 := NewPccStruct_Plane()
+	tmp54 := &this._in_WPlane
+	if this.WPlane != nil {
+		*tmp54 = PccStruct_Plane{} // Read was called before
+	}
 	at.Enter(3, -1)
 	err = tmp54.Read(this._io, this, this._root)
 	this.WPlane = tmp54
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_NavReference is pcc_struct.nav_reference in the specs.
 type PccStruct_NavReference struct {
-	Nav     *PccStruct_ObjectRef
-	Guid    *PccStruct_Guid
-	_io     *kaitai.Stream
-	_root   *PccStruct
-	_parent *PccStruct
-	_marks  *schema.Marks
+	Nav      *PccStruct_ObjectRef
+	Guid     *PccStruct_Guid
+	_io      *kaitai.Stream
+	_root    *PccStruct
+	_parent  *PccStruct
+	_marks   *schema.Marks
+	_in_Nav  PccStruct_ObjectRef
+	_in_Guid PccStruct_Guid
 }
 
 func NewPccStruct_NavReference() *PccStruct_NavReference {
@@ -775,25 +803,30 @@ func (this *PccStruct_NavReference) Read(io *kaitai.Stream, parent *PccStruct, r
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_NavReference, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp55 := NewPccStruct_ObjectRef()
+	tmp55 := &this._in_Nav
+	if this.Nav != nil {
+		*tmp55 = PccStruct_ObjectRef{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp55.Read(this._io, this, this._root)
 	this.Nav = tmp55
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp56 := NewPccStruct_Guid()
+	tmp56 := &this._in_Guid
+	if this.Guid != nil {
+		*tmp56 = PccStruct_Guid{} // Read was called before
+	}
 	at.Enter(1, -1)
 	err = tmp56.Read(this._io, this, this._root)
 	this.Guid = tmp56
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_ObjectRef is pcc_struct.object_ref in the specs.
@@ -821,16 +854,15 @@ func (this *PccStruct_ObjectRef) Read(io *kaitai.Stream, parent kaitai.Struct, r
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_ObjectRef, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp57, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Value = int32(tmp57)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Plane is pcc_struct.plane in the specs.
@@ -859,37 +891,36 @@ func (this *PccStruct_Plane) Read(io *kaitai.Stream, parent kaitai.Struct, root 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Plane, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp58, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.W = float32(tmp58)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp59, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.X = float32(tmp59)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp60, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Y = float32(tmp60)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp61, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Z = float32(tmp61)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Rotator is pcc_struct.rotator in the specs.
@@ -919,30 +950,29 @@ func (this *PccStruct_Rotator) Read(io *kaitai.Stream, parent *PccStruct, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Rotator, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp62, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Pitch = int32(tmp62)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp63, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Yaw = int32(tmp63)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp64, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Roll = int32(tmp64)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_TwoVectors is pcc_struct.two_vectors in the specs.
@@ -953,6 +983,8 @@ type PccStruct_TwoVectors struct {
 	_root   *PccStruct
 	_parent *PccStruct
 	_marks  *schema.Marks
+	_in_V1  PccStruct_Vector
+	_in_V2  PccStruct_Vector
 }
 
 func NewPccStruct_TwoVectors() *PccStruct_TwoVectors {
@@ -969,25 +1001,30 @@ func (this *PccStruct_TwoVectors) Read(io *kaitai.Stream, parent *PccStruct, roo
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_TwoVectors, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp65 := NewPccStruct_Vector()
+	tmp65 := &this._in_V1
+	if this.V1 != nil {
+		*tmp65 = PccStruct_Vector{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp65.Read(this._io, this, this._root)
 	this.V1 = tmp65
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp66 := NewPccStruct_Vector()
+	tmp66 := &this._in_V2
+	if this.V2 != nil {
+		*tmp66 = PccStruct_Vector{} // Read was called before
+	}
 	at.Enter(1, -1)
 	err = tmp66.Read(this._io, this, this._root)
 	this.V2 = tmp66
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Vector is pcc_struct.vector in the specs.
@@ -1015,30 +1052,29 @@ func (this *PccStruct_Vector) Read(io *kaitai.Stream, parent kaitai.Struct, root
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Vector, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp67, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.X = float32(tmp67)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp68, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Y = float32(tmp68)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp69, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Z = float32(tmp69)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Vector2 is pcc_struct.vector2 in the specs.
@@ -1065,23 +1101,22 @@ func (this *PccStruct_Vector2) Read(io *kaitai.Stream, parent *PccStruct, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Vector2, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp70, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.X = float32(tmp70)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp71, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Y = float32(tmp71)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccStruct_Vector4 is pcc_struct.vector4 in the specs.
@@ -1110,35 +1145,34 @@ func (this *PccStruct_Vector4) Read(io *kaitai.Stream, parent *PccStruct, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccStruct_Vector4, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp72, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.X = float32(tmp72)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp73, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Y = float32(tmp73)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp74, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Z = float32(tmp74)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp75, err := at.F4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.W = float32(tmp75)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }

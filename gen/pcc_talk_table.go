@@ -41,12 +41,11 @@ func (this *PccTalkTable) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pc
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccTalkTable, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp1, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumEntries = uint32(tmp1)
 	at.Leave()
@@ -54,35 +53,36 @@ func (this *PccTalkTable) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pc
 		_it := this.NumEntries
 		tmp2, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp3, err := this._io.Pos()
+		tmp3, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*12 <= tmp2-tmp3) {
-			return kaitai.NewValidationExprError(this.NumEntries, this._io, "/seq/0")
+			return at.Fail(kaitai.NewValidationExprError(this.NumEntries, this._io, "/seq/0"))
 		}
 	}
 	at.Touch(1)
 	if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp4 []PccTalkTable_Entry
 	for i := 0; i < int(this.NumEntries); i++ {
 		_ = i
-		tmp4 := NewPccTalkTable_Entry()
+		tmp4 := stream.Next(&batchtmp4, int(this.NumEntries)-i)
 		at.Enter(1, len(this.Entries))
 		err = tmp4.Read(this._io, this, this._root)
 		this.Entries = append(this.Entries, tmp4)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Enter(2, -1)
 	tmp5, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumNodes = uint32(tmp5)
 	at.Leave()
@@ -90,35 +90,36 @@ func (this *PccTalkTable) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pc
 		_it := this.NumNodes
 		tmp6, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp7, err := this._io.Pos()
+		tmp7, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*3 <= tmp6-tmp7) {
-			return kaitai.NewValidationExprError(this.NumNodes, this._io, "/seq/2")
+			return at.Fail(kaitai.NewValidationExprError(this.NumNodes, this._io, "/seq/2"))
 		}
 	}
 	at.Touch(3)
 	if this.Nodes, err = stream.List(&at, this.Nodes, int64(this.NumNodes)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp8 []PccTalkTable_Node
 	for i := 0; i < int(this.NumNodes); i++ {
 		_ = i
-		tmp8 := NewPccTalkTable_Node()
+		tmp8 := stream.Next(&batchtmp8, int(this.NumNodes)-i)
 		at.Enter(3, len(this.Nodes))
 		err = tmp8.Read(this._io, this, this._root)
 		this.Nodes = append(this.Nodes, tmp8)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Enter(4, -1)
 	tmp9, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumStrings = uint32(tmp9)
 	at.Leave()
@@ -126,32 +127,33 @@ func (this *PccTalkTable) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pc
 		_it := this.NumStrings
 		tmp10, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp11, err := this._io.Pos()
+		tmp11, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*8 <= tmp10-tmp11) {
-			return kaitai.NewValidationExprError(this.NumStrings, this._io, "/seq/4")
+			return at.Fail(kaitai.NewValidationExprError(this.NumStrings, this._io, "/seq/4"))
 		}
 	}
 	at.Touch(5)
 	if this.Strings, err = stream.List(&at, this.Strings, int64(this.NumStrings)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp12 []PccTalkTable_CodedString
 	for i := 0; i < int(this.NumStrings); i++ {
 		_ = i
-		tmp12 := NewPccTalkTable_CodedString()
+		tmp12 := stream.Next(&batchtmp12, int(this.NumStrings)-i)
 		at.Enter(5, len(this.Strings))
 		err = tmp12.Read(this._io, this, this._root)
 		this.Strings = append(this.Strings, tmp12)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccTalkTable_CodedString is pcc_talk_table.coded_string in the specs.
@@ -180,30 +182,29 @@ func (this *PccTalkTable_CodedString) Read(io *kaitai.Stream, parent *PccTalkTab
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccTalkTable_CodedString, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp13, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumUnits = uint32(tmp13)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp14, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenData = uint32(tmp14)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp15, err := at.Payload(int64(this.LenData))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Data = tmp15
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccTalkTable_Entry is pcc_talk_table.entry in the specs.
@@ -215,9 +216,9 @@ type PccTalkTable_Entry struct {
 	_io         *kaitai.Stream
 	_root       *PccTalkTable
 	_parent     *PccTalkTable
-	_f_hasText  bool
 	hasText     bool
 	_marks      *schema.Marks
+	_f_hasText  bool
 }
 
 func NewPccTalkTable_Entry() *PccTalkTable_Entry {
@@ -234,30 +235,29 @@ func (this *PccTalkTable_Entry) Read(io *kaitai.Stream, parent *PccTalkTable, ro
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccTalkTable_Entry, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp16, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Id = int32(tmp16)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp17, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Flags = int32(tmp17)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp18, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.StringIndex = int32(tmp18)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccTalkTable_Entry) HasText() (v bool, err error) {
@@ -295,23 +295,22 @@ func (this *PccTalkTable_Node) Read(io *kaitai.Stream, parent *PccTalkTable, roo
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccTalkTable_Node, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp19, err := at.U1()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.IsLeaf = tmp19
 	at.Leave()
 	if !(this.IsLeaf <= 1) {
-		return kaitai.NewValidationGreaterThanError(1, this.IsLeaf, this._io, "/types/node/seq/0")
+		return at.Fail(kaitai.NewValidationGreaterThanError(1, this.IsLeaf, this._io, "/types/node/seq/0"))
 	}
 	if this.IsLeaf == 1 {
 		at.Enter(1, -1)
 		tmp20, err := at.U2le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Symbol = uint16(tmp20)
 		at.Leave()
@@ -320,7 +319,7 @@ func (this *PccTalkTable_Node) Read(io *kaitai.Stream, parent *PccTalkTable, roo
 		at.Enter(2, -1)
 		tmp21, err := at.U2le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.ChildFor1 = uint16(tmp21)
 		at.Leave()
@@ -329,10 +328,10 @@ func (this *PccTalkTable_Node) Read(io *kaitai.Stream, parent *PccTalkTable, roo
 		at.Enter(3, -1)
 		tmp22, err := at.U2le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.ChildFor0 = uint16(tmp22)
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }

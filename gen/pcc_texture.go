@@ -67,7 +67,6 @@ func (this *PccTexture) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccT
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccTexture, &this._marks, 0)
-	defer at.End(&err)
 
 	if this.HasSourceArt {
 		tmp1 := NewPccTexture_BulkData()
@@ -76,13 +75,13 @@ func (this *PccTexture) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccT
 		this.SourceArt = tmp1
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Enter(1, -1)
 	tmp2, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumMips = uint32(tmp2)
 	at.Leave()
@@ -90,61 +89,62 @@ func (this *PccTexture) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccT
 		_it := this.NumMips
 		tmp3, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp4, err := this._io.Pos()
+		tmp4, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*24 <= tmp3-tmp4) {
-			return kaitai.NewValidationExprError(this.NumMips, this._io, "/seq/1")
+			return at.Fail(kaitai.NewValidationExprError(this.NumMips, this._io, "/seq/1"))
 		}
 	}
 	at.Touch(2)
 	if this.Mips, err = stream.List(&at, this.Mips, int64(this.NumMips)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp5 []PccTexture_Mip
 	for i := 0; i < int(this.NumMips); i++ {
 		_ = i
-		tmp5 := NewPccTexture_Mip()
+		tmp5 := stream.Next(&batchtmp5, int(this.NumMips)-i)
 		at.Enter(2, len(this.Mips))
 		err = tmp5.Read(this._io, this, this._root)
 		this.Mips = append(this.Mips, tmp5)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	tmp6, err := stream.Size(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp7, err := this._io.Pos()
+	tmp7, err := stream.Pos(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if tmp6-tmp7 >= 4 {
 		at.Enter(3, -1)
 		tmp8, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Reserved = uint32(tmp8)
 		at.Leave()
 	}
 	tmp9, err := stream.Size(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp10, err := this._io.Pos()
+	tmp10, err := stream.Pos(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if (this.HasGuid) && (tmp9-tmp10 >= 16) {
 		at.Enter(4, -1)
 		tmp11, err := at.Bytes(int64(16))
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Guid = tmp11
 		at.Leave()
@@ -152,11 +152,11 @@ func (this *PccTexture) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccT
 	at.Enter(5, -1)
 	tmp12, err := at.Payload(at.Left())
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Rest = tmp12
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // PccTexture_BulkData is pcc_texture.bulk_data in the specs.
@@ -170,13 +170,13 @@ type PccTexture_BulkData struct {
 	_io            *kaitai.Stream
 	_root          *PccTexture
 	_parent        kaitai.Struct
-	_f_compression bool
 	compression    PccTexture_Compression
-	_f_isExternal  bool
 	isExternal     bool
-	_f_isUnused    bool
 	isUnused       bool
 	_marks         *schema.Marks
+	_f_compression bool
+	_f_isExternal  bool
+	_f_isUnused    bool
 }
 
 func NewPccTexture_BulkData() *PccTexture_BulkData {
@@ -193,54 +193,53 @@ func (this *PccTexture_BulkData) Read(io *kaitai.Stream, parent kaitai.Struct, r
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccTexture_BulkData, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp13, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Flags = uint32(tmp13)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp14, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenPlain = int32(tmp14)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp15, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenData = int32(tmp15)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp16, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.OfsExternal = uint32(tmp16)
 	at.Leave()
 	tmp17, err := this.IsExternal()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	tmp18, err := this.IsUnused()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if (!(tmp17)) && (!(tmp18)) {
 		at.Enter(4, -1)
 		tmp19, err := at.Payload(int64(this.LenData))
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Data = tmp19
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *PccTexture_BulkData) Compression() (v PccTexture_Compression, err error) {
@@ -297,36 +296,36 @@ func (this *PccTexture_CacheHead) Read(io *kaitai.Stream, parent kaitai.Struct, 
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccTexture_CacheHead, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Touch(0)
 	if this.Guid, err = stream.List(&at, this.Guid, int64(4)); err != nil {
-		return err
+		return at.Fail(err)
 	}
 	for i := 0; i < int(4); i++ {
 		_ = i
 		at.Enter(0, len(this.Guid))
 		tmp20, err := at.U4le()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Guid = append(this.Guid, tmp20)
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 // PccTexture_Mip is pcc_texture.mip in the specs.
 //
 // In a block format, `width` and `height` never go below 4.
 type PccTexture_Mip struct {
-	Pixels  *PccTexture_BulkData
-	Width   uint32
-	Height  uint32
-	_io     *kaitai.Stream
-	_root   *PccTexture
-	_parent *PccTexture
-	_marks  *schema.Marks
+	Pixels     *PccTexture_BulkData
+	Width      uint32
+	Height     uint32
+	_io        *kaitai.Stream
+	_root      *PccTexture
+	_parent    *PccTexture
+	_marks     *schema.Marks
+	_in_Pixels PccTexture_BulkData
 }
 
 func NewPccTexture_Mip() *PccTexture_Mip {
@@ -343,29 +342,31 @@ func (this *PccTexture_Mip) Read(io *kaitai.Stream, parent *PccTexture, root *Pc
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccTexture_Mip, &this._marks, 0)
-	defer at.End(&err)
 
-	tmp21 := NewPccTexture_BulkData()
+	tmp21 := &this._in_Pixels
+	if this.Pixels != nil {
+		*tmp21 = PccTexture_BulkData{} // Read was called before
+	}
 	at.Enter(0, -1)
 	err = tmp21.Read(this._io, this, this._root)
 	this.Pixels = tmp21
 	at.Leave()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	at.Enter(1, -1)
 	tmp22, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Width = uint32(tmp22)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp23, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Height = uint32(tmp23)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }

@@ -35,9 +35,9 @@ type TlkFile struct {
 	_io           *kaitai.Stream
 	_root         *TlkFile
 	_parent       kaitai.Struct
-	_f_ofsData    bool
 	ofsData       int64
 	_marks        *schema.Marks
+	_f_ofsData    bool
 }
 
 func NewTlkFile() *TlkFile {
@@ -54,36 +54,35 @@ func (this *TlkFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TlkFile
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaTlkFile, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp1, err := at.Bytes(int64(4))
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Magic = tmp1
 	at.Leave()
 	if !(bytes.Equal(this.Magic, []uint8{84, 108, 107, 0})) {
-		return kaitai.NewValidationNotEqualError([]uint8{84, 108, 107, 0}, this.Magic, this._io, "/seq/0")
+		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{84, 108, 107, 0}, this.Magic, this._io, "/seq/0"))
 	}
 	at.Enter(1, -1)
 	tmp2, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Version = uint32(tmp2)
 	at.Leave()
 	at.Enter(2, -1)
 	tmp3, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.MinVersion = uint32(tmp3)
 	at.Leave()
 	at.Enter(3, -1)
 	tmp4, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumMaleEntries = uint32(tmp4)
 	at.Leave()
@@ -91,20 +90,20 @@ func (this *TlkFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TlkFile
 		_it := this.NumMaleEntries
 		tmp5, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp6, err := this._io.Pos()
+		tmp6, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*8 <= tmp5-tmp6) {
-			return kaitai.NewValidationExprError(this.NumMaleEntries, this._io, "/seq/3")
+			return at.Fail(kaitai.NewValidationExprError(this.NumMaleEntries, this._io, "/seq/3"))
 		}
 	}
 	at.Enter(4, -1)
 	tmp7, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumFemaleEntries = uint32(tmp7)
 	at.Leave()
@@ -112,20 +111,20 @@ func (this *TlkFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TlkFile
 		_it := this.NumFemaleEntries
 		tmp8, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp9, err := this._io.Pos()
+		tmp9, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*8 <= tmp8-tmp9) {
-			return kaitai.NewValidationExprError(this.NumFemaleEntries, this._io, "/seq/4")
+			return at.Fail(kaitai.NewValidationExprError(this.NumFemaleEntries, this._io, "/seq/4"))
 		}
 	}
 	at.Enter(5, -1)
 	tmp10, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.NumNodes = uint32(tmp10)
 	at.Leave()
@@ -133,86 +132,89 @@ func (this *TlkFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TlkFile
 		_it := this.NumNodes
 		tmp11, err := stream.Size(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
-		tmp12, err := this._io.Pos()
+		tmp12, err := stream.Pos(this._io)
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		if !(int64(_it)*8 <= tmp11-tmp12) {
-			return kaitai.NewValidationExprError(this.NumNodes, this._io, "/seq/5")
+			return at.Fail(kaitai.NewValidationExprError(this.NumNodes, this._io, "/seq/5"))
 		}
 	}
 	at.Enter(6, -1)
 	tmp13, err := at.U4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.LenData = uint32(tmp13)
 	at.Leave()
 	at.Touch(7)
 	if this.MaleEntries, err = stream.List(&at, this.MaleEntries, int64(this.NumMaleEntries)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp14 []TlkFile_Entry
 	for i := 0; i < int(this.NumMaleEntries); i++ {
 		_ = i
-		tmp14 := NewTlkFile_Entry()
+		tmp14 := stream.Next(&batchtmp14, int(this.NumMaleEntries)-i)
 		at.Enter(7, len(this.MaleEntries))
 		err = tmp14.Read(this._io, this, this._root)
 		this.MaleEntries = append(this.MaleEntries, tmp14)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Touch(8)
 	if this.FemaleEntries, err = stream.List(&at, this.FemaleEntries, int64(this.NumFemaleEntries)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp15 []TlkFile_Entry
 	for i := 0; i < int(this.NumFemaleEntries); i++ {
 		_ = i
-		tmp15 := NewTlkFile_Entry()
+		tmp15 := stream.Next(&batchtmp15, int(this.NumFemaleEntries)-i)
 		at.Enter(8, len(this.FemaleEntries))
 		err = tmp15.Read(this._io, this, this._root)
 		this.FemaleEntries = append(this.FemaleEntries, tmp15)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	at.Touch(9)
 	if this.Nodes, err = stream.List(&at, this.Nodes, int64(this.NumNodes)); err != nil {
-		return err
+		return at.Fail(err)
 	}
+	var batchtmp16 []TlkFile_Node
 	for i := 0; i < int(this.NumNodes); i++ {
 		_ = i
-		tmp16 := NewTlkFile_Node()
+		tmp16 := stream.Next(&batchtmp16, int(this.NumNodes)-i)
 		at.Enter(9, len(this.Nodes))
 		err = tmp16.Read(this._io, this, this._root)
 		this.Nodes = append(this.Nodes, tmp16)
 		at.Leave()
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 	}
 	tmp17, err := stream.Size(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
-	tmp18, err := this._io.Pos()
+	tmp18, err := stream.Pos(this._io)
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	if int64(this.LenData) <= tmp17-tmp18 {
 		at.Enter(10, -1)
 		tmp19, err := at.Payload(int64(this.LenData))
 		if err != nil {
-			return err
+			return at.Fail(err)
 		}
 		this.Data = tmp19
 		at.Leave()
 	}
-	return err
+	return at.Fail(err)
 }
 
 func (this *TlkFile) OfsData() (v int64, err error) {
@@ -250,23 +252,22 @@ func (this *TlkFile_Entry) Read(io *kaitai.Stream, parent *TlkFile, root *TlkFil
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaTlkFile_Entry, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp20, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.Id = int32(tmp20)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp21, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.FirstBit = int32(tmp21)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }
 
 // TlkFile_Node is tlk_file.node in the specs.
@@ -295,21 +296,20 @@ func (this *TlkFile_Node) Read(io *kaitai.Stream, parent *TlkFile, root *TlkFile
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaTlkFile_Node, &this._marks, 0)
-	defer at.End(&err)
 
 	at.Enter(0, -1)
 	tmp22, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ChildFor0 = int32(tmp22)
 	at.Leave()
 	at.Enter(1, -1)
 	tmp23, err := at.S4le()
 	if err != nil {
-		return err
+		return at.Fail(err)
 	}
 	this.ChildFor1 = int32(tmp23)
 	at.Leave()
-	return err
+	return at.Fail(err)
 }

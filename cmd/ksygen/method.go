@@ -1,8 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"go/ast"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // method rewrites one Read or instance method, threading a stream.Frame, named
@@ -11,6 +14,9 @@ type method struct {
 	src    *source
 	typ    *specType
 	stream string // the expression for the stream that is being read
+	fail   string // the format of the call that an error goes through
+	loop   *ast.ForStmt
+	count  string // the expression for loop's count
 }
 
 func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
@@ -22,12 +28,13 @@ func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
 		return nil
 	}
 	const begin = "var at stream.Frame\nat.Begin(this._io, &%s, &this._marks, %d)"
-	body := decl.Body.List
+	m, body := &method{src: src, typ: t, stream: "this._io"}, decl.Body.List
 	instance := t.fieldStoredIn(lowerFirst(decl.Name.Name))
 	switch {
 	case decl.Name.Name == "Read" && len(t.Seq) > 0:
 		// The first three statements store the stream, the parent and the root.
-		src.lineAfter(body[2], begin+"\ndefer at.End(&err)", t.descriptor(), 0)
+		src.lineAfter(body[2], begin, t.descriptor(), 0)
+		m.fail = "at.Fail(%s)"
 	case instance != nil:
 		if instance.Doc != "" {
 			src.lineBefore(decl, "%s", comment(decl.Name.Name+" is an instance. "+instance.Doc))
@@ -39,12 +46,12 @@ func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
 		}
 		src.lineAfter(body[1], begin, t.descriptor(), instance.index)
 		if canFail {
-			src.lineAfter(body[1], "defer at.EndInstance(&err, &this._f_%s)\nthis.%[1]s = v // drops what a failed call left", instance.storage())
+			src.lineAfter(body[1], "this.%s = v // drops what a failed call left", instance.storage())
+			m.fail = "at.FailInstance(%s, &this._f_" + instance.storage() + ")"
 		}
 	default:
 		return nil
 	}
-	m := &method{src: src, typ: t, stream: "this._io"}
 	return m.rewriteBlock(body)
 }
 
@@ -55,6 +62,10 @@ func (m *method) rewriteBlock(statements []ast.Stmt) error {
 		switch statement := statement.(type) {
 		case *ast.AssignStmt:
 			err = m.rewriteAssignment(statement, statements[i:], &entered)
+		case *ast.ReturnStmt:
+			if result := statement.Results[len(statement.Results)-1]; m.src.textOf(result) != "nil" {
+				m.src.replace(result, m.fail, m.src.textOf(result))
+			}
 		case *ast.ForStmt:
 			err = m.rewriteLoop(statement)
 		default:
@@ -72,12 +83,12 @@ func (m *method) rewriteLoop(loop *ast.ForStmt) error {
 	f, _ := m.nextStore(loop.Body.List)
 	m.src.lineBefore(loop, "at.Touch(%d)", f.index)
 	if below, ok := loop.Cond.(*ast.BinaryExpr); ok {
-		count := "int64(" + m.src.textOf(below.Y.(*ast.CallExpr).Args[0]) + ")"
-		results := "err"
+		m.loop, m.count = loop, m.src.textOf(below.Y.(*ast.CallExpr).Args[0])
+		results := fmt.Sprintf(m.fail, "err")
 		if f.instance {
-			results = "v, err"
+			results = "v, " + results
 		}
-		m.src.lineBefore(loop, "if this.%s, err = stream.List(&at, this.%[1]s, %s); err != nil {\nreturn %s\n}", f.storage(), count, results)
+		m.src.lineBefore(loop, "if this.%s, err = stream.List(&at, this.%[1]s, int64(%s)); err != nil {\nreturn %s\n}", f.storage(), m.count, results)
 	}
 	return m.rewriteBlock(loop.Body.List)
 }
@@ -129,6 +140,10 @@ func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, e
 	if !ok {
 		return nil
 	}
+	if constructor, ok := call.Fun.(*ast.Ident); ok && strings.HasPrefix(constructor.Name, "New") && field != nil {
+		m.placeChild(statement, call, field)
+		return nil
+	}
 	if m.consumesBytes(call) && field != nil {
 		item := "-1"
 		if repeats {
@@ -138,6 +153,31 @@ func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, e
 		*entered = true
 	}
 	return m.rewriteCall(call, field)
+}
+
+// placeChild saves the allocation of a child, which would be most of the time
+// that tables take. A counted list's items come in batches, and a child that is
+// always there lives within its parent.
+func (m *method) placeChild(statement *ast.AssignStmt, call *ast.CallExpr, field *specField) {
+	child, childType := m.src.textOf(statement.Lhs[0]), strings.TrimPrefix(m.src.textOf(call.Fun), "New")
+	switch {
+	case field.Type.Kind != yaml.ScalarNode: // a switch
+		return
+	case field.Repeat == "expr":
+		m.src.lineBefore(m.loop, "var batch%s []%s", child, childType)
+		m.src.replace(call, "stream.Next(&batch%s, int(%s)-i)", child, m.count)
+	case field.Repeat == "" && !field.instance && field.If.IsZero():
+		m.typ.inPlace += "_in_" + field.storage() + " " + childType + "\n"
+		m.src.replace(call, "&this._in_%s", field.storage())
+		if len(call.Args) == 0 {
+			m.src.lineAfter(statement, "if this.%s != nil {\n*%s = %s{} // Read was called before\n}", field.storage(), child, childType)
+		}
+	default:
+		return
+	}
+	if len(call.Args) > 0 {
+		m.src.lineAfter(statement, "*%s = *%s", child, m.src.textOf(call))
+	}
 }
 
 // consumesBytes tells a read from the stream, or a child's Read of it. A child

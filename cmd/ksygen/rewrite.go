@@ -30,15 +30,18 @@ func rewrite(s *spec, compiled string) ([]byte, error) {
 	for _, comment := range src.file.Comments[1:] {
 		src.replace(comment, "")
 	}
+	// Methods go first, since they decide which children a struct holds in place.
 	for _, decl := range src.file.Decls {
-		switch decl := decl.(type) {
-		case *ast.GenDecl:
-			rewriteStruct(src, s, decl)
-		case *ast.FuncDecl:
+		if decl, ok := decl.(*ast.FuncDecl); ok {
 			src.lineBefore(decl, "")
 			if err := rewriteMethod(src, s, decl); err != nil {
 				return nil, fmt.Errorf("%s: %w", decl.Name.Name, err)
 			}
+		}
+	}
+	for _, decl := range src.file.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok {
+			rewriteStruct(src, s, decl)
 		}
 	}
 	if src, err = parseSource(src.edited()); err != nil {
@@ -48,7 +51,7 @@ func rewrite(s *spec, compiled string) ([]byte, error) {
 	return format.Source([]byte(src.edited()))
 }
 
-// rewriteStruct documents a type and gives it room for its marks.
+// rewriteStruct documents a type and gives it room for its marks and children.
 func rewriteStruct(src *source, s *spec, decl *ast.GenDecl) {
 	if decl.Tok != token.TYPE {
 		return
@@ -60,12 +63,18 @@ func rewriteStruct(src *source, s *spec, decl *ast.GenDecl) {
 	}
 	src.lineBefore(decl, "\n%s", comment(fmt.Sprintf("%s is %s in the specs.\n\n%s", t.goName, t.id, t.Doc)))
 	fields := typeSpec.Type.(*ast.StructType).Fields.List
-	for _, goField := range fields {
-		if f := t.fieldStoredIn(goField.Names[0].Name); f != nil && !f.instance && f.Doc != "" {
+	// The cache flags move to the end, where they need no padding.
+	added := "_marks *schema.Marks\n" + t.inPlace
+	for i, goField := range fields {
+		name := goField.Names[0].Name
+		if f := t.fieldStoredIn(name); f != nil && !f.instance && f.Doc != "" {
 			src.lineBefore(goField, "%s", comment(f.Doc))
+		} else if strings.HasPrefix(name, "_f_") {
+			added += src.textOf(goField) + "\n"
+			src.replaceRange(goField.Pos(), fields[i+1].Pos(), "")
 		}
 	}
-	src.lineAfter(fields[len(fields)-1], "_marks *schema.Marks")
+	src.lineAfter(fields[len(fields)-1], "%s", strings.TrimSpace(added))
 }
 
 func comment(text string) string {
@@ -123,8 +132,10 @@ func (m *method) rewriteCall(call *ast.CallExpr, field *specField) error {
 		src.replace(call, "stream.Sub(%s, %s)", m.stream, src.textOf(call.Args[0].(*ast.CallExpr).Args[0]))
 	case receiver == "kaitai" && name == "BytesToStr" && textDecoders[src.textOf(call.Args[1])] != "":
 		src.replace(call, "stream.%s(%s)", textDecoders[src.textOf(call.Args[1])], src.textOf(call.Args[0]))
-	case strings.HasSuffix(receiver, "._io") && name == "Size":
-		src.replace(call, "stream.Size(%s)", receiver)
+	case strings.HasSuffix(receiver, "._io") && (name == "Size" || name == "Pos"):
+		src.replace(call, "stream.%s(%s)", name, receiver)
+	case receiver == m.stream && name == "Seek":
+		src.replace(call, "at.Jump(%s)", src.textOf(call.Args[0]))
 	case receiver != m.stream:
 	case fastRead.MatchString(name):
 		src.replace(call, "at.%s()", strings.TrimPrefix(name, "Read"))

@@ -31,12 +31,15 @@ type specType struct {
 	id     string // as in schema.Type
 	goName string
 	fields []*specField // seq, then instances
+	// inPlace declares the Go fields in which children are kept, to save allocating them.
+	inPlace string
 }
 
 type specField struct {
 	ID      string
 	Doc     string
 	Repeat  string
+	Type    yaml.Node
 	If      yaml.Node
 	Pos     yaml.Node
 	Valid   yaml.Node

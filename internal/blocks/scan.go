@@ -147,10 +147,14 @@ func (r *run) read(buffer []byte) (failures []Failure) {
 	for i := r.first; i <= r.last; i++ {
 		b := &r.source.blocks[i]
 		var dst []byte
-		if b.Err == nil {
+		switch {
+		case b.Err != nil:
+		case len(r.spans) == 0:
+			dst = buffer[:b.Size] // which is still in the CPU's cache
+		default:
 			dst = buffer[b.offset-r.start:][:b.Size]
 		}
-		if err := r.source.readWhole(i, dst); err != nil {
+		if err := r.source.readWhole(i, dst, len(r.spans) > 0); err != nil {
 			failures = append(failures, Failure{Span{r.source, b.offset, b.Size}, err})
 		}
 	}

@@ -113,6 +113,36 @@ func (s *Source) ReadAt(p []byte, offset int64) (int, error) {
 	return done, nil
 }
 
+// Prefix returns the first n bytes, which must not be changed: the cache shares them.
+func (s *Source) Prefix(n int64) ([]byte, error) {
+	prefix := make([]byte, n)
+	for i := 0; i < len(s.blocks) && s.blocks[i].offset < n; i++ {
+		b := &s.blocks[i]
+		part := prefix[b.offset:min(b.offset+b.Size, n)]
+		if int64(len(part)) < b.Size || b.Decode == nil {
+			if err := s.readPart(i, part, 0); err != nil {
+				return nil, err
+			}
+		} else if err := s.readWhole(i, part, true); err != nil {
+			return nil, err
+		} else {
+			s.cache.put(s, i, part)
+		}
+	}
+	return prefix, nil
+}
+
+// Lend returns the decoded block that holds offset, and where it starts. It must
+// not be changed. It is nil for a block that is stored or fails; ReadAt deals with those.
+func (s *Source) Lend(offset int64) (block []byte, base int64) {
+	i := s.blockAt(offset)
+	if i == len(s.blocks) || s.blocks[i].Err != nil || s.blocks[i].Decode == nil {
+		return nil, 0
+	}
+	block, _ = s.cached(i)
+	return block, s.blocks[i].offset
+}
+
 // readPart fills part from skip bytes into block i.
 func (s *Source) readPart(i int, part []byte, skip int64) error {
 	b := &s.blocks[i]
@@ -147,13 +177,16 @@ func (s *Source) cached(i int) ([]byte, error) {
 	return plain, nil
 }
 
-// readWhole fills dst with block i, and leaves the cache as it is.
-func (s *Source) readWhole(i int, dst []byte) error {
+// readWhole reads block i without adding it to the cache. dst is only scratch
+// unless the bytes are wanted.
+func (s *Source) readWhole(i int, dst []byte, wanted bool) error {
 	if b := &s.blocks[i]; b.Err != nil || b.Decode == nil {
 		return s.readPart(i, dst, 0)
 	}
 	if plain := s.cache.get(s, i); plain != nil {
-		copy(dst, plain)
+		if wanted {
+			copy(dst, plain)
+		}
 		return nil
 	}
 	return s.decode(i, dst)

@@ -49,6 +49,15 @@ func (f *Frame) Detour(s *kaitai.Stream, home int64) {
 	f.home = home
 }
 
+// Jump seeks to an offset from the start.
+func (f *Frame) Jump(offset int64) (int64, error) {
+	if f.r == foreign || offset < 0 {
+		return f.s.Seek(offset, io.SeekStart)
+	}
+	f.r.pos = offset
+	return offset, nil
+}
+
 // Enter notes that a field, or an item of it, starts here.
 func (f *Frame) Enter(field, item int) {
 	f.field, f.item, f.start = field, item, f.r.pos
@@ -89,24 +98,22 @@ func (f *Frame) mark() {
 	marks.Fields[f.field].End = span.End
 }
 
-// End is deferred by Read. It makes an error name the field that failed.
-func (f *Frame) End(err *error) {
-	if *err != nil {
-		*err = f.blame(*err)
+// Fail makes an error, which may be nil, name the field that was being read.
+func (f *Frame) Fail(err error) error {
+	if err == nil {
+		return nil
 	}
+	return f.blame(err)
 }
 
-// EndInstance is End for an instance. After an error it also undoes the
-// instance's seek and its cache, which would answer the next call with no error.
-func (f *Frame) EndInstance(err *error, cached *bool) {
-	if *err == nil {
-		return
-	}
+// FailInstance is Fail for an instance. It also undoes the instance's seek, and
+// its cache, which would answer the next call with no error.
+func (f *Frame) FailInstance(err error, cached *bool) error {
 	*cached = false
-	*err = f.blame(*err)
 	if f.home >= 0 {
-		_, _ = f.s.Seek(f.home, io.SeekStart) // it was there a moment ago
+		_, _ = f.Jump(f.home) // it was there a moment ago
 	}
+	return f.blame(err)
 }
 
 func (f *Frame) blame(err error) error {

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"slices"
 	"unicode/utf16"
+	"unicode/utf8"
 
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 	"golang.org/x/text/encoding/charmap"
 
 	"example.com/kdump/internal/fault"
@@ -57,17 +60,41 @@ func List[T any](f *Frame, _ []T, n int64) ([]T, error) {
 	if n <= 0 {
 		return nil, nil
 	}
+	if err := f.checkCount(n); err != nil {
+		return nil, err
+	}
+	return make([]T, 0, min(n, 4096)), nil
+}
+
+// CheckCount is the check of List, for a caller that reads the items itself.
+func CheckCount(s *kaitai.Stream, n int64) error {
+	var f Frame
+	f.use(s)
+	return f.checkCount(n)
+}
+
+func (f *Frame) checkCount(n int64) error {
 	limit := int64(math.MaxInt32)
 	if f.r.budget.maxItems > 0 {
 		limit = min(limit, f.r.budget.maxItems)
 	}
 	switch {
 	case n <= limit:
-		return make([]T, 0, min(n, 4096)), nil
+		return nil
 	case n > f.Left():
-		return nil, fault.Corrupt("%d items cannot fit in the %d bytes that are left", n, max(f.Left(), 0))
+		return fault.Corrupt("%d items cannot fit in the %d bytes that are left", n, max(f.Left(), 0))
 	}
-	return nil, fault.OverLimit("count", limit, "has %d items", n)
+	return fault.OverLimit("count", limit, "has %d items", n)
+}
+
+// Next takes an item from a batch, which it renews for the items that are left.
+func Next[T any](batch *[]T, left int) *T {
+	if len(*batch) == 0 {
+		*batch = make([]T, min(left, 256))
+	}
+	item := &(*batch)[0]
+	*batch = (*batch)[1:]
+	return item
 }
 
 // Strz reads up to a NUL, which it consumes and leaves out.
@@ -153,6 +180,9 @@ func (f *Frame) F4le() (float32, error) {
 
 // Latin1 replaces kaitai.BytesToStr, which allocates 9 KB for each string.
 func Latin1(b []byte) (string, error) {
+	if !slices.ContainsFunc(b, func(c byte) bool { return c >= utf8.RuneSelf }) {
+		return string(b), nil
+	}
 	text := make([]rune, 0, 64)
 	for _, c := range b {
 		text = append(text, charmap.ISO8859_1.DecodeByte(c))
@@ -162,9 +192,14 @@ func Latin1(b []byte) (string, error) {
 
 // UTF16LE replaces kaitai.BytesToStr for the same reason.
 func UTF16LE(b []byte) (string, error) {
-	units := make([]uint16, 0, 64)
+	units, narrow := make([]uint16, 0, 64), make([]byte, 0, 64)
+	var allBits uint16
 	for ; len(b) >= 2; b = b[2:] {
-		units = append(units, binary.LittleEndian.Uint16(b))
+		unit := binary.LittleEndian.Uint16(b)
+		units, narrow, allBits = append(units, unit), append(narrow, b[0]), allBits|unit
+	}
+	if allBits < utf8.RuneSelf {
+		return string(narrow), nil
 	}
 	return string(utf16.Decode(units)), nil
 }

@@ -51,6 +51,11 @@ type reader struct {
 	pages map[int64][]byte
 }
 
+// A lender is a source that keeps its bytes in blocks, which saves copying them to pages.
+type lender interface {
+	Lend(offset int64) (block []byte, base int64)
+}
+
 type budget struct{ left, total, maxItems int64 }
 
 func newReader(size int64, o Options) *reader {
@@ -75,14 +80,9 @@ func FromBytes(data []byte, o Options) *kaitai.Stream {
 	return kaitai.NewStream(r)
 }
 
-// Hold loads the first n bytes of a stream from New, for tables that are read
-// in no particular order.
-func Hold(s *kaitai.Stream, n int64) error {
-	r := s.ReadSeeker.(*reader)
-	held, err := r.load(0, min(n, r.size))
-	r.held = held
-	return err
-}
+// Hold gives a stream from New its first bytes, for tables that are read in no
+// particular order.
+func Hold(s *kaitai.Stream, prefix []byte) { s.ReadSeeker.(*reader).held = prefix }
 
 // Sub returns a stream over data, which was just read from parent.
 func Sub(parent *kaitai.Stream, data []byte) *kaitai.Stream {
@@ -101,6 +101,14 @@ func Size(s *kaitai.Stream) (int64, error) {
 		return r.size, nil
 	}
 	return s.Size()
+}
+
+// Pos is s.Pos without its seek.
+func Pos(s *kaitai.Stream) (int64, error) {
+	if r, ok := s.ReadSeeker.(*reader); ok {
+		return r.pos, nil
+	}
+	return s.Pos()
 }
 
 func (r *reader) Read(p []byte) (int, error) {
@@ -156,6 +164,12 @@ func (r *reader) peek() ([]byte, error) {
 	if r.pos < int64(len(r.held)) {
 		r.window, r.base = r.held, 0
 		return r.held[r.pos:], nil
+	}
+	if blocks, ok := r.src.(lender); ok {
+		if block, base := blocks.Lend(r.pos); block != nil {
+			r.window, r.base = block, base
+			return block[r.pos-base:], nil
+		}
 	}
 	base := r.pos - r.pos%pageSize
 	page, ok := r.pages[base]

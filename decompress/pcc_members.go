@@ -1,0 +1,93 @@
+package decompress
+
+import (
+	"cmp"
+
+	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/membername"
+)
+
+// prepareMembers checks the exports, and makes them members at once only if one is damaged.
+func (p *Package) prepareMembers(a *Archive) error {
+	var pathBytes int64
+	sound := len(p.layer.source.Unreadable()) == 0
+	for i := range p.exports {
+		e := &p.exports[i]
+		a.MemberSize += int64(e.size)
+		sound = sound && p.exportFault(int32(i+1)) == nil
+		if pathBytes += e.pathSize; e.class != 0 && p.inRange(e.class) {
+			class, _ := p.Name(p.object(e.class).name, 0)
+			pathBytes += int64(len(class))
+		}
+	}
+	if limit := a.options.Limits.Tables; pathBytes > limit {
+		return fault.OverLimit("tables", limit, "its exports' paths take %d bytes", pathBytes)
+	}
+	a.NumMembers = len(p.exports)
+	a.storedNames = func() []membername.Stored { return p.storedNames(a.members) }
+	if sound {
+		a.makeMembers = p.makeMembers
+	} else {
+		a.members = p.makeMembers()
+	}
+	return nil
+}
+
+func (p *Package) makeMembers() []*Member {
+	members, list := make([]Member, len(p.exports)), make([]*Member, len(p.exports))
+	for i, e := range p.exports {
+		m := &members[i]
+		m.place(p.layer.source, uint64(e.offset), e.size)
+		list[i], m.Class, m.err = m, "Class", p.exportFault(int32(i+1))
+		if e.class != 0 {
+			m.Class, _ = p.ObjectName(e.class)
+		}
+	}
+	return list
+}
+
+// exportFault says why an export cannot be a member, if it cannot.
+func (p *Package) exportFault(ref int32) error {
+	e := &p.exports[ref-1]
+	if e.size > 0 && e.end() > p.layer.Size {
+		// All the exports that a cut has lost get the same error.
+		if last := &p.exports[len(p.exports)-1]; last.end() > p.layer.Size && p.layer == p.layer.file.first {
+			return p.layer.file.cutShort(last.end())
+		}
+		return faultAt(p.layer.Name, entryPath(ref), "%d bytes at 0x%X run past the package, which has %d", e.size, e.offset, p.layer.Size)
+	}
+	if err := cmp.Or(p.broken[ref], p.checkRef(ref, "class_ref", e.class)); err != nil || e.class == 0 {
+		return err
+	}
+	return p.checkName(e.class, "object_name", p.object(e.class).name)
+}
+
+func (e *export) end() int64 { return int64(e.offset) + int64(e.size) }
+
+// storedNames also gives the members their object paths.
+func (p *Package) storedNames(members []*Member) []membername.Stored {
+	folders := map[int32]membername.Folder{0: {}}
+	var folderOf func(ref int32) membername.Folder
+	folderOf = func(ref int32) membername.Folder {
+		folder, ok := folders[ref]
+		if !ok {
+			name, _ := p.ObjectName(ref)
+			folder = folderOf(p.object(ref).outer).Sub(name)
+			folders[ref] = folder
+		}
+		return folder
+	}
+	stored := make([]membername.Stored, len(members))
+	for i, m := range members {
+		ref := int32(i + 1)
+		stored[i].Stem, _ = p.ObjectName(ref)
+		if m.Class != "" {
+			stored[i].Extension = "." + m.Class
+		}
+		var ok bool
+		if m.Object, ok = p.Path(ref); ok {
+			stored[i].Folder = folderOf(p.object(ref).outer)
+		}
+	}
+	return stored
+}
