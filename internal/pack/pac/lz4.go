@@ -2,16 +2,11 @@ package pac
 
 import (
 	"slices"
-	"sync"
-
-	"github.com/pierrec/lz4/v4"
 
 	"example.com/kdump/internal/pack/feed"
 )
 
 const chunkSize = 64 << 10
-
-var lz4Compressors = sync.Pool{New: func() any { return new(lz4.Compressor) }}
 
 func encodeLZ4(b *feed.Batch, keep []span, _ bool) encoded {
 	e := encoded{bytes: b.Packed}
@@ -27,15 +22,6 @@ func encodeLZ4(b *feed.Batch, keep []span, _ bool) encoded {
 	}
 	b.Packed = e.bytes
 	return e
-}
-
-func appendLZ4(out, plain []byte) []byte {
-	compressor := lz4Compressors.Get().(*lz4.Compressor)
-	defer lz4Compressors.Put(compressor)
-	bound := lz4.CompressBlockBound(len(plain))
-	out = slices.Grow(out, bound)
-	n, _ := compressor.CompressBlock(plain, out[len(out):][:bound]) // it fails only for lack of room
-	return out[:len(out)+n]
 }
 
 // spliceLZ4 makes one block in which the spans to keep are literals that no match
@@ -63,14 +49,6 @@ func (e *encoded) spliceLZ4(chunk []byte, bounds span, keep []span) {
 		from = kept.to
 	}
 	literalsUpTo(bounds.to, 0)
-}
-
-func appendToken(out []byte, literals int, matchNibble byte) []byte {
-	out = append(out, byte(min(literals, 15))<<4|matchNibble)
-	for rest := literals - 15; rest >= 0; rest -= 255 {
-		out = append(out, byte(min(rest, 255)))
-	}
-	return out
 }
 
 // readLength adds to a token's nibble the bytes that extend it, from block[at].
