@@ -107,12 +107,13 @@ func (a *Archive) copyMembers(ctx context.Context, members []*Member, whole []*b
 	}
 	failures := map[*blocks.Source][]blocks.Failure{}
 	for _, f := range blocks.Scan(ctx, blocks.Job{
-		Spans:    spans,
-		Whole:    whole,
-		Open:     func(i int) (io.Writer, error) { return &copies[i], copies[i].start(create) },
-		Close:    func(i int, w io.Writer, err error) { copies[i].finish(w != nil, err) },
-		Progress: a.options.Progress,
-		Workers:  a.options.Workers,
+		Spans:       spans,
+		Whole:       whole,
+		Open:        func(i int) (io.Writer, error) { return &copies[i], copies[i].start(create) },
+		Close:       func(i int, w io.Writer, err error) { copies[i].finish(w != nil, err) },
+		Progress:    a.options.Progress,
+		Workers:     a.options.Workers,
+		MaxRepeated: a.options.Limits.Shared,
 	}) {
 		found.fail(f.Err)
 		failures[f.Source] = append(failures[f.Source], f)

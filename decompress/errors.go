@@ -65,6 +65,7 @@ func (f *findings) add(p Problem) {
 		i, f.byText[text] = len(f.report), len(f.report)
 		f.report = append(f.report, Problem{Err: p.Err, Warning: p.Warning})
 	}
+	f.report[i].Warning = f.report[i].Warning && p.Warning
 	f.report[i].Members = append(f.report[i].Members, p.Members...)
 }
 

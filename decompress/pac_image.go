@@ -71,8 +71,10 @@ func readPACEntries(layer *Layer, header *gen.PacImage) ([]pacEntry, error) {
 			err := data.Read(streamAt(image, value), nil, image)
 			extension, known := extensions[data.OfsExtension]
 			if err == nil && !known {
-				extension, err = data.Extension()
-				extensions[data.OfsExtension] = extension
+				// A long one is read for each entry, so that the stream's budget counts it.
+				if extension, err = data.Extension(); len(extension) < 32 {
+					extensions[data.OfsExtension] = extension
+				}
 			}
 			if err != nil {
 				return fault.At(err, "entry", -1)

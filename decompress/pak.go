@@ -3,6 +3,7 @@ package decompress
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -23,6 +24,8 @@ type pakReader struct {
 	names    *Layer
 	trailer  *gen.PakArchive_Trailer // nil if there is none
 	bodySize int64                   // the file less its trailer
+	// lostBlocks is set if the file ends before they do. Their error then tells of the cut.
+	lostBlocks bool
 }
 
 func sniffPAK(f *File, head []byte) (reader, error) {
@@ -82,24 +85,26 @@ func (r *pakReader) readTables(a *Archive) error {
 		return fault.InLayer(err, "file")
 	}
 	a.sources = []*blocks.Source{content}
+	if r.trailer == nil && !r.lostBlocks {
+		a.opening.warn(errNoTrailer)
+	}
 	if err := r.file.checkExpansion(content); err != nil {
 		return err
 	}
 	return r.readMembers(a, content)
 }
 
-func (r *pakReader) readTrailer() error {
-	r.bodySize = r.file.size
-	trailer, err := r.header.Trailer()
-	if err != nil {
-		return err
-	}
-	if present, _ := trailer.IsPresent(); present {
-		r.trailer = trailer
+func (r *pakReader) readTrailer() (err error) {
+	if r.trailer, err = r.header.Trailer(); errors.Is(err, ErrCorrupt) {
+		r.bodySize = r.file.size
+		return nil
+	} else if err == nil {
 		r.bodySize, err = r.header.OfsTrailer()
 	}
 	return err
 }
+
+var errNoTrailer = faultAt("file", "trailer", "no CRC0 trailer; the file may be cut short")
 
 func (r *pakReader) readBlockTable() (*blocks.Source, error) {
 	table, err := r.header.Stream()
@@ -120,7 +125,7 @@ func (r *pakReader) readBlockTable() (*blocks.Source, error) {
 		list[i] = r.block(from, to-from, size, int64(table.BlockSize))
 		switch {
 		case to > r.bodySize && r.trailer == nil:
-			list[i].Err = cutShort
+			list[i].Err, r.lostBlocks = cutShort, true
 		case from < start || to < from || to > r.bodySize:
 			list[i].Err = fault.Corrupt("ends at 0x%X; blocks must lie in order between 0x%X and 0x%X", to, start, r.bodySize)
 		}
@@ -194,7 +199,7 @@ func (r *pakReader) readMembers(a *Archive, content *blocks.Source) error {
 const standardCRCHint = "standard CRC-32C, but this format's CRC starts at 0 and has no final xor"
 
 func (r *pakReader) checkSums(ctx context.Context, a *Archive, found *findings) {
-	found.fail(r.checkTrailer(ctx, a))
+	found.fail(r.checkTrailer(ctx))
 	for i, entry := range r.header.Entries {
 		m := a.members[i]
 		var sum pakcrc.Digest
@@ -209,12 +214,12 @@ func (r *pakReader) checkSums(ctx context.Context, a *Archive, found *findings) 
 	}
 }
 
-func (r *pakReader) checkTrailer(ctx context.Context, a *Archive) error {
+func (r *pakReader) checkTrailer(ctx context.Context) error {
 	if r.trailer == nil {
-		if a.opening.report.Err() != nil {
-			return nil // the cut is reported already
+		if r.lostBlocks {
+			return nil
 		}
-		return faultAt("file", "trailer", "no CRC0 trailer; the file may be cut short")
+		return errNoTrailer
 	}
 	if int64(r.trailer.LenBody) != r.bodySize {
 		return faultAt("file", "trailer.len_body", "says that %d bytes come before the trailer, but %d do", r.trailer.LenBody, r.bodySize)

@@ -77,6 +77,7 @@ func TestLimits(t *testing.T) {
 	}
 	bomb = append(bomb, make([]byte, 64)...)
 	sharing := pak{blockSize: 1 << 16, stream: make([]byte, 1<<20), entries: slices.Repeat([]pakEntry{{"a", 0, 1 << 20}}, 1100)}
+	straddling := pak{blockSize: 4 << 20, stream: make([]byte, 8<<20), entries: slices.Repeat([]pakEntry{{"a", 4<<20 - 1, 2}}, 3000)}
 	manyBlocks := append(u32s([]byte("0006"), 0, 0, 0, 1, 3_000_000), make([]byte, 12_000_004)...)
 	for _, c := range []struct {
 		limit  string
@@ -89,6 +90,7 @@ func TestLimits(t *testing.T) {
 		{"tables", u32s([]byte("0006"), 0, 4, 1<<30, 0), decompress.Limits{}},
 		{"expansion", bomb, decompress.Limits{Expansion: 1 << 30}},
 		{"shared", sharing.bytes(), decompress.Limits{Shared: 2 << 30}},
+		{"shared", straddling.bytes(), decompress.Limits{}},
 		{"count", manyBlocks, decompress.Limits{Count: 4_000_000}},
 		{"block", pak{blockSize: 17 << 20, stream: make([]byte, 17<<20), entries: []pakEntry{{"a", 0, 1}}}.bytes(), decompress.Limits{Block: 32 << 20}},
 	} {

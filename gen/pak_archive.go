@@ -597,18 +597,15 @@ func (this *PakArchive_Entry) Read(io *kaitai.Stream, parent *PakArchive, root *
 //
 // The last 12 bytes. A file that is cut short has other bytes here.
 type PakArchive_Trailer struct {
-	// `CRC0`
 	Tag []byte
 	// Of all that comes before the trailer.
 	Crc uint32
 	// The size of the file without the trailer.
-	LenBody      uint32
-	_io          *kaitai.Stream
-	_root        *PakArchive
-	_parent      *PakArchive
-	isPresent    bool
-	_marks       *schema.Marks
-	_f_isPresent bool
+	LenBody uint32
+	_io     *kaitai.Stream
+	_root   *PakArchive
+	_parent *PakArchive
+	_marks  *schema.Marks
 }
 
 func NewPakArchive_Trailer() *PakArchive_Trailer {
@@ -633,6 +630,9 @@ func (this *PakArchive_Trailer) Read(io *kaitai.Stream, parent *PakArchive, root
 	}
 	this.Tag = tmp39
 	at.Leave()
+	if !(bytes.Equal(this.Tag, []uint8{67, 82, 67, 48})) {
+		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{67, 82, 67, 48}, this.Tag, this._io, "/types/trailer/seq/0"))
+	}
 	at.Enter(1, -1)
 	tmp40, err := at.U4le()
 	if err != nil {
@@ -648,13 +648,4 @@ func (this *PakArchive_Trailer) Read(io *kaitai.Stream, parent *PakArchive, root
 	this.LenBody = uint32(tmp41)
 	at.Leave()
 	return at.Fail(err)
-}
-
-func (this *PakArchive_Trailer) IsPresent() (v bool, err error) {
-	if this._f_isPresent {
-		return this.isPresent, nil
-	}
-	this._f_isPresent = true
-	this.isPresent = bool(bytes.Equal(this.Tag, []uint8{67, 82, 67, 48}))
-	return this.isPresent, nil
 }

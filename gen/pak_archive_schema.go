@@ -185,8 +185,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PakArchive_Trailer)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "tag",
-				Value: func(v any) any { return v.(*PakArchive_Trailer).Tag },
+				ID:      "tag",
+				Expects: "CRC0; the file may be cut short",
+				Value:   func(v any) any { return v.(*PakArchive_Trailer).Tag },
 			},
 			{
 				ID:     "crc",
@@ -196,12 +197,6 @@ func init() {
 			{
 				ID:    "len_body",
 				Value: func(v any) any { return v.(*PakArchive_Trailer).LenBody },
-			},
-			{
-				ID:       "is_present",
-				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PakArchive_Trailer).IsPresent(); return err },
-				Value:    func(v any) any { return v.(*PakArchive_Trailer).isPresent },
 			},
 		},
 	}

@@ -133,8 +133,8 @@ types:
     doc: The last 12 bytes. A file that is cut short has other bytes here.
     seq:
       - id: tag
-        size: 4
-        doc: '`CRC0`'
+        contents: CRC0
+        -kdump-expects: CRC0; the file may be cut short
       - id: crc
         type: u4
         -kdump-format: hex
@@ -142,6 +142,3 @@ types:
       - id: len_body
         type: u4
         doc: The size of the file without the trailer.
-    instances:
-      is_present:
-        value: tag == [0x43, 0x52, 0x43, 0x30]

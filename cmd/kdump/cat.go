@@ -39,8 +39,9 @@ Redirect the output to get the exact bytes.`,
 				// With one task there is no order to keep, so its buffer is passed by.
 				sink := stdoutSink{a.console, isTerminal(a.stdout)}
 				problems := archive.Copy(t.ctx, []*decompress.Member{member}, func(*decompress.Member) (decompress.Sink, error) { return sink, nil })
-				if t.summarize(problems); problems.Err() == nil && archive.Problems().Err() != nil {
-					t.warn(archive.Problems().Err())
+				// Trouble elsewhere in the archive did not keep this member from being read.
+				if t.summarize(problems); problems.Err() == nil && len(archive.Problems()) > 0 {
+					t.warn(archive.Problems()[0].Err)
 				}
 				return nil
 			})

@@ -91,32 +91,31 @@ func (d *decompressor) decompress(t *task) error {
 	switch {
 	case len(layers) > 1 || !sound:
 		for _, layer := range layers[1:] {
-			d.write(t, file, layer, layer.Name)
+			d.write(t, layer, layer.Name)
 		}
 	case file.Format == "pcc":
 		// A package without chunks is its own plain package, which a batch wants too.
-		if _, err := (decompress.Options{Limits: t.options.Limits}).NewReader(layers[0], layers[0].Size); err != nil {
-			return fmt.Errorf("%s: %w", t.Path, err)
+		archive, err := file.ReadTables()
+		if err == nil {
+			err = archive.Problems().Err()
 		}
-		d.write(t, file, layers[0], "plain")
+		if err != nil {
+			return err
+		}
+		d.write(t, layers[0], "plain")
 	case t.Format == "":
 		t.warn(fmt.Errorf("%s: nothing in it is compressed; %s.ksy opens it as it is", t.Path, layers[0].Spec))
 	}
 	return nil
 }
 
-func (d *decompressor) write(t *task, file *decompress.File, layer *decompress.Layer, layerName string) {
-	// A layer that is no file of its format is told by its extension from one that is.
-	extension := "bin"
-	if format, err := (decompress.Options{}).NewFile(layer, layer.Size); err == nil && format.Format == file.Format {
-		extension = file.Format
-	}
+func (d *decompressor) write(t *task, layer *decompress.Layer, layerName string) {
 	dir, err := d.dir()
 	if err != nil {
 		t.fail(err)
 		return
 	}
-	name := d.stems[t.index] + "." + layerName + "." + extension
+	name := d.stems[t.index] + "." + layerName + "." + specExtension(layer.Spec)
 	out := dir.Create(name, layer.Size)
 	if err := out.Finish(layer.Copy(t.ctx, out)); err != nil {
 		t.fail(fmt.Errorf("%w; %s is not written", err, dir.Path(name)))

@@ -66,12 +66,30 @@ func specText(name string) []byte {
 	return text
 }
 
+type specMeta struct {
+	Title     string
+	Extension yaml.Node `yaml:"file-extension"` // one, or a list
+}
+
+func metaOf(name string) specMeta {
+	var spec struct{ Meta specMeta }
+	_ = yaml.Unmarshal(specText(name), &spec)
+	return spec.Meta
+}
+
+// specExtension returns the usual extension of the files that a spec describes.
+func specExtension(name string) string {
+	extension := metaOf(name).Extension
+	if len(extension.Content) > 0 {
+		return extension.Content[0].Value
+	}
+	return cmp.Or(extension.Value, "bin")
+}
+
 func listSpecs(a *app, names []string) {
 	width := len(slices.MaxFunc(names, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
 	for _, name := range names {
-		var spec struct{ Meta struct{ Title string } }
-		_ = yaml.Unmarshal(specText(name), &spec)
-		fmt.Fprintf(a, "%-*s  %s\n", width, name, spec.Meta.Title)
+		fmt.Fprintf(a, "%-*s  %s\n", width, name, metaOf(name).Title)
 	}
 }
 

@@ -23,6 +23,7 @@ type run struct {
 	first, last int   // blocks, inclusive
 	start, end  int64 // plain offsets
 	spans       []int
+	isRepeat    bool // of blocks that an earlier pass decodes
 	previous    *run
 	handedOn    chan struct{} // closed once the next run may write its spans
 }
@@ -49,7 +50,10 @@ func plan(job *Job) []*run {
 			return cmp.Or(cmp.Compare(job.Spans[a].Offset, job.Spans[b].Offset), a-b)
 		})
 		for pass, spans := range splitIntoPasses(job, source, spans) {
-			runs = append(runs, planPass(job, source, spans, pass == 0 && n < len(job.Whole))...)
+			for _, r := range planPass(job, source, spans, pass == 0 && n < len(job.Whole)) {
+				r.isRepeat = pass > 0
+				runs = append(runs, r)
+			}
 		}
 	}
 	for spans := range slices.Chunk(empty, emptyPerRun) {

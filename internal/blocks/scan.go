@@ -7,6 +7,8 @@ import (
 	"sort"
 	"sync"
 	"sync/atomic"
+
+	"example.com/kdump/internal/fault"
 )
 
 // scanMemory bounds the workers' buffers, however many cores there are.
@@ -32,6 +34,9 @@ type Job struct {
 	// Progress, which may be nil, is told the plain bytes done and due.
 	Progress func(done, total int64)
 	Workers  int
+	// MaxRepeated, unless it is 0, caps the bytes that are decoded a second time
+	// because many spans share them. Past it every span fails.
+	MaxRepeated int64
 }
 
 // A Failure is a block that could not be read.
@@ -59,10 +64,16 @@ func FirstFailure(failures []Failure, span Span) error {
 func Scan(ctx context.Context, job Job) []Failure {
 	runs := plan(&job)
 	s := &scan{Job: &job, states: make([]spanState, len(job.Spans))}
-	var total, largest int64
+	var total, repeated, largest int64
 	for _, r := range runs {
-		total += r.end - r.start
+		if total += r.end - r.start; r.isRepeat {
+			repeated += r.end - r.start
+		}
 		largest = max(largest, r.bufferSize())
+	}
+	if job.MaxRepeated > 0 && repeated > job.MaxRepeated {
+		s.closeRest(fault.OverLimit("shared", job.MaxRepeated, "its members overlap so much that %d bytes would be decoded again", repeated))
+		return nil
 	}
 	workers := min(job.Workers, len(runs), int(scanMemory/(2*max(largest, runSize))))
 
@@ -89,11 +100,7 @@ func Scan(ctx context.Context, job Job) []Failure {
 	work()
 	group.Wait()
 
-	for i := range s.states {
-		if !s.states[i].closed {
-			s.close(i, ctx.Err())
-		}
-	}
+	s.closeRest(ctx.Err())
 	return slices.Concat(failures...)
 }
 
@@ -183,6 +190,14 @@ func (s *scan) deliver(i int, r *run, buffer []byte, failures []Failure) {
 	}
 	if err != nil || span.Size == 0 || end == span.Offset+span.Size {
 		s.close(i, err)
+	}
+}
+
+func (s *scan) closeRest(err error) {
+	for i := range s.states {
+		if !s.states[i].closed {
+			s.close(i, err)
+		}
 	}
 }
 

@@ -29,9 +29,10 @@ type Options struct {
 
 // A Dir is an output folder. It is safe for concurrent use.
 type Dir struct {
-	root    *os.Root
-	options Options
-	made    sync.Map // of the subfolders that exist
+	root  *os.Root
+	force bool
+	keep  map[int64][]fs.FileInfo // by size, since there may be thousands
+	made  sync.Map                // of the subfolders that exist
 }
 
 // Open opens the folder, and makes it if need be.
@@ -43,7 +44,11 @@ func Open(folder string, options Options) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Dir{root: root, options: options}, nil
+	d := &Dir{root: root, force: options.Force, keep: map[int64][]fs.FileInfo{}}
+	for _, kept := range options.Keep {
+		d.keep[kept.Size()] = append(d.keep[kept.Size()], kept)
+	}
+	return d, nil
 }
 
 // Lazy is Open for a folder that is made only once there is something to put in it.
@@ -69,7 +74,7 @@ func (d *Dir) Sub(name string) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Dir{root: root, options: d.options}, nil
+	return &Dir{root: root, force: d.force, keep: d.keep}, nil
 }
 
 // Close closes the folder.
@@ -134,7 +139,7 @@ func (d *Dir) mayTake(name string) error {
 	} else if err != nil {
 		return err
 	}
-	for _, kept := range d.options.Keep {
+	for _, kept := range d.keep[existing.Size()] {
 		if os.SameFile(existing, kept) {
 			return ErrIsInput
 		}
@@ -142,7 +147,7 @@ func (d *Dir) mayTake(name string) error {
 	switch {
 	case existing.IsDir():
 		return errors.New("a folder has its name")
-	case !d.options.Force:
+	case !d.force:
 		return ErrExists
 	}
 	return nil
