@@ -50,6 +50,8 @@ No game has been run on what this command writes.`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			o.Dir, o.Original, o.Update = args[0], cmp.Or(like, update), update != ""
 			switch {
+			case o.Dir == "":
+				return errors.New("pack needs one folder")
 			case o.Output == "":
 				return errors.New("pack needs -o FILE, the archive to write")
 			case o.Output == "-":

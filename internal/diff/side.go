@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"hash"
 	"io"
 	"os"
@@ -37,8 +38,11 @@ type item struct {
 
 func (s *side) open(o decompress.Options) error {
 	info, err := os.Stat(s.path)
-	if err == nil && !info.IsDir() {
-		s.archive, err = o.Open(s.path)
+	if err != nil || info.IsDir() {
+		return err
+	}
+	if s.archive, err = o.Open(s.path); err == nil && s.archive.Format == "tlk" {
+		return fmt.Errorf("%s: a talk table, which has no members to compare; kdump tlk prints its text", s.path)
 	}
 	return err
 }

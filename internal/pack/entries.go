@@ -59,6 +59,7 @@ func (j *job) chooseEntries(files []*folder.File) error {
 			}
 			j.entries = append(j.entries, entry{file, m, m.StoredName, file.Size, file})
 		case j.Update:
+			j.kept[m.Index] = true
 			j.entries = append(j.entries, entry{nil, m, m.StoredName, m.Size, j.spool.reserve(m.Size)})
 		default:
 			j.removed = append(j.removed, m)

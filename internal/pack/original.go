@@ -67,17 +67,12 @@ func (j *job) originalFiles() []string {
 // the spool, and compares the others with the files that replace them.
 func (j *job) readOriginal(ctx context.Context, out *staging) error {
 	byIndex := make([]*entry, j.original.NumMembers+1)
-	replaced, kept := 0, 0
 	for i := range j.entries {
 		if e := &j.entries[i]; e.original != nil {
-			if byIndex[e.original.Index] = e; e.file != nil {
-				replaced++
-			} else {
-				kept++
-			}
+			byIndex[e.original.Index] = e
 		}
 	}
-	if kept > 0 {
+	if len(j.kept) > 0 {
 		if err := j.spool.create(out); err != nil {
 			return err
 		}
@@ -98,19 +93,28 @@ func (j *job) readOriginal(ctx context.Context, out *staging) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	j.result.Changed = replaced - int(same.Load())
-
-	isKept := func(m *decompress.Member) bool { return byIndex[m.Index] != nil && byIndex[m.Index].file == nil }
-	var refusal error
+	j.result.Changed = len(j.entries) - j.result.Added - len(j.kept) - int(same.Load())
+	if err := j.refuseDamage(problems); err != nil {
+		return err
+	}
 	for _, p := range problems {
-		// Damage that names no member may be in any.
-		harmful := !p.Warning && kept > 0 && (len(p.Members) == 0 || slices.ContainsFunc(p.Members, isKept))
-		if p.Warning = !harmful; harmful {
-			refusal = errors.New("not written, since --update would keep what is damaged; add those members to the folder, or extract what is intact and use --like")
-		}
+		p.Warning = true
 		j.Report(p)
 	}
-	return refusal
+	return nil
+}
+
+// refuseDamage reports the problems that reach the members to keep, and fails if there are any.
+func (j *job) refuseDamage(problems decompress.Report) (err error) {
+	isKept := func(m *decompress.Member) bool { return j.kept[m.Index] }
+	for _, p := range problems {
+		// Damage that names no member may be in any.
+		if !p.Warning && len(j.kept) > 0 && (len(p.Members) == 0 || slices.ContainsFunc(p.Members, isKept)) {
+			j.Report(p)
+			err = errors.New("not written, since --update would keep what is damaged; add those members to the folder, or extract what is intact and use --like")
+		}
+	}
+	return err
 }
 
 type sink struct {

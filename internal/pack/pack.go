@@ -53,6 +53,7 @@ type job struct {
 	style    *pac.Style          // nil for a PAK
 	entries  []entry
 	removed  []*decompress.Member
+	kept     map[int]bool // the indices of the members that only the original has
 	spool    spool
 	result   Result
 }
@@ -60,7 +61,7 @@ type job struct {
 // Pack writes the output whole or not at all. Its error may join several.
 func Pack(ctx context.Context, o Options) (Result, error) {
 	o.Reading.Limits, o.Reading.Salvage = o.Reading.Limits.WithDefaults(), true
-	j := &job{Options: o}
+	j := &job{Options: o, kept: map[int]bool{}}
 	defer j.closeOriginal()
 	plan, err := j.prepare(ctx)
 	if err != nil {
@@ -91,6 +92,12 @@ func (j *job) prepare(ctx context.Context) (layout, error) {
 		refusals = append(refusals, u.Err)
 	}
 	refusals = append(refusals, j.chooseParents(listing.Parents), j.chooseEntries(listing.Files))
+	if j.original != nil {
+		// A damaged member may claim any size, so it must not be laid out.
+		if err := j.refuseDamage(j.original.Problems()); err != nil {
+			return nil, errors.Join(append(refusals, err)...)
+		}
+	}
 	plan, err := j.layOut()
 	if err := errors.Join(append(refusals, err)...); err != nil {
 		return nil, err

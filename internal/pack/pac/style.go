@@ -112,9 +112,6 @@ func StyleOf(original *decompress.Archive, limits decompress.Limits) (Style, err
 
 func (s *Style) copyRoot(root *gen.PacImage) error {
 	s.imageMagic, s.imageVersion, s.packerFlags = string(root.Magic), root.Version, root.PackerFlags
-	if s.HasSplitFiles() {
-		s.imageMagic = "PACx"
-	}
 	isRoot, _ := root.Kind.IsRoot()
 	switch hasSplits, _ := root.Kind.HasSplits(); {
 	case isRoot && hasSplits:
