@@ -17,9 +17,14 @@ func decodeBC3(dst *block, src []byte) {
 	decodeChannel(dst, 3, src)
 }
 
-func decodeBC5(dst *block, src []byte) {
-	decodeChannel(dst, 0, src)
-	decodeChannel(dst, 1, src[8:])
+func decodeBC5(dst *block, src []byte) { decodeNormals(dst, src, src[8:]) }
+
+// decodeATI2 is for the Direct3D 9 forerunner of BC5, which has Y first.
+func decodeATI2(dst *block, src []byte) { decodeNormals(dst, src[8:], src) }
+
+func decodeNormals(dst *block, x, y []byte) {
+	decodeChannel(dst, 0, x)
+	decodeChannel(dst, 1, y)
 	for i, p := range dst {
 		dst[i] = normal(p[0], p[1])
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 // onlyIn lists the immutable structs whose fields differ between the games, or
-// may, with the game whose layout pcc_struct has.
-var onlyIn = map[string]string{"NavReference": "ME2", "CoverInfo": "ME2", "ActorReference": "ME3"}
+// may, with the games that are known to have the layout in pcc_struct.
+var onlyIn = map[string][]string{"NavReference": {"ME2"}, "CoverInfo": {"ME2", "LE3"}, "ActorReference": {"ME3", "LE3"}}
 
 // structs reads count structs that fill the rest of s. name and declared are
 // their type, as far as it is known. It returns nil if the bytes are not that.
@@ -52,7 +52,7 @@ func (d *decoder) structs(s *kaitai.Stream, count int, name string, declared Ref
 }
 
 func (d *decoder) areImmutable(s *kaitai.Stream, count int, name string) bool {
-	if game, varies := onlyIn[name]; name == "" || varies && game != d.archive.Game {
+	if games, varies := onlyIn[name]; name == "" || varies && !slices.Contains(games, d.archive.Game) {
 		return false
 	}
 	size, first := remaining(s), gen.NewPccStruct(name)

@@ -20,23 +20,8 @@ var codecs = map[gen.PccTexture_Compression]*codec.Codec{
 	gen.PccTexture_Compression__Oodle: codec.Oodle,
 }
 
-// readExternal returns the stored bytes of a mip, or nil if its cache is missing.
-func (l *loader) readExternal(t *Texture, properties []props.Property, bulk *gen.PccTexture_BulkData) ([]byte, error) {
-	name, err := l.cacheName(t, properties)
-	if err != nil || name == t.MissingCache {
-		return nil, err
-	}
-	guid := guidOf(properties)
-	c, err := l.Caches.find(name, guid)
-	if c == nil {
-		if err == nil {
-			t.MissingCache = name
-		}
-		return nil, err
-	}
-	if guid != nil && !slices.Equal(guid, c.guid) {
-		t.StaleCache = c.path
-	}
+// readExternal returns the stored bytes of a mip that is in c.
+func (l *loader) readExternal(c *cache, bulk *gen.PccTexture_BulkData) ([]byte, error) {
 	offset, size := int64(bulk.OfsExternal), int64(bulk.LenData)
 	if size <= 0 || offset+size > c.size {
 		return nil, fault.Corrupt("%d bytes at 0x%X are not within %s, which has %d", size, offset, c.path, c.size)
@@ -58,6 +43,23 @@ func (l *loader) readExternal(t *Texture, properties []props.Property, bulk *gen
 		return nil, err
 	}
 	return stored, nil
+}
+
+// findCache returns the file that has a texture's external mips, or nil if it is missing.
+func (l *loader) findCache(t *Texture, properties []props.Property) (*cache, error) {
+	name, err := l.cacheName(t, properties)
+	if err != nil {
+		return nil, err
+	}
+	guid := guidOf(properties)
+	c, err := l.Caches.find(name, guid)
+	switch {
+	case c == nil && err == nil:
+		t.MissingCache = name
+	case c != nil && guid != nil && !slices.Equal(guid, c.guid):
+		t.StaleCache = c.path
+	}
+	return c, err
 }
 
 // cacheName returns the name of the file that has a texture's external mips.

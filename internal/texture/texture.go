@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
@@ -128,6 +129,7 @@ func isUsed(mip *gen.PccTexture_Mip) bool {
 func (l *loader) loadChain(ctx context.Context, t *Texture, properties []props.Property, format *pixels.Format, mips []*gen.PccTexture_Mip) (damage error) {
 	// A block format's stored sides stop at 4, so the true ones come from halving.
 	width, height := firstSide(mips[0].Width, properties, "SizeX"), firstSide(mips[0].Height, properties, "SizeY")
+	findCache := sync.OnceValues(func() (*cache, error) { return l.findCache(t, properties) })
 	for i, mip := range mips {
 		if i > 0 {
 			if len(t.Mips) > 0 && (l.LargestOnly || width == 1 && height == 1) {
@@ -142,7 +144,7 @@ func (l *loader) loadChain(ctx context.Context, t *Texture, properties []props.P
 			}
 			width, height = mip.Width, mip.Height
 		}
-		data, err := l.loadMip(ctx, t, properties, format, mip, width, height)
+		data, err := l.loadMip(ctx, t, findCache, format, mip, width, height)
 		if err != nil && (damage == nil || l.checkTotals() != nil) {
 			damage = fault.At(err, fmt.Sprint("mips.", i), -1)
 		}
@@ -169,7 +171,7 @@ func firstSide(stored uint32, properties []props.Property, name string) uint32 {
 }
 
 // loadMip returns no data and no error for a mip that is not damaged, but cannot be had.
-func (l *loader) loadMip(ctx context.Context, t *Texture, properties []props.Property, format *pixels.Format,
+func (l *loader) loadMip(ctx context.Context, t *Texture, findCache func() (*cache, error), format *pixels.Format,
 	mip *gen.PccTexture_Mip, width, height uint32) ([]byte, error) {
 	if !isUsed(mip) {
 		return nil, nil
@@ -188,8 +190,11 @@ func (l *loader) loadMip(ctx context.Context, t *Texture, properties []props.Pro
 	}
 	stored := bulk.Data
 	if external, _ := bulk.IsExternal(); external {
-		var err error
-		if stored, err = l.readExternal(t, properties, bulk); stored == nil {
+		c, err := findCache()
+		if c == nil {
+			return nil, err
+		}
+		if stored, err = l.readExternal(c, bulk); err != nil {
 			return nil, err
 		}
 	}
