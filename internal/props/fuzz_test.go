@@ -12,19 +12,23 @@ import (
 
 // FuzzProperties gives an export of each kind the fuzzer's bytes.
 func FuzzProperties(f *testing.F) {
+	var packages []*pcctest.Package
 	for i, game := range pcctest.Games {
 		for _, p := range []*pcctest.Package{withDeclarations(game), withPrefixes(game)} {
 			for _, e := range p.Exports {
 				f.Add(uint8(i), e.Data)
 			}
 		}
-	}
-	f.Fuzz(func(t *testing.T, game uint8, data []byte) {
-		p := withDeclarations(pcctest.Games[int(game)%len(pcctest.Games)])
-		first := len(p.Exports)
-		p.Add(pcctest.Export{Name: "Declared", Class: p.Exports[first-1].Class, Data: data})
+		p := withDeclarations(game)
+		p.Add(pcctest.Export{Name: "Declared", Class: p.Exports[len(p.Exports)-1].Class})
 		p.Add(pcctest.Export{Name: "Light", Class: p.Class("DominantSpotLightComponent"), SharesData: true})
 		p.Add(pcctest.Export{Name: "Actor", Class: p.Class("Actor"), Flags: pcctest.HasStack, SharesData: true})
+		packages = append(packages, p)
+	}
+	f.Fuzz(func(t *testing.T, game uint8, data []byte) {
+		p := packages[int(game)%len(packages)]
+		first := len(p.Exports) - 3
+		p.Exports[first].Data = data
 		archive := pcctest.Open(t, p.Bytes())
 		read, err := readAll(t, archive, archive.Members()[first:], decompress.Limits{})
 		if err != nil || len(read) != 3 {

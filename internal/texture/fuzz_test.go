@@ -26,19 +26,20 @@ func fuzzPackage(game string) (p *pcctest.Package, cache []byte) {
 
 func FuzzTexture(f *testing.F) {
 	var cache []byte
+	var packages []*pcctest.Package
 	for i, game := range pcctest.Games {
 		var p *pcctest.Package
 		p, cache = fuzzPackage(game)
 		for _, e := range p.Exports {
 			f.Add(uint8(i), e.Data)
 		}
+		p.Exports, packages = p.Exports[:1], append(packages, p)
 	}
 	caches := &Caches{Beside: folderWith(f, map[string][]byte{"Cache.tfc": cache, "Cache.upk": cache})}
 	f.Cleanup(caches.Close)
 	limits := decompress.Limits{Tables: 1 << 20}
 	f.Fuzz(func(t *testing.T, game uint8, data []byte) {
-		p, _ := fuzzPackage(pcctest.Games[int(game)%len(pcctest.Games)])
-		p.Exports = p.Exports[:1]
+		p := packages[int(game)%len(packages)]
 		p.Exports[0].Data = data
 		textures, err := readAll(t, pcctest.Open(t, p.Bytes()), Options{Limits: limits, Caches: caches})
 		if err != nil {
