@@ -50,7 +50,7 @@ func (r *tlkReader) checkSums(ctx context.Context, _ *Archive, found *findings) 
 	limits := r.file.options.Limits
 	table, err := r.tables.Table(limits.Tables)
 	if err == nil {
-		err = tlk.NewDecoder(r.file.size, limits.Block, limits.Shared).Each(ctx, table, func(tlk.Entry) error { return nil })
+		err = tlk.NewDecoder(r.file.size, limits.Block, limits.Shared).Check(ctx, table)
 	}
 	found.fail(fault.InLayer(err, "file"))
 }

@@ -106,7 +106,7 @@ func (f *textureFlags) write(t *task, query []string) error {
 		return err
 	}
 	defer dir.Close()
-	options := texture.Options{Limits: t.options.Limits, LargestOnly: f.asPNG, Caches: &texture.Caches{Trees: f.cacheFolders, Beside: filepath.Dir(t.Path)}}
+	options := texture.Options{Limits: t.options.Limits, ForDecoding: f.asPNG, Caches: &texture.Caches{Trees: f.cacheFolders, Beside: filepath.Dir(t.Path)}}
 	defer options.Caches.Close()
 	var done int64
 	err = texture.SaveAll(t.ctx, archive, members, options, t.options.Workers,

@@ -112,8 +112,9 @@ func TestLimits(t *testing.T) {
 		{longName.Bytes(), decompress.Limits{Shared: 100_000}, "shared"},
 		{longName.Bytes(), decompress.Limits{Count: 99}, "count"},
 	} {
-		if _, err := readAll(t, pcctest.Open(t, c.file), c.limits); pcctest.LimitOf(err) != c.want || c.want == "" && err != nil {
-			t.Errorf("%+v: got %v, want the limit %q", c.limits, err, c.want)
+		lines, err := readAll(t, pcctest.Open(t, c.file), c.limits)
+		if pcctest.LimitOf(err) != c.want || (err == nil) != (len(lines) > 0) {
+			t.Errorf("%+v: got %d lines and %v, want the limit %q", c.limits, len(lines), err, c.want)
 		}
 	}
 }

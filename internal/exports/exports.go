@@ -16,6 +16,10 @@ import (
 // let a package that scatters them have a block decoded anew for each.
 const batchSize = 32 << 20
 
+// sharedCost is what a byte that is read again counts towards the shared limit,
+// which was set for copying. Parsing and printing take that much longer.
+const sharedCost = 64
+
 // Each calls visit with the bytes of each member, or with why they cannot be
 // had. It ends at the first error that visit returns.
 func Each(ctx context.Context, a *decompress.Archive, limits decompress.Limits, members []*decompress.Member,
@@ -30,8 +34,8 @@ func Each(ctx context.Context, a *decompress.Archive, limits decompress.Limits, 
 			excess += m.Size
 		}
 	}
-	if excess > limits.Shared {
-		return fault.OverLimit("shared", limits.Shared, "its exports share bytes, and come to %d more than it holds", excess)
+	if excess > limits.Shared/sharedCost {
+		return fault.OverLimit("shared", limits.Shared, "its exports share bytes, and the %d that would be read again count %d times", excess, sharedCost)
 	}
 	for len(members) > 0 {
 		var wanted []*decompress.Member

@@ -25,7 +25,7 @@ func TestOrderHoldsAcrossBatches(t *testing.T) {
 	wanted := slices.Clone(archive.Members())
 	slices.Reverse(wanted)
 	var visited []*decompress.Member
-	err := Each(t.Context(), archive, decompress.Limits{}.WithDefaults(), wanted, func(m *decompress.Member, data []byte, err error) error {
+	err := Each(t.Context(), archive, decompress.Limits{Shared: 1 << 40}.WithDefaults(), wanted, func(m *decompress.Member, data []byte, err error) error {
 		visited = append(visited, m)
 		reader, _ := m.Open()
 		want := make([]byte, m.Size)

@@ -259,7 +259,8 @@ func TestLimits(t *testing.T) {
 		{longNames, decompress.Limits{Shared: 50_000}, "shared"},
 		{longPaths, decompress.Limits{Shared: 150_000}, "shared"},
 		{longPaths, decompress.Limits{Block: 2000}, "block"},
-		{sharing, decompress.Limits{Shared: 100_000}, "shared"},
+		{sharing, decompress.Limits{}, ""},
+		{sharing, decompress.Limits{Shared: 10 << 20}, "shared"},
 	} {
 		archive := pcctest.Open(t, c.p.Bytes())
 		read, err := readAll(t, archive, archive.Members(), c.limits)

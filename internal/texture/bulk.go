@@ -20,6 +20,9 @@ var codecs = map[gen.PccTexture_Compression]*codec.Codec{
 	gen.PccTexture_Compression__Oodle: codec.Oodle,
 }
 
+// greatestDecoding is how many times larger a mip can be as RGBA, which it is in DXT1.
+const greatestDecoding = 8
+
 // readExternal returns the stored bytes of a mip that is in c.
 func (l *loader) readExternal(c *cache, bulk *gen.PccTexture_BulkData) ([]byte, error) {
 	offset, size := int64(bulk.OfsExternal), int64(bulk.LenData)
@@ -33,7 +36,11 @@ func (l *loader) readExternal(c *cache, bulk *gen.PccTexture_BulkData) ([]byte, 
 		l.unread[c], l.stored = c.size, l.stored+c.size
 	}
 	if l.unread[c] -= size; l.unread[c] < 0 {
-		l.shared += max(size, int64(bulk.LenPlain))
+		again := max(size, int64(bulk.LenPlain))
+		if l.ForDecoding {
+			again *= greatestDecoding
+		}
+		l.shared += again
 	}
 	if err := l.checkTotals(); err != nil {
 		return nil, err

@@ -44,8 +44,9 @@ type Texture struct {
 type Options struct {
 	Limits decompress.Limits
 	Caches *Caches
-	// LargestOnly leaves out all mips but the first that is at hand.
-	LargestOnly bool
+	// ForDecoding leaves out all mips but the first that is at hand, and holds
+	// what they share to the limit by its decoded size.
+	ForDecoding bool
 }
 
 type loader struct {
@@ -132,7 +133,7 @@ func (l *loader) loadChain(ctx context.Context, t *Texture, properties []props.P
 	findCache := sync.OnceValues(func() (*cache, error) { return l.findCache(t, properties) })
 	for i, mip := range mips {
 		if i > 0 {
-			if len(t.Mips) > 0 && (l.LargestOnly || width == 1 && height == 1) {
+			if len(t.Mips) > 0 && (l.ForDecoding || width == 1 && height == 1) {
 				break
 			}
 			width, height = max(width/2, 1), max(height/2, 1)
@@ -208,7 +209,7 @@ const freeExpansion = 32 << 20
 func (l *loader) checkTotals() error {
 	switch {
 	case l.shared > l.Limits.Shared:
-		return fault.OverLimit("shared", l.Limits.Shared, "the textures share mips, and come to %d bytes more than their caches hold", l.shared)
+		return fault.OverLimit("shared", l.Limits.Shared, "the textures share mips, which would repeat %d bytes", l.shared)
 	case l.decoded > freeExpansion && l.decoded/l.stored >= l.Limits.Expansion:
 		return fault.OverLimit("expansion", l.Limits.Expansion, "the textures decode to %d bytes, %d times their files' size", l.decoded, l.decoded/l.stored)
 	}

@@ -179,7 +179,7 @@ func TestLimits(t *testing.T) {
 	p, cache := pcctest.New("ME3"), pcctest.NewCache()
 	p.Object(0, "T", "Texture2D", p.Texture("PF_G8", "C", 64, 64, pcctest.Mip(pcctest.External|pcctest.Zlib, 64, 64, pattern(4096), &cache)))
 	for range 9 {
-		p.Add(pcctest.Export{Name: "T", Class: p.Class("Texture2D"), SharesData: true})
+		p.Add(p.Exports[0])
 	}
 	caches := &Caches{Beside: folderWith(t, map[string][]byte{"C.tfc": cache})}
 	defer caches.Close()

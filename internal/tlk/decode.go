@@ -45,6 +45,20 @@ func NewDecoder(size, block, shared int64) *Decoder {
 // Each decodes the entries that have text, in stored order. It passes over those
 // that are damaged, and returns the first one's error at the end.
 func (d *Decoder) Each(ctx context.Context, t *Table, yield func(Entry) error) error {
+	// Decoding is cheaper than printing, so a table over a limit is refused before any of it is yielded.
+	trial := *d
+	if err := trial.Check(ctx, t); errors.Is(err, fault.ErrLimit) {
+		return err
+	}
+	return d.each(ctx, t, yield)
+}
+
+// Check is Each without the entries.
+func (d *Decoder) Check(ctx context.Context, t *Table) error {
+	return d.each(ctx, t, func(Entry) error { return nil })
+}
+
+func (d *Decoder) each(ctx context.Context, t *Table, yield func(Entry) error) error {
 	var first error
 	damaged := 0
 	for i := range t.entries {
