@@ -24,10 +24,11 @@ type decoder struct {
 	damage     error  // the first
 }
 
-// nextTag returns a nil Tag at the end of a list.
+// nextTag returns a nil Tag at the end of a list. The next call overwrites the
+// result, but not what it points to.
 func (d *decoder) nextTag(s *kaitai.Stream) (*gen.PccProperty, error) {
-	p := gen.NewPccProperty(d.root.Names, d.root.IsNewLayout)
-	return p, p.Read(s, nil, p)
+	d.tag = *d.root
+	return &d.tag, d.tag.Read(s, nil, d.root)
 }
 
 // skim steps over a list. It returns how many sound tags it passed.
@@ -68,7 +69,7 @@ func (d *decoder) list(s *kaitai.Stream, count int, owner Ref) ([]Property, erro
 		}
 		d.path = append(d.path, p.Name)
 		var err error
-		if p.Value, err = d.tagValue(stream.Sub(s, tag.Value), p, stored, owner); isLimit(err) {
+		if p.Value, err = d.tagValue(stream.Sub(s, tag.Value), p, stored.Name, tag, owner); isLimit(err) {
 			return nil, err
 		} else if err != nil {
 			p.Value = Raw(tag.Value)
@@ -80,11 +81,10 @@ func (d *decoder) list(s *kaitai.Stream, count int, owner Ref) ([]Property, erro
 	return properties, nil
 }
 
-func (d *decoder) tagValue(s *kaitai.Stream, p *Property, stored *gen.PccProperty, owner Ref) (value any, err error) {
-	tag := stored.Tag
+func (d *decoder) tagValue(s *kaitai.Stream, p *Property, storedName *gen.PccProperty_NameRef, tag *gen.PccProperty_Tag, owner Ref) (value any, err error) {
 	switch p.Type {
 	case "StructProperty":
-		declared, name := d.structOf(d.declarationOf(owner, stored.Name))
+		declared, name := d.structOf(d.declarationOf(owner, storedName))
 		if name != p.Of {
 			declared = 0
 		}
@@ -94,7 +94,7 @@ func (d *decoder) tagValue(s *kaitai.Stream, p *Property, stored *gen.PccPropert
 		}
 		return structs[0], nil
 	case "ArrayProperty":
-		return d.array(s, tag.Value, d.declarationOf(owner, stored.Name))
+		return d.array(s, tag.Value, d.declarationOf(owner, storedName))
 	case "BoolProperty":
 		value = tag.BoolByte != 0 || tag.BoolWord != 0
 	default:

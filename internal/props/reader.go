@@ -25,6 +25,7 @@ type Reader struct {
 	exports []*gen.PccPackage_ExportEntry
 	// root has the params of pcc_property, for its types to use.
 	root *gen.PccProperty
+	tag  gen.PccProperty // reused by nextTag
 
 	declared  *declarations // nil until an export's class is in the package
 	pathSizes map[Ref]int64
@@ -86,6 +87,9 @@ func (r *Reader) read(ctx context.Context, e *Export, data []byte) *kaitai.Strea
 		}
 		d := &decoder{Reader: r, valuesLeft: r.limits.Count}
 		start, count, err := d.findList(s, r.prefixes(e.Member))
+		if count == 0 && err == nil {
+			break // most exports have no properties, and s is at the list's end
+		}
 		seek(s, start)
 		properties, overLimit := d.list(s, count, Ref(entry.ClassRef))
 		if overLimit != nil {
