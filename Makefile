@@ -44,7 +44,7 @@ portable:
 
 fuzz:
 	@grep -r --include='*_test.go' '^func Fuzz' . | sed 's|/[^/]*:func | |; s|(.*||' | sort | \
-	while read package target; do go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package || exit 1; done
+	while read package target; do go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x $$package || exit 1; done
 
 bench: build $(OOZ)
 	go run ./internal/bench $(BENCHFLAGS)

@@ -83,6 +83,18 @@ func (c *console) message(text string, status int) {
 // fail reports err and sets the exit status.
 func (c *console) fail(err error) { c.message(errorLine(err), exitFailed) }
 
+// failEach gives each of the errors that err joins its own line.
+func (c *console) failEach(err error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		c.fail(err)
+		return
+	}
+	for _, err := range joined.Unwrap() {
+		c.failEach(err)
+	}
+}
+
 // warn reports what does not change the exit status.
 func (c *console) warn(err error) { c.message(warningLine(err), exitOK) }
 

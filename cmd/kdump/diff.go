@@ -10,8 +10,6 @@ import (
 	"example.com/kdump/internal/safetext"
 )
 
-func init() { commands = append(commands, newDiffCommand) }
-
 // The exit statuses of diff(1).
 const (
 	exitDifferent = 1

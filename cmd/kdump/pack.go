@@ -13,8 +13,6 @@ import (
 	"example.com/kdump/internal/safetext"
 )
 
-func init() { commands = append(commands, newPackCommand) }
-
 type packRecord struct {
 	File       string   `json:"file"`
 	Format     string   `json:"format"`
@@ -106,16 +104,4 @@ func runPack(a *app, o pack.Options, asJSON bool) {
 		fmt.Fprintf(a, "; %d added, %d changed, %d removed", r.Added, r.Changed, r.Removed)
 	}
 	fmt.Fprintln(a)
-}
-
-// failEach gives each of the errors that err joins its own line.
-func (c *console) failEach(err error) {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		c.fail(err)
-		return
-	}
-	for _, err := range joined.Unwrap() {
-		c.failEach(err)
-	}
 }

@@ -12,8 +12,6 @@ import (
 	"example.com/kdump/internal/props"
 )
 
-func init() { commands = append(commands, newPropsCommand) }
-
 func newPropsCommand(a *app) *cobra.Command {
 	var asJSON, all bool
 	command := &cobra.Command{

@@ -27,6 +27,7 @@ var version string
 // commands makes the subcommands.
 var commands = []func(*app) *cobra.Command{
 	newDumpCommand, newInfoCommand, newLsCommand, newCatCommand, newExtractCommand, newVerifyCommand,
+	newPackCommand, newDiffCommand, newPropsCommand, newTlkCommand, newTextureCommand,
 	newDecompressCommand, newSpecCommand,
 }
 

@@ -19,8 +19,6 @@ import (
 	"example.com/kdump/internal/texture"
 )
 
-func init() { commands = append(commands, newTextureCommand) }
-
 type textureRecord struct {
 	Index        int    `json:"index"`
 	Object       string `json:"object"`

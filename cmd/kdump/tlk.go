@@ -14,8 +14,6 @@ import (
 	"example.com/kdump/internal/safetext"
 )
 
-func init() { commands = append(commands, newTlkCommand) }
-
 type talkPrinter struct {
 	format     string
 	toTerminal bool

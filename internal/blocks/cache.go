@@ -52,11 +52,23 @@ func (c *Cache) put(s *Source, block int, plain []byte) {
 	}
 	c.size += len(plain) + entryOverhead
 	for c.size > cacheSize && c.recent.Len() > 0 {
-		oldest := c.recent.Remove(c.recent.Back()).(cacheEntry)
-		delete(c.entries, oldest.key)
-		c.size -= len(oldest.plain) + entryOverhead
+		c.remove(c.recent.Back())
 	}
 	c.entries[key] = c.recent.PushFront(cacheEntry{key, plain})
+}
+
+func (c *Cache) drop(s *Source, block int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if element := c.entries[cacheKey{s, block}]; element != nil {
+		c.remove(element)
+	}
+}
+
+func (c *Cache) remove(element *list.Element) {
+	entry := c.recent.Remove(element).(cacheEntry)
+	delete(c.entries, entry.key)
+	c.size -= len(entry.plain) + entryOverhead
 }
 
 // bufferPool reuses scratch buffers between blocks and between files.

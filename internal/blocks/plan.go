@@ -23,7 +23,7 @@ type run struct {
 	first, last int   // blocks, inclusive
 	start, end  int64 // plain offsets
 	spans       []int
-	isRepeat    bool // of blocks that an earlier pass decodes
+	repeated    int64 // bytes to decode that an earlier pass decodes too
 	previous    *run
 	handedOn    chan struct{} // closed once the next run may write its spans
 }
@@ -51,7 +51,9 @@ func plan(job *Job) []*run {
 		})
 		for pass, spans := range splitIntoPasses(job, source, spans) {
 			for _, r := range planPass(job, source, spans, pass == 0 && n < len(job.Whole)) {
-				r.isRepeat = pass > 0
+				if pass > 0 {
+					r.repeated = r.cost()
+				}
 				runs = append(runs, r)
 			}
 		}
@@ -124,6 +126,17 @@ func planPass(job *Job, source *Source, spans []int, whole bool) []*run {
 }
 
 func (r *run) unreadable() bool { return r.source != nil && r.source.blocks[r.first].Err != nil }
+
+// cost counts what deflate must decode to get to the run, too.
+func (r *run) cost() int64 {
+	switch {
+	case r.source.inflater == nil:
+		return r.end - r.start
+	case r.previous == nil:
+		return r.end
+	}
+	return r.end - r.previous.end
+}
 
 // bufferSize is what a worker needs to hold the run.
 func (r *run) bufferSize() int64 {

@@ -66,9 +66,7 @@ func Scan(ctx context.Context, job Job) []Failure {
 	s := &scan{Job: &job, states: make([]spanState, len(job.Spans))}
 	var total, repeated, largest int64
 	for _, r := range runs {
-		if total += r.end - r.start; r.isRepeat {
-			repeated += r.end - r.start
-		}
+		total, repeated = total+r.end-r.start, repeated+r.repeated
 		largest = max(largest, r.bufferSize())
 	}
 	if job.MaxRepeated > 0 && repeated > job.MaxRepeated {

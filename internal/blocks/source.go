@@ -180,6 +180,11 @@ func (s *Source) cached(i int) ([]byte, error) {
 // readWhole reads block i without adding it to the cache. dst is only scratch
 // unless the bytes are wanted.
 func (s *Source) readWhole(i int, dst []byte, wanted bool) error {
+	// Deflate has to go through the cache. The end stays there, since going back
+	// for a table that lies there would decode everything again.
+	if s.inflater != nil && i < len(s.blocks)-2 {
+		defer s.cache.drop(s, i)
+	}
 	if b := &s.blocks[i]; b.Err != nil || b.Decode == nil {
 		return s.readPart(i, dst, 0)
 	}
