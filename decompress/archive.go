@@ -41,7 +41,8 @@ type Info struct {
 	Version string
 	// Game is a package's game ("LE1", "ME3"), or the games that use the version.
 	Game string
-	// Codec is "lz4", "deflate", "oodle", "zlib", "lzo", "brotli", "none" or "unknown".
+	// Codec is "lz4", "deflate", "oodle", "zlib", "lzo", "brotli", "huffman",
+	// "none" or "unknown".
 	Codec string
 	// Parents are the archives that the game loads with a PAC.
 	Parents []string

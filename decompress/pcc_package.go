@@ -41,8 +41,22 @@ type object struct {
 
 type export struct {
 	object
-	class        int32
-	offset, size uint32
+	class, super             int32
+	offset, size             uint32
+	isClassDefault, hasStack bool
+}
+
+// An Entry is what the import or export table says of an object. Its name and
+// references are as stored, and in a damaged package may be out of range.
+type Entry struct {
+	// NameIndex and NameNumber are the arguments of [Package.Name].
+	NameIndex  uint32
+	NameNumber int32
+	Outer      int32
+
+	// The rest is zero for an import. Class is 0 for an export that is itself a class.
+	Class, Super             int32
+	IsClassDefault, HasStack bool
 }
 
 type badReference struct {
@@ -117,7 +131,10 @@ func (p *Package) keepExport(ref int32, e *gen.PccPackage_ExportEntry) export {
 			break
 		}
 	}
-	return export{object{name: e.ObjectName.Index, number: e.ObjectName.Number, outer: e.Outer}, e.ClassRef, e.OfsData, e.LenData}
+	isClassDefault, _ := e.ObjectFlags.IsClassDefault() // a test of bits cannot fail
+	hasStack, _ := e.ObjectFlags.HasStack()
+	o := object{name: e.ObjectName.Index, number: e.ObjectName.Number, outer: e.Outer}
+	return export{o, e.ClassRef, e.SuperRef, e.OfsData, e.LenData, isClassDefault, hasStack}
 }
 
 func (p *Package) noteBad(owner int32, err error) {
@@ -174,46 +191,6 @@ func (p *Package) checkName(owner int32, field string, index uint32) error {
 	return faultAt(p.layer.Name, entryPath(owner)+"."+field+".index", "found %d, but there are %d names", index, len(p.names))
 }
 
-// resolvePaths follows every chain of outers once, to find the broken ones and
-// to learn, before any is built, how much room the paths would take.
-func (p *Package) resolvePaths() error {
-	maxDepth := p.layer.file.options.Limits.Depth
-	var chain []int32
-	for ref := int32(-len(p.imports)); int(ref) <= len(p.exports); ref++ {
-		var err error
-		var outer object
-		chain = chain[:0]
-		for at := ref; at != 0 && err == nil; {
-			o := p.object(at)
-			if o.depth < 0 {
-				err = faultAt(p.layer.Name, entryPath(at)+".outer", "its outers form a loop")
-			} else if o.depth > 0 {
-				outer, err = *o, p.broken[at]
-				break
-			} else {
-				o.depth, chain = -1, append(chain, at)
-				err, at = p.checkRef(at, "outer", o.outer), o.outer
-			}
-		}
-		for i := len(chain) - 1; i >= 0; i-- {
-			o := p.object(chain[i])
-			if o.depth = outer.depth + 1; err == nil {
-				err = p.checkName(chain[i], "object_name", o.name)
-			}
-			switch {
-			case err != nil:
-				p.broken[chain[i]] = err
-			case int64(o.depth) > maxDepth:
-				return fault.At(fault.OverLimit("depth", maxDepth, "lies %d outers deep", o.depth), entryPath(chain[i]), -1)
-			default:
-				o.pathSize = outer.pathSize + int64(len(p.names[o.name])) + 1
-			}
-			outer = *o
-		}
-	}
-	return nil
-}
-
 // Name returns the text of a name, with its number if it has one. ok is false
 // if the index is out of range.
 func (p *Package) Name(index uint32, number int32) (name string, ok bool) {
@@ -226,29 +203,15 @@ func (p *Package) Name(index uint32, number int32) (name string, ok bool) {
 	return p.names[index] + "_" + strconv.FormatInt(int64(number)-1, 10), true
 }
 
-// ObjectName returns the last part of an object's path. ok is false if ref is
-// 0, out of range or damaged.
-func (p *Package) ObjectName(ref int32) (name string, ok bool) {
-	if ref == 0 || !p.inRange(ref) {
-		return "", false
+// Entry returns an object's entry. ok is false if ref is 0 or out of range.
+func (p *Package) Entry(ref int32) (entry Entry, ok bool) {
+	switch {
+	case ref == 0 || !p.inRange(ref):
+		return Entry{}, false
+	case ref < 0:
+		o := p.object(ref)
+		return Entry{NameIndex: o.name, NameNumber: o.number, Outer: o.outer}, true
 	}
-	o := p.object(ref)
-	return p.Name(o.name, o.number)
-}
-
-// Path returns an object's names from its outermost outer in, joined by dots.
-// ok is as for ObjectName.
-func (p *Package) Path(ref int32) (path string, ok bool) {
-	if ref == 0 || !p.inRange(ref) || p.broken[ref] != nil {
-		return "", false
-	}
-	return string(p.appendPath(make([]byte, 0, 128), ref)), true
-}
-
-func (p *Package) appendPath(path []byte, ref int32) []byte {
-	if outer := p.object(ref).outer; outer != 0 {
-		path = append(p.appendPath(path, outer), '.')
-	}
-	name, _ := p.ObjectName(ref)
-	return append(path, name...)
+	e := &p.exports[ref-1]
+	return Entry{e.name, e.number, e.outer, e.class, e.super, e.isClassDefault, e.hasStack}, true
 }

@@ -74,14 +74,14 @@ func (e *extractor) run(a *app, args []string) {
 }
 
 func (e *extractor) extract(t *task) error {
-	if t.Format == "tlk" {
-		return nil // found in a folder, and no archive
-	}
 	archive, err := t.open()
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
+	if err := t.holdsMembers(archive); err != nil {
+		return t.unlessFound(err)
+	}
 	members := e.globs.Select(archive.Members())
 	if len(members) == 0 && len(e.globs) > 0 {
 		t.summarize(archive.Problems())

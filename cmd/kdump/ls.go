@@ -68,6 +68,9 @@ func (l *lister) list(t *task) error {
 		return err
 	}
 	defer archive.Close()
+	if err := t.unlessFound(t.holdsMembers(archive)); err != nil {
+		t.warn(err)
+	}
 	members, problems := l.globs.Select(archive.Members()), archive.Problems()
 	sums := make([]string, archive.NumMembers+1)
 	if l.hashes {

@@ -17,7 +17,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	// The heap is mostly a few megabytes, which the collector would sweep over and
 	// over. It counts this block too, which is never touched and so takes no memory.
-	ballast := make([]byte, 16<<20)
+	ballast := make([]byte, 24<<20)
 	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

@@ -144,6 +144,22 @@ func (t *task) printJSON(value any) error { return safetext.WriteJSON(t.out, val
 // open opens the task's file, even if it is damaged. See summarize.
 func (t *task) open() (*decompress.Archive, error) { return t.options.Open(t.Path) }
 
+// holdsMembers says so if the file is of the one format that has none.
+func (t *task) holdsMembers(archive *decompress.Archive) error {
+	if archive.Format == "tlk" {
+		return fmt.Errorf("%s: a talk table has no members; kdump tlk prints its strings", t.Path)
+	}
+	return nil
+}
+
+// unlessFound drops a complaint about the kind of a file that was only found in a folder.
+func (t *task) unlessFound(err error) error {
+	if t.Format != "" {
+		return nil
+	}
+	return err
+}
+
 // report prints every problem, with the members that it affects.
 func (t *task) report(problems decompress.Report) {
 	for _, p := range problems {

@@ -48,27 +48,32 @@ no checksum, so not all damage to their content can be found.`,
 func verify(t *task, asJSON bool) error {
 	record := verifyRecord{File: t.Path, Problems: []problemRecord{}}
 	var problems decompress.Report
+	verdict := "ok"
 	if archive, err := t.open(); err != nil {
 		problems = decompress.Report{{Err: err}}
 	} else {
 		defer archive.Close()
 		problems, record.Members = archive.Verify(t.ctx), archive.NumMembers
+		if t.holdsMembers(archive) == nil {
+			verdict += ", " + count(record.Members, "member")
+		}
 	}
 	if err := t.ctx.Err(); err != nil {
 		return err
 	}
 	t.report(problems)
 	record.OK = problems.Err() == nil
-	switch {
-	case asJSON:
+	if asJSON {
 		for _, p := range problems {
 			record.Problems = append(record.Problems, problemRecord{errorText(p.Err), p.Warning, memberNames(p.Members)})
 		}
 		return t.printJSON(record)
-	case record.OK && len(problems) > 0:
-		t.printf("%s: ok, %s, %s\n", safetext.Line(t.Path), count(record.Members, "member"), count(len(problems), "warning"))
-	case record.OK:
-		t.printf("%s: ok, %s\n", safetext.Line(t.Path), count(record.Members, "member"))
+	}
+	if len(problems) > 0 {
+		verdict += ", " + count(len(problems), "warning")
+	}
+	if record.OK {
+		t.printf("%s: %s\n", safetext.Line(t.Path), verdict)
 	}
 	return nil
 }

@@ -53,6 +53,12 @@ func (b *bench) packages() {
 	decode, size = decoderOf(all)
 	t = b.compare(b.command("kdump verify packages"), timed(decode))
 	row("verify all real packages", speed(size, t[0]), "the codecs alone, one core", speed(size, t[1]), times(t[1]/t[0])+" its speed", "≥ 1.5×")
+
+	if engine, err := os.ReadFile(filepath.Join(b.corpus, "LE3", "Engine.pcc")); err == nil {
+		check(os.WriteFile(filepath.Join(b.dir, "Engine.pcc"), engine, 0o666))
+		t = b.compare(b.command("kdump props --json Engine.pcc"), b.command("kdump verify Engine.pcc"))
+		row("`props --json` of LE3's `Engine.pcc`", ms(t[0]), "its `verify`", ms(t[1]), times(t[0]/t[1])+" its time", "≤ 10×")
+	}
 }
 
 func blocksOf(data []byte) (blocks []block) {

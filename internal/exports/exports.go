@@ -111,12 +111,9 @@ func OfClass(a *decompress.Archive, classes ...string) (found []*decompress.Memb
 	if a.Package == nil {
 		return nil
 	}
-	entries, _ := a.Package.Tables.Exports() // read when the package was opened
-	for i, m := range a.Members() {
-		if slices.Contains(classes, m.Class) {
-			if isDefault, _ := entries[i].ObjectFlags.IsClassDefault(); !isDefault {
-				found = append(found, m)
-			}
+	for _, m := range a.Members() {
+		if entry, _ := a.Package.Entry(int32(m.Index)); slices.Contains(classes, m.Class) && !entry.IsClassDefault {
+			found = append(found, m)
 		}
 	}
 	return found

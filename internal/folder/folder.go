@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -86,7 +87,8 @@ func (s *scanner) walk(ctx context.Context, dir, prefix string) error {
 	if !os.IsPathSeparator(dir[len(dir)-1]) {
 		dir += string(filepath.Separator)
 	}
-	for _, entry := range entries {
+	stats := statAll(dir, entries)
+	for i, entry := range entries {
 		if ctx.Err() != nil {
 			break
 		}
@@ -98,7 +100,7 @@ func (s *scanner) walk(ctx context.Context, dir, prefix string) error {
 		case entry.IsDir():
 			err = s.walk(ctx, path, name+"/")
 		default:
-			err = s.add(name, path, entry.Type()&fs.ModeSymlink != 0)
+			err = s.add(name, path, entry.Type()&fs.ModeSymlink != 0, stats[i])
 		}
 		if err != nil {
 			s.Unreadable = append(s.Unreadable, Unreadable{name, err})
@@ -107,8 +109,29 @@ func (s *scanner) walk(ctx context.Context, dir, prefix string) error {
 	return nil
 }
 
-func (s *scanner) add(name, path string, isLink bool) error {
-	info, err := os.Stat(path)
+type stat struct {
+	info fs.FileInfo
+	err  error
+}
+
+// statAll uses every core, since no packing can start until all sizes are known.
+func statAll(dir string, entries []fs.DirEntry) []stat {
+	stats := make([]stat, len(entries))
+	var group sync.WaitGroup
+	share := max(256, len(entries)/runtime.GOMAXPROCS(0)+1)
+	for first := 0; first < len(entries); first += share {
+		group.Go(func() {
+			for i := first; i < min(first+share, len(entries)); i++ {
+				stats[i].info, stats[i].err = os.Stat(dir + entries[i].Name())
+			}
+		})
+	}
+	group.Wait()
+	return stats
+}
+
+func (s *scanner) add(name, path string, isLink bool, found stat) error {
+	info, err := found.info, found.err
 	switch {
 	case isLink && errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("%s: a link that leads nowhere; remove it", path)

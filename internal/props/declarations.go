@@ -28,7 +28,8 @@ func (r *Reader) readDeclarations(ctx context.Context) *declarations {
 	d := &declarations{map[field]Ref{}, map[Ref]Ref{}, map[Ref]Ref{}}
 	members := r.archive.Members()
 	var structFields []*decompress.Member
-	for i, entry := range r.exports {
+	for i := range members {
+		entry := r.entry(Ref(i + 1))
 		ref, owner, class := Ref(i+1), Ref(entry.Outer), members[i].Class
 		if owner <= 0 || !r.isObject(owner) {
 			continue
@@ -36,7 +37,7 @@ func (r *Reader) readDeclarations(ctx context.Context) *declarations {
 		if members[owner-1].Class == "ArrayProperty" {
 			d.elements[owner] = ref
 		} else if class == "ArrayProperty" || class == "StructProperty" {
-			d.fields[field{owner, entry.ObjectName.Index, entry.ObjectName.Number}] = ref
+			d.fields[field{owner, entry.NameIndex, entry.NameNumber}] = ref
 		}
 		if class == "StructProperty" {
 			structFields = append(structFields, members[i])
@@ -63,7 +64,7 @@ func (r *Reader) declarationOf(owner Ref, name *gen.PccProperty_NameRef) Ref {
 		if ref := r.declared.fields[field{owner, name.Index, name.Number}]; ref != 0 {
 			return ref
 		}
-		owner = Ref(r.exports[owner-1].SuperRef)
+		owner = Ref(r.entry(owner).Super)
 	}
 	return 0
 }

@@ -130,7 +130,7 @@ func (d *decoder) admit(value any) error {
 			return cmp.Or(err, d.spendText(size))
 		}
 		if v != 0 && d.damage == nil {
-			d.noteDamage(fault.Corrupt("refers to object %d, but there are %d imports and %d exports", v, len(d.imports), len(d.exports)))
+			d.noteDamage(fault.Corrupt("refers to object %d, but there are %d imports and %d exports", v, d.archive.Package.Tables.NumImports, d.archive.NumMembers))
 		}
 	}
 	return nil

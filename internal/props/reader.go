@@ -21,8 +21,6 @@ import (
 type Reader struct {
 	archive *decompress.Archive
 	limits  decompress.Limits
-	imports []*gen.PccPackage_ImportEntry
-	exports []*gen.PccPackage_ExportEntry
 	// root has the params of pcc_property, for its types to use.
 	root *gen.PccProperty
 	tag  gen.PccProperty // reused by nextTag
@@ -38,11 +36,8 @@ type Reader struct {
 func NewReader(a *decompress.Archive, limits decompress.Limits) *Reader {
 	r := &Reader{archive: a, limits: limits.WithDefaults(), pathSizes: map[Ref]int64{}}
 	r.textLeft = min(r.limits.Shared, 1<<60) + exports.PlainSize(a)
-	// The tables were read when the package was opened, so none of this fails.
 	tables := a.Package.Tables
-	r.imports, _ = tables.Imports()
-	r.exports, _ = tables.Exports()
-	isNewLayout, _ := tables.IsNewLayout()
+	isNewLayout, _ := tables.IsNewLayout() // a comparison cannot fail
 	names := make([]string, tables.NumNames)
 	for i := range names {
 		names[i], _ = a.Package.Name(uint32(i), 0)
@@ -73,16 +68,16 @@ func (r *Reader) Each(ctx context.Context, members []*decompress.Member, visit f
 
 func (r *Reader) read(ctx context.Context, e *Export, data []byte) *kaitai.Stream {
 	s := stream.FromBytes(data, stream.Options{MaxItems: r.limits.Count})
-	entry := r.exports[e.Index-1]
+	entry := r.entry(Ref(e.Index))
 	switch {
 	case len(data) == 0:
-	case entry.ClassRef == 0: // a class has no list
+	case entry.Class == 0: // a class has no list
 		prefix := gen.NewPccExportPrefix(r.root.IsNewLayout, false, false, false, false)
 		if e.Err = prefix.Read(s, nil, prefix); e.Err != nil {
 			return nil
 		}
 	default:
-		if entry.ClassRef > 0 && r.declared == nil {
+		if entry.Class > 0 && r.declared == nil {
 			r.declared = r.readDeclarations(ctx)
 		}
 		d := &decoder{Reader: r, valuesLeft: r.limits.Count}
@@ -91,7 +86,7 @@ func (r *Reader) read(ctx context.Context, e *Export, data []byte) *kaitai.Strea
 			break // most exports have no properties, and s is at the list's end
 		}
 		seek(s, start)
-		properties, overLimit := d.list(s, count, Ref(entry.ClassRef))
+		properties, overLimit := d.list(s, count, Ref(entry.Class))
 		if overLimit != nil {
 			e.Err = overLimit
 			return nil
@@ -107,11 +102,9 @@ func (r *Reader) read(ctx context.Context, e *Export, data []byte) *kaitai.Strea
 // prefixes returns what may come before an export's list, the likelier first.
 // Only the ancestry of its class would tell, and a package does not have that.
 func (r *Reader) prefixes(m *decompress.Member) []*gen.PccExportPrefix {
-	entry := r.exports[m.Index-1]
-	hasStack, _ := entry.ObjectFlags.HasStack()
-	isDefault, _ := entry.ObjectFlags.IsClassDefault()
-	plain := gen.NewPccExportPrefix(r.root.IsNewLayout, hasStack, false, false, false)
-	if hasStack || isDefault {
+	entry := r.entry(Ref(m.Index))
+	plain := gen.NewPccExportPrefix(r.root.IsNewLayout, entry.HasStack, false, false, false)
+	if entry.HasStack || entry.IsClassDefault {
 		return []*gen.PccExportPrefix{plain}
 	}
 	isTemplate := false
@@ -158,18 +151,20 @@ func (r *Reader) Outermost(m *decompress.Member) (name Name) {
 
 // nameAndOuter takes a ref that is in range. A damaged name has no text.
 func (r *Reader) nameAndOuter(ref Ref) (name Name, outer Ref) {
-	var stored *gen.PccPackage_NameRef
-	if ref > 0 {
-		stored, outer = r.exports[ref-1].ObjectName, Ref(r.exports[ref-1].Outer)
-	} else {
-		stored, outer = r.imports[-ref-1].ObjectName, Ref(r.imports[-ref-1].Outer)
-	}
-	text, _ := r.archive.Package.Name(stored.Index, 0)
-	return Name{text, stored.Number}, outer
+	entry := r.entry(ref)
+	text, _ := r.archive.Package.Name(entry.NameIndex, 0)
+	return Name{text, entry.NameNumber}, Ref(entry.Outer)
+}
+
+// entry is empty for a ref that is no object.
+func (r *Reader) entry(ref Ref) decompress.Entry {
+	entry, _ := r.archive.Package.Entry(int32(ref))
+	return entry
 }
 
 func (r *Reader) isObject(ref Ref) bool {
-	return ref != 0 && int(ref) >= -len(r.imports) && int(ref) <= len(r.exports)
+	_, ok := r.archive.Package.Entry(int32(ref))
+	return ok
 }
 
 // pathSize measures an object's path without building it. The package has

@@ -51,7 +51,12 @@ func percent(s string, escaped func(rune) bool) string {
 // AppendQuoted appends s as a string of JSON, which is one of YAML too.
 func AppendQuoted(out []byte, s string) []byte {
 	out = append(out, '"')
-	for _, r := range Valid(s) {
+	plain := 0
+	for plain < len(s) && s[plain] >= ' ' && s[plain] <= '~' && s[plain] != '"' && s[plain] != '\\' {
+		plain++
+	}
+	out = append(out, s[:plain]...)
+	for _, r := range Valid(s[plain:]) {
 		switch {
 		case r == '"' || r == '\\':
 			out = append(out, '\\', byte(r))

@@ -192,14 +192,16 @@ func Latin1(b []byte) (string, error) {
 
 // UTF16LE replaces kaitai.BytesToStr for the same reason.
 func UTF16LE(b []byte) (string, error) {
-	units, narrow := make([]uint16, 0, 64), make([]byte, 0, 64)
-	var allBits uint16
-	for ; len(b) >= 2; b = b[2:] {
-		unit := binary.LittleEndian.Uint16(b)
-		units, narrow, allBits = append(units, unit), append(narrow, b[0]), allBits|unit
+	narrow := make([]byte, 0, 128)
+	for rest := b; len(rest) >= 2 && binary.LittleEndian.Uint16(rest) < utf8.RuneSelf; rest = rest[2:] {
+		narrow = append(narrow, rest[0])
 	}
-	if allBits < utf8.RuneSelf {
+	if len(narrow) == len(b)/2 {
 		return string(narrow), nil
+	}
+	units := make([]uint16, len(b)/2)
+	for i := range units {
+		units[i] = binary.LittleEndian.Uint16(b[2*i:])
 	}
 	return string(utf16.Decode(units)), nil
 }

@@ -1,0 +1,70 @@
+package decompress
+
+import "example.com/kdump/internal/fault"
+
+// resolvePaths follows every chain of outers once, to find the broken ones and
+// to learn, before any is built, how much room the paths would take.
+func (p *Package) resolvePaths() error {
+	maxDepth := p.layer.file.options.Limits.Depth
+	var chain []int32
+	for ref := int32(-len(p.imports)); int(ref) <= len(p.exports); ref++ {
+		var err error
+		var outer object
+		chain = chain[:0]
+		for at := ref; at != 0 && err == nil; {
+			o := p.object(at)
+			if o.depth < 0 {
+				err = faultAt(p.layer.Name, entryPath(at)+".outer", "its outers form a loop")
+			} else if o.depth > 0 {
+				outer, err = *o, p.broken[at]
+				break
+			} else {
+				o.depth, chain = -1, append(chain, at)
+				err, at = p.checkRef(at, "outer", o.outer), o.outer
+			}
+		}
+		for i := len(chain) - 1; i >= 0; i-- {
+			o := p.object(chain[i])
+			if o.depth = outer.depth + 1; err == nil {
+				err = p.checkName(chain[i], "object_name", o.name)
+			}
+			switch {
+			case err != nil:
+				p.broken[chain[i]] = err
+			case int64(o.depth) > maxDepth:
+				return fault.At(fault.OverLimit("depth", maxDepth, "lies %d outers deep", o.depth), entryPath(chain[i]), -1)
+			default:
+				o.pathSize = outer.pathSize + int64(len(p.names[o.name])) + 1
+			}
+			outer = *o
+		}
+	}
+	return nil
+}
+
+// ObjectName returns the last part of an object's path. ok is false if ref is
+// 0, out of range or damaged.
+func (p *Package) ObjectName(ref int32) (name string, ok bool) {
+	if ref == 0 || !p.inRange(ref) {
+		return "", false
+	}
+	o := p.object(ref)
+	return p.Name(o.name, o.number)
+}
+
+// Path returns an object's names from its outermost outer in, joined by dots.
+// ok is as for ObjectName.
+func (p *Package) Path(ref int32) (path string, ok bool) {
+	if ref == 0 || !p.inRange(ref) || p.broken[ref] != nil {
+		return "", false
+	}
+	return string(p.appendPath(make([]byte, 0, 128), ref)), true
+}
+
+func (p *Package) appendPath(path []byte, ref int32) []byte {
+	if outer := p.object(ref).outer; outer != 0 {
+		path = append(p.appendPath(path, outer), '.')
+	}
+	name, _ := p.ObjectName(ref)
+	return append(path, name...)
+}
