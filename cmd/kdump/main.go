@@ -15,9 +15,7 @@ func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	// The heap is mostly a few megabytes, which the collector would sweep over and
-	// over. It counts this block too, which is never touched and so takes no memory.
-	ballast := make([]byte, 24<<20)
+	ballast := relaxCollector()
 	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

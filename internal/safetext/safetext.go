@@ -32,8 +32,12 @@ func percent(s string, escaped func(rune) bool) string {
 	var out []byte
 	copied := 0
 	for i := 0; i < len(s); {
+		if s[i] >= ' ' && s[i] <= '~' {
+			i++
+			continue
+		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if (r < ' ' || r > '~') && (r == utf8.RuneError && size == 1 || escaped(r)) {
+		if r == utf8.RuneError && size == 1 || escaped(r) {
 			out = append(out, s[copied:i]...)
 			for _, c := range []byte(s[i : i+size]) {
 				out = fmt.Appendf(out, "%%%02X", c)
