@@ -34,8 +34,9 @@ parity: $(COMPILER)
 	go test -count=1 -tags parity -run 'Parity|OtherLanguages' ./internal/dump
 
 # The detector is ten times slower, so it leaves out the corpus and the sweep.
+# By default it also sleeps a second at the end of each command of a script.
 race:
-	KDUMP_CORPUS=none go test -race -short ./...
+	KDUMP_CORPUS=none GORACE=atexit_sleep_ms=0 go test -race -short ./...
 
 portable:
 	GOARCH=386 go vet ./...
