@@ -31,6 +31,9 @@ type seed struct {
 func seeds(t testing.TB, pattern string) (all []seed) {
 	paths, _ := filepath.Glob(samples.Path(pattern))
 	for _, path := range paths {
+		if filepath.Base(filepath.Dir(path)) == "expected" {
+			continue
+		}
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

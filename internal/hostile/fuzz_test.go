@@ -28,7 +28,7 @@ func FuzzPAK(f *testing.F) { fuzzLibrary(f, "pak*/*") }
 func FuzzPCC(f *testing.F) { fuzzLibrary(f, "pcc/*") }
 
 func FuzzDump(f *testing.F) {
-	addSeeds(f, "[pt]*/*")
+	addSeeds(f, "*/*")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		exerciseDump(t, data)
 		dumpOf(t, data, dump.Options{Format: "tree", All: true})

@@ -71,7 +71,7 @@ func TestSweep(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	cases := 0
-	for _, s := range seeds(t, "[pt]*/*") {
+	for _, s := range seeds(t, "*/*") {
 		t.Run(s.name, func(t *testing.T) {
 			var what string
 			defer func() {
