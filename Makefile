@@ -1,7 +1,7 @@
 # build, test, fuzz and dist need only Go. generate, check and bench also need Node.js.
 
 COMPILER := cmd/ksygen/js/node_modules/.package-lock.json
-OOZ := internal/bench/js/node_modules/.package-lock.json
+OOZ := internal/dev/bench/js/node_modules/.package-lock.json
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 FUZZTIME ?= 10m
 
@@ -28,10 +28,10 @@ lint:
 
 check-generated: $(COMPILER)
 	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
-	go run ./cmd/ksygen -o "$$fresh" && diff -r gen "$$fresh" || { echo "gen/ is not what the specs give; run make generate"; exit 1; }
+	go run ./cmd/ksygen -o "$$fresh" && diff -r gen "$$fresh/gen" && diff -r internal/fragment "$$fresh/internal/fragment" || { echo "the generated code is not what the specs give; run make generate"; exit 1; }
 
 parity: $(COMPILER)
-	go test -count=1 -tags parity -run 'Parity|OtherLanguages' ./internal/dump
+	go test -count=1 -tags parity -run 'Parity|OtherLanguages' ./internal/content/tree
 
 # The detector is ten times slower, so it leaves out the corpus and the sweep.
 # By default it also sleeps a second at the end of each command of a script.
@@ -48,7 +48,7 @@ fuzz:
 	while read package target; do go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x $$package || exit 1; done
 
 bench: build $(OOZ)
-	go run ./internal/bench $(BENCHFLAGS)
+	go run ./internal/dev/bench $(BENCHFLAGS)
 
 dist:
-	go run ./internal/dist -version '$(VERSION)'
+	go run ./internal/dev/dist -version '$(VERSION)'

@@ -3,4 +3,7 @@
 // Package tools pins the Go tools that the Makefile runs.
 package tools
 
-import _ "honnef.co/go/tools/cmd/staticcheck"
+import (
+	_ "golang.org/x/exp/cmd/apidiff"
+	_ "honnef.co/go/tools/cmd/staticcheck"
+)

@@ -5,10 +5,10 @@ import (
 	"io"
 	"sync"
 
-	"example.com/kdump/internal/blocks"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/codec"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/membername"
+	"example.com/kdump/internal/codec/blocks"
 )
 
 // An Archive is a file whose tables have been read. It is an fs.FS of its

@@ -18,7 +18,7 @@ import (
 	"testing/fstest"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/samples"
+	"example.com/kdump/internal/dev/samples"
 )
 
 func open(t testing.TB, path string) *decompress.Archive {

@@ -7,8 +7,8 @@ import (
 	"io"
 	"sync"
 
-	"example.com/kdump/internal/blocks"
-	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/codec/blocks"
 )
 
 // A Sink takes the bytes of one member, in order.

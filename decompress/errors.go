@@ -1,6 +1,6 @@
 package decompress
 
-import "example.com/kdump/internal/fault"
+import "example.com/kdump/internal/base/fault"
 
 // The kinds of error, for errors.Is.
 var (

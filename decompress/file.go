@@ -12,9 +12,9 @@ import (
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
-	"example.com/kdump/internal/blocks"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/stream"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/codec/blocks"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // A File is a file of a known format whose tables have not been read. Its

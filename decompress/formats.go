@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/base/fault"
 )
 
 // formats is every family of files, by the name that Info.Format gives.

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/kdump/internal/blocks"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/membername"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/codec/blocks"
 )
 
 // A Member is a file in an archive, or an export of a package.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/blocks"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec"
-	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/codec/blocks"
 )
 
 // maxSplits is where the format's split names, .000 to .999, run out.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/base/fault"
 )
 
 // A PAC's only checksums are its members' CRCs, which are checked as they are copied.

@@ -2,8 +2,8 @@ package decompress
 
 import (
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/stream"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // gamePacker is packer_flags in the images whose entry ids are checksums.

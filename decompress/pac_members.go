@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/membername"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/membername"
 )
 
 // errNeedsSplit is the cause when a bare root image holds only a member's proxy.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/blocks"
-	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/codec/blocks"
 )
 
 // splitFinder looks for the split files of a Sonic Forces archive beside its root.

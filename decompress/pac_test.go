@@ -12,7 +12,7 @@ import (
 	"testing/fstest"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/samples"
+	"example.com/kdump/internal/dev/samples"
 )
 
 func rootImage(t *testing.T, path string) []byte {

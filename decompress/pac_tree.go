@@ -7,8 +7,8 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/stream"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // maxKey is the longest type name or stem that a node's length field can describe.

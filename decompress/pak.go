@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/blocks"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/codec"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/membername"
-	"example.com/kdump/internal/pakcrc"
-	"example.com/kdump/internal/stream"
+	"example.com/kdump/internal/codec/blocks"
+	"example.com/kdump/internal/codec/pakcrc"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // pakReader reads an Arcane Legends archive.

@@ -6,11 +6,11 @@ import (
 	"fmt"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/blocks"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/schema"
-	"example.com/kdump/internal/stream"
+	"example.com/kdump/internal/codec/blocks"
+	"example.com/kdump/internal/parse/schema"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // pccReader reads a Mass Effect package.

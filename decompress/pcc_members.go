@@ -3,8 +3,8 @@ package decompress
 import (
 	"cmp"
 
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/membername"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/membername"
 )
 
 // prepareMembers checks the exports, and makes them members at once only if one is damaged.

@@ -8,8 +8,8 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/stream"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // A Package resolves the names and object references of a Mass Effect package.

@@ -1,6 +1,6 @@
 package decompress
 
-import "example.com/kdump/internal/fault"
+import "example.com/kdump/internal/base/fault"
 
 // resolvePaths follows every chain of outers once, to find the broken ones and
 // to learn, before any is built, how much room the paths would take.

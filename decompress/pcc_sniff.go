@@ -3,7 +3,7 @@ package decompress
 import (
 	"encoding/binary"
 
-	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/base/fault"
 )
 
 const packageMagic = 0x9E2A83C1

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/samples"
+	"example.com/kdump/internal/dev/samples"
 )
 
 func verify(data []byte, limits decompress.Limits) error {

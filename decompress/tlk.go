@@ -5,9 +5,9 @@ import (
 	"context"
 	"strconv"
 
-	"example.com/kdump/internal/blocks"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/tlk"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/codec/blocks"
+	"example.com/kdump/internal/codec/tlk"
 )
 
 // tlkReader reads a Mass Effect talk table, which is an archive without members.

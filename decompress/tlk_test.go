@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/samples"
+	"example.com/kdump/internal/dev/samples"
 )
 
 func TestVerifyTalkTable(t *testing.T) {

@@ -5,8 +5,8 @@ package gen
 import (
 	"bytes"
 
-	"example.com/kdump/internal/schema"
-	"example.com/kdump/internal/stream"
+	"example.com/kdump/internal/parse/schema"
+	"example.com/kdump/internal/parse/stream"
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 

@@ -5,7 +5,7 @@ package gen
 import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
-	"example.com/kdump/internal/schema"
+	"example.com/kdump/internal/parse/schema"
 )
 
 var (

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/safetext"
 )
 
 func newCatCommand(a *app) *cobra.Command {

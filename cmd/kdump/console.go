@@ -15,7 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
 )
 
 // A console is stdout, as an io.Writer, with stderr and the exit status.
@@ -136,7 +137,7 @@ func problemText(p decompress.Problem) string {
 	for i, name := range names {
 		names[i] = safetext.Line(name)
 	}
-	return fmt.Sprintf("%s; affects %s:%s%s\n", strings.TrimSuffix(line, "\n"), count(len(names), "member"), first, strings.Join(names, separator))
+	return fmt.Sprintf("%s; affects %s:%s%s\n", strings.TrimSuffix(line, "\n"), plural.Count(len(names), "member"), first, strings.Join(names, separator))
 }
 
 func memberNames(members []*decompress.Member) []string {

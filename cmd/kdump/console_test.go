@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"example.com/kdump/internal/samples"
+	"example.com/kdump/internal/dev/samples"
 )
 
 type brokenWriter struct{ err error }

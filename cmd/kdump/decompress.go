@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/inputs"
-	"example.com/kdump/internal/membername"
-	"example.com/kdump/internal/outdir"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/files/safe"
 )
 
 type decompressRecord struct {
@@ -25,7 +25,7 @@ type decompressRecord struct {
 type decompressor struct {
 	output        string
 	force, asJSON bool
-	dir           func() (*outdir.Dir, error)
+	dir           func() (*safe.Dir, error)
 	stems         []string // of each input's outputs
 }
 
@@ -49,7 +49,7 @@ becomes its images. Drop one into the Kaitai Web IDE with its spec (kdump spec).
 			found, _ := a.findInputs(args)
 			d.stems = distinctStems(found)
 			var closeDir func()
-			d.dir, closeDir = outdir.Lazy(d.output, outdir.Options{Force: d.force, Keep: inputs.Files(found)})
+			d.dir, closeDir = safe.Lazy(d.output, safe.Options{Force: d.force, Keep: inputs.Files(found)})
 			defer closeDir()
 			a.each(found, "decompressing", d.decompress)
 			return nil

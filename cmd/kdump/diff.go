@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/internal/diff"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/job/diff"
 )
 
 // The exit statuses of diff(1).

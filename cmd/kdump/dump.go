@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/internal/dump"
+	"example.com/kdump/internal/content/tree"
 )
 
 func newDumpCommand(a *app) *cobra.Command {
@@ -29,7 +29,7 @@ expand to: root and split0, split1... in a PAC, plain in a package, names in a P
 
 // makeDump gives command the flags and the work of dump.
 func makeDump(a *app, command *cobra.Command) {
-	options := dump.Options{Format: "tree"}
+	options := tree.Options{Format: "tree"}
 	var asJSON bool
 	flags := command.Flags()
 	choiceFlag(command, &options.Format, "format", "f", "how to print", "tree", "json", "yaml")
@@ -54,7 +54,7 @@ func makeDump(a *app, command *cobra.Command) {
 			if t.index > 0 && options.Format == "tree" && options.Field == "" {
 				t.printf("\n")
 			}
-			return dump.Write(t.ctx, t.out, file, t.Path, options)
+			return tree.Write(t.ctx, t.out, file, t.Path, options)
 		})
 	}
 }

@@ -9,10 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/extract"
-	"example.com/kdump/internal/inputs"
-	"example.com/kdump/internal/outdir"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/files/safe"
+	"example.com/kdump/internal/job/extract"
 )
 
 type extractRecord struct {
@@ -28,7 +29,7 @@ type extractor struct {
 	globs         inputs.Globs
 	force, asJSON bool
 
-	parent  func() (*outdir.Dir, error)
+	parent  func() (*safe.Dir, error)
 	folders []string // within it, for each input
 	matched atomic.Bool
 }
@@ -65,7 +66,7 @@ func (e *extractor) run(a *app, args []string) {
 		e.folders = extract.Folders(parent, found, e.output == "")
 	}
 	var closeParent func()
-	e.parent, closeParent = outdir.Lazy(parent, outdir.Options{Force: e.force, Keep: inputs.Files(found)})
+	e.parent, closeParent = safe.Lazy(parent, safe.Options{Force: e.force, Keep: inputs.Files(found)})
 	defer closeParent()
 	a.each(found, "extracting", e.extract)
 	if len(e.globs) > 0 && !e.matched.Load() && a.status == exitOK && a.ctx.Err() == nil {
@@ -99,8 +100,8 @@ func (e *extractor) extract(t *task) error {
 	result := extract.Members(t.ctx, archive, members, dir)
 	for _, p := range result.Problems {
 		// Running the command twice need not list every member.
-		if errors.Is(p.Err, outdir.ErrExists) {
-			t.fail(fmt.Errorf("%s: %s left as found, such as %s: %w", t.Path, count(len(p.Members), "file"), dir.Path(p.Members[0].Name), outdir.ErrExists))
+		if errors.Is(p.Err, safe.ErrExists) {
+			t.fail(fmt.Errorf("%s: %s left as found, such as %s: %w", t.Path, plural.Count(len(p.Members), "file"), dir.Path(p.Members[0].Name), safe.ErrExists))
 		} else {
 			t.report(decompress.Report{p})
 		}
@@ -109,10 +110,10 @@ func (e *extractor) extract(t *task) error {
 	if e.asJSON {
 		return t.printJSON(record)
 	}
-	written := count(len(members), "member")
+	written := plural.Count(len(members), "member")
 	if record.Failed > 0 {
 		written = fmt.Sprint(record.Written, " of ", written)
 	}
-	t.printf("%s: %s (%s) written to %s\n", safetext.Line(t.Path), written, count(record.Size, "byte"), safetext.Line(record.Folder))
+	t.printf("%s: %s (%s) written to %s\n", safetext.Line(t.Path), written, plural.Count(record.Size, "byte"), safetext.Line(record.Folder))
 	return nil
 }

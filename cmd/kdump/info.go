@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
 )
 
 type infoRecord struct {
@@ -85,8 +86,8 @@ func printInfo(t *task, r infoRecord) {
 		{"format", r.Format + " " + r.Version},
 		{"game", r.Game},
 		{"codec", r.Codec},
-		{"size", count(r.Size, "byte")},
-		{"members", fmt.Sprintf("%d, with %s", r.Members, count(r.MemberSize, "byte"))},
+		{"size", plural.Count(r.Size, "byte")},
+		{"members", fmt.Sprintf("%d, with %s", r.Members, plural.Count(r.MemberSize, "byte"))},
 		{"layers", strings.Join(layers, ", ")},
 		{"parents", strings.Join(r.Parents, ", ")},
 	} {

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/inputs"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/files/inputs"
 )
 
 type memberRecord struct {

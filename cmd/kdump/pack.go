@@ -9,8 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/pack"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/job/pack"
 )
 
 type packRecord struct {
@@ -96,9 +97,9 @@ func runPack(a *app, o pack.Options, asJSON bool) {
 		_ = safetext.WriteJSON(a, r) // the console reports a failed write
 		return
 	}
-	fmt.Fprintf(a, "%s: %s %s, %s, %s", safetext.Line(r.File), r.Format, r.Version, count(r.Members, "member"), count(r.Size, "byte"))
+	fmt.Fprintf(a, "%s: %s %s, %s, %s", safetext.Line(r.File), r.Format, r.Version, plural.Count(r.Members, "member"), plural.Count(r.Size, "byte"))
 	if len(r.SplitFiles) > 0 {
-		fmt.Fprintf(a, " with its %s", count(len(r.SplitFiles), "split file"))
+		fmt.Fprintf(a, " with its %s", plural.Count(len(r.SplitFiles), "split file"))
 	}
 	if o.Original != "" {
 		fmt.Fprintf(a, "; %d added, %d changed, %d removed", r.Added, r.Changed, r.Removed)

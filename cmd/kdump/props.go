@@ -8,8 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/props"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/content/props"
 )
 
 func newPropsCommand(a *app) *cobra.Command {
@@ -101,7 +102,7 @@ func (d *exportDamage) add(err error) {
 func (d *exportDamage) finish(archive *decompress.Archive, wholeFile bool) {
 	t := d.task
 	if d.faults > shownFaults {
-		t.fail(fmt.Errorf("%s: %s not shown", t.Path, count(d.faults-shownFaults, "more fault")))
+		t.fail(fmt.Errorf("%s: %s not shown", t.Path, plural.Count(d.faults-shownFaults, "more fault")))
 	}
 	if problems := archive.Problems(); wholeFile {
 		t.summarize(problems)

@@ -27,7 +27,8 @@ var version string
 // commands makes the subcommands.
 var commands = []func(*app) *cobra.Command{
 	newDumpCommand, newInfoCommand, newLsCommand, newCatCommand, newExtractCommand, newVerifyCommand,
-	newPackCommand, newDiffCommand, newPropsCommand, newTlkCommand, newTextureCommand,
+	newViewCommand, newFindCommand, newTextCommand, newTextureCommand, newPropsCommand,
+	newEditCommand, newPackCommand, newDiffCommand, newMergeCommand, newTlkCommand,
 	newDecompressCommand, newSpecCommand,
 }
 
@@ -121,12 +122,4 @@ func needs(what string, least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// count gives "1 member" and "2 members".
-func count[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"example.com/kdump/internal/samples"
+	"example.com/kdump/internal/dev/samples"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"kdump": main}) }

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v3"
 
-	"example.com/kdump/internal/outdir"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/ksy"
 )
 
@@ -95,7 +95,7 @@ func listSpecs(a *app, names []string) {
 
 func writeSpecs(a *app, names []string, folder string, force bool) {
 	a.outlivesReader = true
-	dir, err := outdir.Open(folder, outdir.Options{Force: force})
+	dir, err := safe.Open(folder, safe.Options{Force: force})
 	if err != nil {
 		a.fail(err)
 		return

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/inputs"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/files/inputs"
 )
 
 // maxOpenFiles bounds the memory that files in work take, however many cores there are.

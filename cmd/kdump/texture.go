@@ -11,12 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/exports"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/inputs"
-	"example.com/kdump/internal/outdir"
-	"example.com/kdump/internal/safetext"
-	"example.com/kdump/internal/texture"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/files/safe"
 )
 
 type textureRecord struct {
@@ -99,7 +100,7 @@ func (f *textureFlags) write(t *task, query []string) error {
 		extension, encode = ".png", texture.PNG(t.options.Limits.Tables)
 	}
 	names := texture.FileNames(all, extension)
-	dir, err := outdir.Open(f.output, outdir.Options{Force: f.force, Keep: inputs.Files([]inputs.Input{t.Input})})
+	dir, err := safe.Open(f.output, safe.Options{Force: f.force, Keep: inputs.Files([]inputs.Input{t.Input})})
 	if err != nil {
 		return err
 	}
@@ -153,7 +154,7 @@ func (r *textureReport) addTexture(tex *texture.Texture, path string, saveErr er
 		r.stale[tex.StaleCache]++
 	}
 	switch {
-	case errors.Is(saveErr, outdir.ErrExists):
+	case errors.Is(saveErr, safe.ErrExists):
 		r.existing = append(r.existing, path)
 	case saveErr != nil:
 		r.add(exports.Locate(fmt.Errorf("cannot write %s: %w", path, saveErr), tex.Member))
@@ -173,18 +174,18 @@ func (r *textureReport) print(record textureRecord) {
 	if record.MissingCache != "" {
 		note = ", without " + safetext.Line(record.MissingCache)
 	}
-	r.task.printf("%s: %dx%d %s, %s%s\n", safetext.Line(record.Path), record.Width, record.Height, record.Format, count(record.Mips, "mip"), note)
+	r.task.printf("%s: %dx%d %s, %s%s\n", safetext.Line(record.Path), record.Width, record.Height, record.Format, plural.Count(record.Mips, "mip"), note)
 }
 
 func (r *textureReport) summarizeFiles() {
 	t := r.task
 	for _, name := range slices.Sorted(maps.Keys(r.missing)) {
-		t.warn(fmt.Errorf("%s: cannot find %s, which has larger mips of %s; give its folder with --tfc", t.Path, name, count(r.missing[name], "texture")))
+		t.warn(fmt.Errorf("%s: cannot find %s, which has larger mips of %s; give its folder with --tfc", t.Path, name, plural.Count(r.missing[name], "texture")))
 	}
 	for _, path := range slices.Sorted(maps.Keys(r.stale)) {
-		t.warn(fmt.Errorf("%s: %s has another guid than its %s; it may be the wrong version", t.Path, path, count(r.stale[path], "texture")))
+		t.warn(fmt.Errorf("%s: %s has another guid than its %s; it may be the wrong version", t.Path, path, plural.Count(r.stale[path], "texture")))
 	}
 	if len(r.existing) > 0 {
-		t.fail(fmt.Errorf("%s: %s left as found, such as %s: %w", t.Path, count(len(r.existing), "file"), r.existing[0], outdir.ErrExists))
+		t.fail(fmt.Errorf("%s: %s left as found, such as %s: %w", t.Path, plural.Count(len(r.existing), "file"), r.existing[0], safe.ErrExists))
 	}
 }

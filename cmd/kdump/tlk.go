@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/internal/dialogue"
-	"example.com/kdump/internal/fault"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/content/text"
 )
 
 type talkPrinter struct {
@@ -44,8 +44,8 @@ JSON has the exact text.`,
 func (p *talkPrinter) run(a *app, args []string) {
 	out := &headedWriter{Writer: a.stdout}
 	if p.toTerminal = isTerminal(a.stdout); p.format == "csv" {
-		if out.head = dialogue.CSVHeader; !p.toTerminal {
-			out.head = dialogue.ByteOrderMark + out.head
+		if out.head = text.CSVHeader; !p.toTerminal {
+			out.head = text.ByteOrderMark + out.head
 		}
 	}
 	a.stdout = out
@@ -80,12 +80,12 @@ func (p *talkPrinter) print(t *task) error {
 	damage := exportDamage{task: t}
 	defer damage.finish(archive, true)
 	var row []byte
-	err = dialogue.Each(t.ctx, archive, t.options.Limits, func(line dialogue.Line) error {
+	err = text.Each(t.ctx, archive, t.options.Limits, func(line text.Line) error {
 		row = p.appendRow(row[:0], t.Path, line)
 		_, err := t.out.Write(row)
 		return err
 	}, damage.add)
-	if errors.Is(err, dialogue.ErrNoTables) {
+	if errors.Is(err, text.ErrNoTables) {
 		if !isNamed {
 			return nil
 		}
@@ -96,14 +96,14 @@ func (p *talkPrinter) print(t *task) error {
 	return fault.InFile(err, t.Path)
 }
 
-func (p *talkPrinter) appendRow(row []byte, file string, line dialogue.Line) []byte {
+func (p *talkPrinter) appendRow(row []byte, file string, line text.Line) []byte {
 	switch {
 	case p.format == "json":
-		return dialogue.AppendJSON(row, file, line)
+		return text.AppendJSON(row, file, line)
 	case p.toTerminal:
-		return append(row, safetext.Lines(string(dialogue.AppendCSV(nil, file, line)))...)
+		return append(row, safetext.Lines(string(text.AppendCSV(nil, file, line)))...)
 	}
-	return dialogue.AppendCSV(row, file, line)
+	return text.AppendCSV(row, file, line)
 }
 
 // A headedWriter holds back its head until something follows, so that a run

@@ -4,7 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/safetext"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
 )
 
 type verifyRecord struct {
@@ -55,7 +56,7 @@ func verify(t *task, asJSON bool) error {
 		defer archive.Close()
 		problems, record.Members = archive.Verify(t.ctx), archive.NumMembers
 		if t.holdsMembers(archive) == nil {
-			verdict += ", " + count(record.Members, "member")
+			verdict += ", " + plural.Count(record.Members, "member")
 		}
 	}
 	if err := t.ctx.Err(); err != nil {
@@ -70,7 +71,7 @@ func verify(t *task, asJSON bool) error {
 		return t.printJSON(record)
 	}
 	if len(problems) > 0 {
-		verdict += ", " + count(len(problems), "warning")
+		verdict += ", " + plural.Count(len(problems), "warning")
 	}
 	if record.OK {
 		t.printf("%s: %s\n", safetext.Line(t.Path), verdict)

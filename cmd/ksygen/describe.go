@@ -12,7 +12,7 @@ import (
 // describe returns the Go source that registers a schema.Type for each type of s.
 func describe(s *spec) ([]byte, error) {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, header, s.id)
+	fmt.Fprintf(&out, header, s.id, s.goPackage())
 	fmt.Fprintf(&out, "import (\n%q\n\n%q\n)\n\nvar (\n", kaitaiImport, schemaImport)
 	for _, t := range s.types {
 		fmt.Fprintf(&out, "%s schema.Type\n", t.descriptor())

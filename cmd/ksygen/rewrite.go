@@ -13,15 +13,15 @@ import (
 
 const (
 	kaitaiImport = "github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-	schemaImport = "example.com/kdump/internal/schema"
-	streamImport = "example.com/kdump/internal/stream"
+	schemaImport = "example.com/kdump/internal/parse/schema"
+	streamImport = "example.com/kdump/internal/parse/stream"
 )
 
 // rewrite turns the compiler's Go into what gen/ holds. As it comes, that code
 // allocates whatever size a file asks for, forgets an instance's error, does
 // not say where fields lie, and fails gofmt and vet.
 func rewrite(s *spec, compiled string) ([]byte, error) {
-	head := fmt.Sprintf(header, s.id)
+	head := fmt.Sprintf(header, s.id, s.goPackage())
 	src, err := parseSource(head + compiled)
 	if err != nil {
 		return nil, err

@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"example.com/kdump/internal/schema"
+	"example.com/kdump/internal/parse/schema"
 )
 
 // spec is what the rewrite and the descriptors need to know of a .ksy file.
@@ -16,7 +16,17 @@ type spec struct {
 	types []*specType // the top level first
 }
 
+func (s *spec) isInternal() bool { return s.types[0].Internal }
+
+func (s *spec) goPackage() string {
+	if s.isInternal() {
+		return "fragment"
+	}
+	return "gen"
+}
+
 type specType struct {
+	Internal  bool `yaml:"-kdump-internal"`
 	Meta      struct{ ID string }
 	Doc       string
 	Params    []yaml.Node

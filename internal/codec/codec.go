@@ -15,7 +15,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"example.com/kdump/decompress/leviathan"
-	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/base/fault"
 )
 
 // A Codec decodes blocks that stand alone.

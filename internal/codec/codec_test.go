@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"example.com/kdump/internal/fault"
+	"example.com/kdump/internal/base/fault"
 )
 
 func TestOnlyTheExactSizePasses(t *testing.T) {

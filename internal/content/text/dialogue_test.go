@@ -1,0 +1,203 @@
+package text
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/codec/tlk"
+	"example.com/kdump/internal/dev/pcctest"
+)
+
+var join = pcctest.Join
+
+func line(id int, text string) pcctest.Line { return pcctest.Line{ID: id, Text: pcctest.Text(text)} }
+
+func packageWith(tables ...[]byte) []byte {
+	p := pcctest.New("LE1")
+	for _, table := range tables {
+		p.Object(0, "tlk", "BioTlkFile", p.List(), table)
+	}
+	p.Add(pcctest.Export{Name: "Default__BioTlkFile", Class: p.Class("BioTlkFile"), Flags: pcctest.ClassDefault, Data: join(-1, p.List())})
+	return p.Bytes()
+}
+
+// talkFile takes the entries and the nodes as pairs of numbers.
+func talkFile(entries, nodes []int32, data ...byte) []byte {
+	return join([]byte("Tlk\x00"), 3, 2, len(entries)/2, 0, len(nodes)/2, len(data), entries, nodes, data)
+}
+
+// readAll returns the error that ended the reading, or else the first damage.
+func readAll(t testing.TB, a *decompress.Archive, limits decompress.Limits) (lines []Line, damage error) {
+	err := Each(t.Context(), a, limits, func(l Line) error {
+		l.Text = slices.Clone(l.Text)
+		lines = append(lines, l)
+		return nil
+	}, func(err error) { damage = cmp.Or(damage, err) })
+	return lines, cmp.Or(err, damage)
+}
+
+func TestAnyTextComesBack(t *testing.T) {
+	lineOf := rapid.Custom(func(t *rapid.T) pcctest.Line {
+		return pcctest.Line{ID: int(rapid.Int32().Draw(t, "id")), Text: append([]uint16{}, rapid.SliceOfN(rapid.Uint16Min(1), 0, 20).Draw(t, "text")...)}
+	})
+	rapid.Check(t, func(r *rapid.T) {
+		want := rapid.SliceOfN(lineOf, 0, 8).Draw(r, "lines")
+		for _, file := range [][]byte{pcctest.TalkFile(want[:len(want)/2], want[len(want)/2:]), packageWith(pcctest.TalkTable(want...))} {
+			got, err := readAll(t, pcctest.Open(t, file), decompress.Limits{})
+			if err != nil || !slices.EqualFunc(got, want, func(g Line, w pcctest.Line) bool { return int(g.ID) == w.ID && slices.Equal(g.Text, w.Text) }) {
+				r.Fatalf("got %v, %v", got, err)
+			}
+		}
+	})
+}
+
+func TestDamage(t *testing.T) {
+	const a, end = -1 - 'a', -1
+	leaf := func(symbol uint16) []byte { return join(true, symbol) }
+	tree := join(3, false, uint16(1), uint16(2), leaf('a'), leaf(0)) // 1 is a, and 0 the end
+	for name, c := range map[string]struct {
+		file    []byte
+		lines   int
+		message string
+	}{
+		"offset past the data": {talkFile([]int32{1, 8, 2, 0, 3, 9}, []int32{end, a}, 1), 1, "male_entries.0 (id 1): its text, from bit 8, does not end within the 8 bits of data; 2 entries in all"},
+		"no end":               {talkFile([]int32{1, 0}, []int32{end, a}, 0xFF), 0, "does not end"},
+		"cycle":                {talkFile([]int32{1, 0}, []int32{1, 1, 0, 0}, 1, 2, 3), 0, "does not end"},
+		"missing node":         {talkFile([]int32{1, 0}, []int32{end, 5}, 1), 0, "leads to node 5, but has 1"},
+		"no tree":              {talkFile([]int32{1, 0}, nil, 1), 0, "leads to node 0, but has 0"},
+		"wide symbol":          {talkFile([]int32{1, 0}, []int32{end, -0x10001}, 1), 0, "symbol 0x10000"},
+		"missing string":       {packageWith(join(2, 1, 1, 9, 2, 1, 0, tree, 1, 2, 1, byte(1))), 1, "export 1 (tlk): entries.0 (id 1): its string_index"},
+		"wrong length":         {packageWith(join(1, 1, 1, 0, tree, 1, 5, 1, byte(1))), 0, "gives 2 code units, but says 5"},
+		"endless root":         {packageWith(join(1, 1, 1, 0, 1, leaf('a'), 1, 1, 0)), 0, "a single symbol"},
+		"one bad table of two": {packageWith(join(1<<30), pcctest.TalkTable(line(1, "x"))), 1, "num_entries at 0xC"},
+	} {
+		lines, err := readAll(t, pcctest.Open(t, c.file), decompress.Limits{})
+		if len(lines) != c.lines || !errors.Is(err, decompress.ErrCorrupt) || !strings.Contains(err.Error(), c.message) {
+			t.Errorf("%s: %d lines and %v; want %d and %q", name, len(lines), err, c.lines, c.message)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	var entries []int32
+	for i := range int32(1000) {
+		entries = append(entries, i, i) // each starts a bit further into one long string
+	}
+	overlapping := talkFile(entries, []int32{-1, -1 - 'a'}, append(bytes.Repeat([]byte{0xFF}, 1000), 0)...)
+	longName := pcctest.New("ME1")
+	longName.Object(0, strings.Repeat("n", 2000), "BioTlkFile", longName.List(), pcctest.TalkTable(slices.Repeat([]pcctest.Line{line(1, "")}, 100)...))
+	for _, c := range []struct {
+		file   []byte
+		limits decompress.Limits
+		want   string
+	}{
+		{overlapping, decompress.Limits{}, ""},
+		{overlapping, decompress.Limits{Shared: 1 << 20}, "shared"},
+		{overlapping, decompress.Limits{Block: 1000}, "block"},
+		{overlapping, decompress.Limits{Count: 999}, "count"},
+		{talkFile(nil, nil, make([]byte, 1000)...), decompress.Limits{Tables: 999}, "tables"},
+		{longName.Bytes(), decompress.Limits{Shared: 100_000}, "shared"},
+		{longName.Bytes(), decompress.Limits{Count: 99}, "count"},
+	} {
+		lines, err := readAll(t, pcctest.Open(t, c.file), c.limits)
+		if pcctest.LimitOf(err) != c.want || (err == nil) != (len(lines) > 0) {
+			t.Errorf("%+v: got %d lines and %v, want the limit %q", c.limits, len(lines), err, c.want)
+		}
+	}
+}
+
+func TestInterruption(t *testing.T) {
+	for _, file := range [][]byte{pcctest.SampleTalkFile(), packageWith(pcctest.TalkTable(line(1, "a"), line(2, "b")))} {
+		ctx, cancel := context.WithCancel(t.Context())
+		lines := 0
+		err := Each(ctx, pcctest.Open(t, file), decompress.Limits{}, func(Line) error { lines++; cancel(); return nil }, func(err error) { t.Error(err) })
+		if cancel(); lines != 1 || !errors.Is(err, context.Canceled) {
+			t.Errorf("%d lines, and %v", lines, err)
+		}
+	}
+}
+
+func TestPrinting(t *testing.T) {
+	for _, c := range []struct {
+		text      []uint16
+		csv, json string
+	}{
+		{pcctest.Text("a,\"b\"\r\n\\"), "\"a,\"\"b\"\"\r\n\\\"", `"a,\"b\"\u000d\n\\"`},
+		{pcctest.Text("-1"), `"'-1"`, `"-1"`},
+		{pcctest.Text("@a"), `"'@a"`, `"@a"`},
+		{pcctest.Text("\t =a"), "\"'\t =a\"", `"\u0009 =a"`},
+		{pcctest.Text("＋1"), `"'＋1"`, `"＋1"`},
+		{pcctest.Text("a-b\x1b\u009b"), `"a-b%1B%C2%9B"`, `"a-b\u001b\u009b"`},
+		{[]uint16{0xD83D, 0xDE80, 0xDE80, 0xD83D, 'x', 0xD83D}, "\"🚀\uFFFD\uFFFDx\uFFFD\"", `"🚀\ude80\ud83dx\ud83d"`},
+	} {
+		l := Line{Entry: tlk.Entry{ID: 7, Female: true, Text: c.text}}
+		if got, want := string(AppendCSV(nil, "=f", l)), `"'=f",,,female,7,`+c.csv+"\r\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		if got, want := string(AppendJSON(nil, "f", l)), `{"file":"f","table":"female","id":7,"text":`+c.json+"}\n"; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestCorpus(t *testing.T) {
+	type record struct {
+		Index, ID   int
+		Table, Text string
+	}
+	decode := func(t *testing.T, r io.Reader) (records []record) {
+		for decoder := json.NewDecoder(r); decoder.More(); {
+			var next struct {
+				record
+				Text *string
+			}
+			if err := decoder.Decode(&next); err != nil {
+				t.Fatal(err)
+			}
+			if next.Text != nil {
+				next.record.Text = *next.Text
+				records = append(records, next.record)
+			}
+		}
+		return records
+	}
+	for path, table := range pcctest.Expectations(t, ".tlk.jsonl.gz") {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive, err := decompress.Open(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer archive.Close()
+			lines, err := readAll(t, archive, decompress.Limits{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			var printed []byte
+			for _, l := range lines {
+				printed = AppendJSON(printed, path, l)
+			}
+			packed, _ := os.ReadFile(table)
+			expected, err := gzip.NewReader(bytes.NewReader(packed))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, want := decode(t, bytes.NewReader(printed)), decode(t, expected); !slices.Equal(got, want) {
+				t.Errorf("the %d lines differ from the %d expected", len(got), len(want))
+			}
+			t.Logf("%d lines", len(lines))
+		})
+	}
+}

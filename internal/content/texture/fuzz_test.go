@@ -1,0 +1,69 @@
+package texture
+
+import (
+	"io"
+	"testing"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/codec/pixels"
+	"example.com/kdump/internal/dev/pcctest"
+)
+
+var fuzzFormats = []string{"PF_DXT1", "PF_DXT3", "PF_DXT5", "PF_NormalMap_HQ", "PF_BC5", "PF_BC7", "PF_A8R8G8B8", "PF_G8", "PF_V8U8"}
+
+// fuzzPackage has every name that the seeds use, and a texture of each format.
+func fuzzPackage(game string) (p *pcctest.Package, cache []byte) {
+	p, cache = pcctest.New(game), pcctest.NewCache()
+	for i, name := range fuzzFormats {
+		codec := []int{pcctest.Zlib, pcctest.LZO, pcctest.Oodle}[i%3]
+		mip := func(flags, side int) []byte {
+			return pcctest.Mip(flags, side, side, pattern(int(pixels.Formats[name].Size(side, side))), &cache)
+		}
+		p.Object(0, "Cache", "Texture2D", p.Texture(name, "Cache", 16, 16, mip(pcctest.Unused, 16), mip(pcctest.External|codec, 8), mip(codec, 4), mip(0, 2)))
+	}
+	return p, cache
+}
+
+func FuzzTexture(f *testing.F) {
+	var cache []byte
+	var packages []*pcctest.Package
+	for i, game := range pcctest.Games {
+		var p *pcctest.Package
+		p, cache = fuzzPackage(game)
+		for _, e := range p.Exports {
+			f.Add(uint8(i), e.Data)
+		}
+		p.Exports, packages = p.Exports[:1], append(packages, p)
+	}
+	caches := &Caches{Beside: folderWith(f, map[string][]byte{"Cache.tfc": cache, "Cache.upk": cache})}
+	f.Cleanup(caches.Close)
+	limits := decompress.Limits{Tables: 1 << 20}
+	f.Fuzz(func(t *testing.T, game uint8, data []byte) {
+		p := packages[int(game)%len(packages)]
+		p.Exports[0].Data = data
+		textures, err := readAll(t, pcctest.Open(t, p.Bytes()), Options{Limits: limits, Caches: caches})
+		if err != nil {
+			if pcctest.LimitOf(err) == "" {
+				t.Fatal(err)
+			}
+			return
+		}
+		tex := textures[0]
+		if !pcctest.IsFault(tex.Err) || len(tex.Mips) == 0 && tex.Err == nil && tex.Warning == nil && tex.MissingCache == "" {
+			t.Fatalf("%d mips, and %v", len(tex.Mips), tex.Err)
+		}
+		for i, mip := range tex.Mips {
+			top := tex.Mips[0]
+			if mip.Width != max(top.Width>>i, 1) || mip.Height != max(top.Height>>i, 1) || int64(len(mip.Data)) != pixels.Formats[tex.Format].Size(mip.Width, mip.Height) {
+				t.Fatalf("mip %d of %dx%d is %dx%d with %d bytes", i, top.Width, top.Height, mip.Width, mip.Height, len(mip.Data))
+			}
+		}
+		for _, encode := range []Encoding{DDS, PNG(limits.Tables)} {
+			if len(tex.Mips) > 0 {
+				if err := encode(tex, io.Discard); err != nil && pcctest.LimitOf(err) == "" {
+					t.Fatal(err)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,296 @@
+package texture
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"image/color"
+	"image/png"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/dev/pcctest"
+	"example.com/kdump/internal/dev/samples"
+	"example.com/kdump/internal/files/safe"
+)
+
+var join = pcctest.Join
+
+func pattern(size int) []byte {
+	data := make([]byte, size)
+	for i := range data {
+		data[i] = byte(i*7 + size)
+	}
+	return data
+}
+
+func folderWith(t testing.TB, files map[string][]byte) string {
+	dir := t.TempDir()
+	for name, data := range files {
+		path := filepath.Join(dir, name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func readAll(t testing.TB, a *decompress.Archive, o Options) (textures []*Texture, err error) {
+	if o.Caches == nil {
+		o.Caches = &Caches{}
+	}
+	err = Each(t.Context(), a, Exports(a), o, func(tex *Texture) error {
+		textures = append(textures, tex)
+		return nil
+	})
+	return textures, err
+}
+
+func readOne(t *testing.T, p *pcctest.Package, o Options) *Texture {
+	t.Helper()
+	if o.Caches != nil {
+		defer o.Caches.Close()
+	}
+	textures, err := readAll(t, pcctest.Open(t, p.Bytes()), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return textures[0]
+}
+
+func sizes(tex *Texture) string {
+	var list []string
+	for _, mip := range tex.Mips {
+		list = append(list, fmt.Sprintf("%dx%d", mip.Width, mip.Height))
+	}
+	return strings.Join(list, " ")
+}
+
+func TestEveryStorageInEveryGame(t *testing.T) {
+	want := pattern(32 * 32)
+	for _, game := range pcctest.Games {
+		for _, codec := range []int{0, pcctest.Zlib, pcctest.LZO, pcctest.Oodle} {
+			for _, flags := range []int{codec, codec | pcctest.External} {
+				p, cache := pcctest.New(game), pcctest.NewCache()
+				p.Object(p.Import(0, "Walls", "Package"), "T", "Texture2D", p.Texture("PF_G8", "Cache", 32, 32, pcctest.Mip(flags, 32, 32, want, &cache)))
+				name := "CACHE.TFC"
+				if game == "ME1" {
+					name = "walls.UPK"
+				}
+				tex := readOne(t, p, Options{Caches: &Caches{Beside: folderWith(t, map[string][]byte{name: cache})}})
+				if len(tex.Mips) != 1 || !bytes.Equal(tex.Mips[0].Data, want) || tex.Err != nil || tex.StaleCache != "" {
+					t.Errorf("%s, flags 0x%X: %+v", game, flags, tex)
+				}
+			}
+		}
+	}
+}
+
+func TestChains(t *testing.T) {
+	mip := func(width, height, size int) []byte { return pcctest.Mip(0, width, height, pattern(size), nil) }
+	unused := func(side int) []byte { return pcctest.Mip(pcctest.Unused, side, side, nil, nil) }
+	chunk := func(stored ...any) []byte {
+		return join(pcctest.Zlib, 32, len(join(stored...)), 0, join(stored...), 8, 8)
+	}
+	const magic = uint32(0x9E2A83C1)
+	badSum := pcctest.Pack(pcctest.Zlib, pattern(32))
+	badSum[len(badSum)-1]++
+	for name, c := range map[string]struct {
+		format        string
+		side          int
+		mips          [][]byte
+		want, message string
+	}{
+		"sides stop at 4":    {"PF_DXT1", 8, [][]byte{mip(8, 4, 16), mip(4, 4, 8), mip(4, 4, 8), mip(4, 4, 8), mip(4, 4, 8)}, "8x4 4x2 2x1 1x1", ""},
+		"less than a block":  {"PF_DXT1", 2, [][]byte{mip(4, 4, 8), mip(4, 4, 8)}, "2x2 1x1", ""},
+		"odd sides":          {"PF_G8", 5, [][]byte{mip(5, 3, 15), mip(2, 1, 2), mip(1, 1, 1)}, "5x3 2x1 1x1", ""},
+		"stripped":           {"PF_DXT1", 8, [][]byte{unused(8), unused(4), mip(4, 4, 8)}, "2x2", ""},
+		"gap":                {"PF_DXT1", 8, [][]byte{mip(8, 8, 32), unused(4), mip(4, 4, 8)}, "8x8", ""},
+		"short tail":         {"PF_BC5", 4, [][]byte{mip(4, 4, 16), mip(2, 2, 4), mip(1, 1, 1)}, "4x4", "from 2x2 down are too short"},
+		"not half":           {"PF_G8", 8, [][]byte{mip(8, 8, 64), mip(8, 8, 64)}, "8x8", "not half"},
+		"no mips":            {"PF_DXT1", 8, nil, "", "has no pixels"},
+		"all stripped":       {"PF_DXT1", 8, [][]byte{unused(8)}, "", "has no pixels"},
+		"unknown format":     {"PF_FloatRGBA", 1, [][]byte{mip(1, 1, 8)}, "", "PF_FloatRGBA is not supported"},
+		"wrong size":         {"PF_DXT1", 8, [][]byte{mip(8, 8, 8), mip(4, 4, 8)}, "4x4", "mips.0: has 8 bytes, but 8x8 pixels of PF_DXT1 take 32"},
+		"no width":           {"PF_G8", 0, [][]byte{mip(0, 4, 0)}, "", "no image is 0x4"},
+		"overflowing sides":  {"PF_A8R8G8B8", 0, [][]byte{mip(-1<<31, -1<<31, 0)}, "", "no image is"},
+		"stored size":        {"PF_G8", 2, [][]byte{join(0, 4, 1, 0, byte(1), 2, 2)}, "", "stores 1 bytes for 4"},
+		"two codecs":         {"PF_G8", 1, [][]byte{join(0x12, 1, 0, 0, 1, 1)}, "", "several codecs"},
+		"LZMA":               {"PF_G8", 1, [][]byte{join(0x100, 1, 0, 0, 1, 1)}, "", "LZMA"},
+		"no cache name":      {"PF_G8", 1, [][]byte{join(1, 1, 1, 0, 1, 1)}, "", "no TextureFileCacheName"},
+		"no chunk":           {"PF_DXT1", 8, [][]byte{chunk(1, 2, 3, 4), mip(4, 4, 8)}, "4x4", "mips.0.chunk.magic"},
+		"chunk is cut":       {"PF_DXT1", 8, [][]byte{chunk(magic, 32, 9, 32, 9, 32, 0)}, "", "its blocks take 9 bytes"},
+		"bytes from nothing": {"PF_DXT1", 8, [][]byte{chunk(magic, 32, 0, 32, 0, 32)}, "", "cannot give"},
+		"bad checksum":       {"PF_DXT1", 8, [][]byte{chunk(badSum)}, "", "mips.0.chunk.blocks.0: zlib"},
+	} {
+		p := pcctest.New("LE2")
+		p.Object(0, "T", "Texture2D", p.Texture(c.format, "", c.side, c.side, c.mips...))
+		tex := readOne(t, p, Options{})
+		problem := cmp.Or(tex.Err, tex.Warning)
+		if sizes(tex) != c.want || (problem == nil) != (c.message == "") || !strings.Contains(fmt.Sprint(problem), c.message) {
+			t.Errorf("%s: got %q and %v, want %q and %q", name, sizes(tex), problem, c.want, c.message)
+		}
+	}
+}
+
+func TestUncookedGame3HasSourceArt(t *testing.T) {
+	p := pcctest.New("LE3")
+	p.Object(0, "T", "Texture2D", p.List(p.Byte("Format", "EPixelFormat", p.Name("PF_G8"))), [16]byte{}, 1, pcctest.Mip(0, 1, 1, []byte{9}, nil), [24]byte{})
+	if tex := readOne(t, p, Options{}); sizes(tex) != "1x1" || tex.Err != nil {
+		t.Errorf("%+v", tex)
+	}
+}
+
+func TestFindingCaches(t *testing.T) {
+	good := join(pcctest.NewCache(), pattern(4))
+	other := join(9, 9, 9, 9, []byte("XXXX"))
+	for name, c := range map[string]struct {
+		cache          string
+		files          map[string][]byte
+		want           []byte
+		missing, stale bool
+	}{
+		"deep in a tree":       {"C", map[string][]byte{"tree/a/b/c.tfc": good}, pattern(4), false, false},
+		"the guid decides":     {"C", map[string][]byte{"tree/C.tfc": other, "beside/C.tfc": good}, pattern(4), false, false},
+		"only another guid":    {"C", map[string][]byte{"beside/C.tfc": other}, []byte("XXXX"), false, true},
+		"below the package":    {"C", map[string][]byte{"beside/sub/C.tfc": good}, pattern(1), true, false},
+		"a folder of its name": {"C", map[string][]byte{"beside/C.tfc/x": good}, pattern(1), true, false},
+		"a path upwards":       {"../C", map[string][]byte{"C.tfc": good, "beside/C.tfc": good}, pattern(1), true, false},
+		"a path downwards":     {"sub/C", map[string][]byte{"beside/sub/C.tfc": good, "tree/sub/C.tfc": good}, pattern(1), true, false},
+	} {
+		p, dir := pcctest.New("ME3"), folderWith(t, c.files)
+		p.Object(0, "T", "Texture2D", p.Texture("PF_G8", c.cache, 2, 2, join(pcctest.External, 4, 4, 16, 2, 2), pcctest.Mip(0, 1, 1, pattern(1), nil)))
+		tex := readOne(t, p, Options{Caches: &Caches{Trees: []string{filepath.Join(dir, "tree")}, Beside: filepath.Join(dir, "beside")}})
+		if !bytes.Equal(tex.Mips[0].Data, c.want) || (tex.MissingCache == c.cache+".tfc") != c.missing || (tex.StaleCache != "") != c.stale || tex.Err != nil {
+			t.Errorf("%s: %+v", name, tex)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	p, cache := pcctest.New("ME3"), pcctest.NewCache()
+	p.Object(0, "T", "Texture2D", p.Texture("PF_G8", "C", 64, 64, pcctest.Mip(pcctest.External|pcctest.Zlib, 64, 64, pattern(4096), &cache)))
+	for range 9 {
+		p.Add(p.Exports[0])
+	}
+	caches := &Caches{Beside: folderWith(t, map[string][]byte{"C.tfc": cache})}
+	defer caches.Close()
+	for want, limits := range map[string]decompress.Limits{"": {}, "shared": {Shared: 20_000}, "block": {Block: 199}, "tables": {Tables: 4000}, "count": {Count: 15}} {
+		textures, err := readAll(t, pcctest.Open(t, p.Bytes()), Options{Limits: limits, Caches: caches})
+		if err = cmp.Or(err, textures[0].Err); pcctest.LimitOf(err) != want || want == "" && err != nil {
+			t.Errorf("%+v: got %v, want the limit %q", limits, err, want)
+		}
+	}
+	if err := PNG(4*4096-1)(readOne(t, p, Options{Caches: &Caches{Beside: caches.Beside}}), io.Discard); pcctest.LimitOf(err) != "tables" {
+		t.Errorf("a PNG over the limit gives %v", err)
+	}
+}
+
+func TestExpansionIsRefusedBeforeDecoding(t *testing.T) {
+	const blocks, blockSize, packed = 256, 1 << 18, 6
+	chunk := join(uint32(0x9E2A83C1), blockSize, blocks*packed, blocks*blockSize, bytes.Repeat(join(packed, blockSize), blocks), make([]byte, blocks*packed))
+	p := pcctest.New("LE3")
+	p.Object(0, "T", "Texture2D", p.Texture("PF_G8", "", 8192, 8192, join(pcctest.Oodle, blocks*blockSize, len(chunk), 0, chunk, 8192, 8192)))
+	if _, err := readAll(t, pcctest.Open(t, p.Bytes()), Options{}); pcctest.LimitOf(err) != "expansion" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFileNames(t *testing.T) {
+	p := pcctest.New("ME3")
+	for _, e := range [][2]string{{"a", "Texture2D"}, {"A", "LightMapTexture2D"}, {"../b", "Texture2D"}, {"NUL", "Texture2D"}} {
+		p.Object(0, e[0], e[1], p.List())
+	}
+	textures := Exports(pcctest.Open(t, p.Bytes()))
+	names := FileNames(textures, ".png")
+	for i, want := range []string{"a.png", "A~2.png", "..%2Fb.png", "%4EUL.png"} {
+		if got := names[textures[i]]; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestSave(t *testing.T) {
+	p := pcctest.New("ME3")
+	p.Object(0, "T", "Texture2D", p.Texture("PF_A8R8G8B8", "", 1, 1, pcctest.Mip(0, 1, 1, []byte{1, 2, 3, 4}, nil)))
+	tex, folder := readOne(t, p, Options{}), t.TempDir()
+	dir, err := safe.Open(folder, safe.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer dir.Close()
+	interrupted, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := tex.Save(interrupted, dir, "interrupted.png", PNG(4)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	if err := tex.Save(t.Context(), dir, "t.png", PNG(4)); err != nil {
+		t.Fatal(err)
+	}
+	if entries, _ := os.ReadDir(folder); len(entries) != 1 {
+		t.Errorf("the folder has %v", entries)
+	}
+	written, _ := os.ReadFile(filepath.Join(folder, "t.png"))
+	if img, err := png.Decode(bytes.NewReader(written)); err != nil || img.At(0, 0) != (color.NRGBA{3, 2, 1, 4}) {
+		t.Errorf("got %v, %v", img, err)
+	}
+}
+
+func TestCorpus(t *testing.T) {
+	for path, table := range pcctest.Expectations(t, ".mips.tsv.gz") {
+		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			archive, err := decompress.Open(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer archive.Close()
+			caches := &Caches{Beside: filepath.Dir(path)}
+			defer caches.Close()
+			textures, err := readAll(t, archive, Options{Caches: caches})
+			if err != nil {
+				t.Fatal(err)
+			}
+			// Sides are compared as block formats store them.
+			var got, want []string
+			for _, tex := range textures {
+				if err := cmp.Or(tex.Err, tex.Warning); err != nil {
+					t.Error(err)
+				}
+				if tex.MissingCache != "" {
+					got = append(got, fmt.Sprint(tex.Index, " lacks ", tex.MissingCache))
+				}
+				for _, mip := range tex.Mips {
+					got = append(got, fmt.Sprintf("%d %s %dx%d %d %x", tex.Index, tex.Format, max(mip.Width, 4), max(mip.Height, 4), len(mip.Data), sha256.Sum256(mip.Data)))
+				}
+			}
+			for _, row := range samples.Table(t, table) {
+				var width, height int
+				fmt.Sscan(row["width"]+" "+row["height"], &width, &height)
+				switch {
+				case row["sha256"] != "":
+					want = append(want, fmt.Sprintf("%s %s %dx%d %s %s", row["index"], row["format"], max(width, 4), max(height, 4), row["size"], row["sha256"]))
+				case row["flags"] != "0x21":
+					name := row["cache"] + ".tfc"
+					if member, _ := archive.Find(row["index"]); archive.Game == "ME1" {
+						name = strings.Split(member.Object, ".")[0] + ".upk"
+					}
+					if lacks := row["index"] + " lacks " + name; !slices.Contains(want, lacks) {
+						want = append(want, lacks)
+					}
+				}
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+			}
+		})
+	}
+}

@@ -1,0 +1,207 @@
+package stream
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"slices"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+	"golang.org/x/text/encoding/charmap"
+
+	"example.com/kdump/internal/base/fault"
+)
+
+// Bytes reads n bytes, and allocates nothing unless they are there.
+func (f *Frame) Bytes(n int64) ([]byte, error) {
+	r := f.r
+	if at := r.pos - r.base; n > 0 && at >= 0 && n <= int64(len(r.window))-at && n <= r.budget.left {
+		r.pos += n
+		r.budget.left -= n
+		return r.window[at : at+n : at+n], nil
+	}
+	if r != foreign {
+		return r.take(n)
+	}
+	if err := checkRoom(n, f.Left()); err != nil {
+		return nil, err
+	}
+	return f.s.ReadBytes(int(n))
+}
+
+// Payload is Bytes for bulk data, which a stream from New only steps over.
+func (f *Frame) Payload(n int64) ([]byte, error) {
+	if f.r.src == nil {
+		return f.Bytes(n)
+	}
+	if err := checkRoom(n, f.Left()); err != nil {
+		return nil, err
+	}
+	f.r.pos += n
+	return nil, nil
+}
+
+// Left returns the number of bytes from here to the end.
+func (f *Frame) Left() int64 {
+	if f.r != foreign {
+		return f.r.size - f.r.pos
+	}
+	// A stream that cannot seek has nothing left, and the read that follows says so.
+	size, _ := f.s.Size()
+	pos, _ := f.s.Pos()
+	return size - pos
+}
+
+// List checks the count n of a list that is about to be read, and returns an
+// empty list with room for its first items.
+func List[T any](f *Frame, _ []T, n int64) ([]T, error) {
+	if n <= 0 {
+		return nil, nil
+	}
+	if err := f.checkCount(n); err != nil {
+		return nil, err
+	}
+	return make([]T, 0, min(n, 4096)), nil
+}
+
+// CheckCount is the check of List, for a caller that reads the items itself.
+func CheckCount(s *kaitai.Stream, n int64) error {
+	var f Frame
+	f.use(s)
+	return f.checkCount(n)
+}
+
+func (f *Frame) checkCount(n int64) error {
+	limit := int64(math.MaxInt32)
+	if f.r.budget.maxItems > 0 {
+		limit = min(limit, f.r.budget.maxItems)
+	}
+	switch {
+	case n <= limit:
+		return nil
+	case n > f.Left():
+		return fault.Corrupt("%d items cannot fit in the %d bytes that are left", n, max(f.Left(), 0))
+	}
+	return fault.OverLimit("count", limit, "has %d items", n)
+}
+
+// Next takes an item from a batch, which it renews for the items that are left.
+func Next[T any](batch *[]T, left int) *T {
+	if len(*batch) == 0 {
+		*batch = make([]T, min(left, 256))
+	}
+	item := &(*batch)[0]
+	*batch = (*batch)[1:]
+	return item
+}
+
+// Strz reads up to a NUL, which it consumes and leaves out.
+func (f *Frame) Strz() ([]byte, error) {
+	r := f.r
+	if r == foreign {
+		return f.s.ReadBytesTerm(0, false, true, true)
+	}
+	start := r.pos
+	for r.pos < r.size {
+		b, err := r.peek()
+		if err != nil {
+			return nil, err
+		}
+		end := bytes.IndexByte(b, 0)
+		if end < 0 && r.pos-start <= r.budget.left {
+			r.pos += int64(len(b))
+			continue
+		}
+		// Without a NUL the budget is spent, and take reports that.
+		n := r.pos - start + int64(max(end, 0))
+		r.pos = start
+		if b, err = r.take(n + 1); err != nil {
+			return nil, err
+		}
+		return b[:n], nil
+	}
+	return nil, fault.Corrupt("no NUL ends the string before the data does")
+}
+
+// zeros is what a failed read of a number decodes.
+var zeros [8]byte
+
+func (f *Frame) number(n int64) ([]byte, error) {
+	r := f.r
+	if at := r.pos - r.base; at >= 0 && n <= int64(len(r.window))-at && n <= r.budget.left {
+		r.pos += n
+		r.budget.left -= n
+		return r.window[at:], nil
+	}
+	b, err := f.Bytes(n)
+	if err != nil {
+		return zeros[:], err
+	}
+	return b, nil
+}
+
+// U1 and the methods that follow read the Kaitai type of their name.
+func (f *Frame) U1() (uint8, error) {
+	b, err := f.number(1)
+	return b[0], err
+}
+
+func (f *Frame) U2le() (uint16, error) {
+	b, err := f.number(2)
+	return binary.LittleEndian.Uint16(b), err
+}
+
+func (f *Frame) U4le() (uint32, error) {
+	b, err := f.number(4)
+	return binary.LittleEndian.Uint32(b), err
+}
+
+func (f *Frame) U8le() (uint64, error) {
+	b, err := f.number(8)
+	return binary.LittleEndian.Uint64(b), err
+}
+
+func (f *Frame) S2le() (int16, error) {
+	b, err := f.number(2)
+	return int16(binary.LittleEndian.Uint16(b)), err
+}
+
+func (f *Frame) S4le() (int32, error) {
+	b, err := f.number(4)
+	return int32(binary.LittleEndian.Uint32(b)), err
+}
+
+func (f *Frame) F4le() (float32, error) {
+	b, err := f.number(4)
+	return math.Float32frombits(binary.LittleEndian.Uint32(b)), err
+}
+
+// Latin1 replaces kaitai.BytesToStr, which allocates 9 KB for each string.
+func Latin1(b []byte) (string, error) {
+	if !slices.ContainsFunc(b, func(c byte) bool { return c >= utf8.RuneSelf }) {
+		return string(b), nil
+	}
+	text := make([]rune, 0, 64)
+	for _, c := range b {
+		text = append(text, charmap.ISO8859_1.DecodeByte(c))
+	}
+	return string(text), nil
+}
+
+// UTF16LE replaces kaitai.BytesToStr for the same reason.
+func UTF16LE(b []byte) (string, error) {
+	narrow := make([]byte, 0, 128)
+	for rest := b; len(rest) >= 2 && binary.LittleEndian.Uint16(rest) < utf8.RuneSelf; rest = rest[2:] {
+		narrow = append(narrow, rest[0])
+	}
+	if len(narrow) == len(b)/2 {
+		return string(narrow), nil
+	}
+	units := make([]uint16, len(b)/2)
+	for i := range units {
+		units[i] = binary.LittleEndian.Uint16(b[2*i:])
+	}
+	return string(utf16.Decode(units)), nil
+}

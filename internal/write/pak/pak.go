@@ -1,0 +1,158 @@
+// Package pak writes Arcane Legends archives of version 0006.
+package pak
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"example.com/kdump/internal/codec/pakcrc"
+	"example.com/kdump/internal/write/feed"
+)
+
+// Version is the one that is written.
+const Version = "0006"
+
+const (
+	blockSize = 64 << 10
+	// maxStream leaves room to pad the last block.
+	maxStream = math.MaxUint32 &^ (blockSize - 1)
+)
+
+var le = binary.LittleEndian
+
+var errTooLarge = errors.New("the archive would be over 4 GiB, which a PAK cannot be; spread the files over several archives")
+
+// A Member is a file to pack.
+type Member struct {
+	// Label is what errors call it.
+	Label   string
+	Name    string
+	Size    int64
+	Content io.ReaderAt
+}
+
+type entry struct {
+	*Member
+	crc, nameOffset, offset uint32
+}
+
+// An Archive is laid out and ready to write.
+type Archive struct {
+	entries []entry
+	names   []byte
+	stream  feed.Stream
+}
+
+// Plan lays out an archive, without reading any content. Its error joins one for
+// each thing that the format cannot hold.
+func Plan(members []Member) (*Archive, error) {
+	a := &Archive{entries: make([]entry, len(members))}
+	for i := range members {
+		a.entries[i] = entry{Member: &members[i], crc: pakcrc.Of(members[i].Name)}
+	}
+	// Neighbours by name tend to be alike, and so compress better in one block.
+	slices.SortFunc(a.entries, func(x, y entry) int {
+		return cmp.Or(strings.Compare(x.Name, y.Name), strings.Compare(x.Label, y.Label))
+	})
+	var errs []error
+	for i := range a.entries {
+		e := &a.entries[i]
+		if e.Size > maxStream {
+			errs = append(errs, fmt.Errorf("%s: has %d bytes, and a PAK holds less than 4 GiB", e.Label, e.Size))
+			continue
+		}
+		e.nameOffset, e.offset = uint32(len(a.names)), uint32(a.stream.Size)
+		a.names = append(append(a.names, e.Name...), 0)
+		a.stream.Parts = append(a.stream.Parts, feed.Part{Offset: a.stream.Size, Size: e.Size, Content: e.Content})
+		a.stream.Size += e.Size
+	}
+	if a.stream.Size > maxStream {
+		errs = append(errs, fmt.Errorf("the files have %d bytes, and a PAK holds less than 4 GiB; spread them over several archives", a.stream.Size))
+	}
+	slices.SortFunc(a.entries, func(x, y entry) int {
+		return cmp.Or(cmp.Compare(x.crc, y.crc), cmp.Compare(x.nameOffset, y.nameOffset))
+	})
+	for i := 1; i < len(a.entries); i++ {
+		if x, y := a.entries[i-1], a.entries[i]; x.crc == y.crc {
+			errs = append(errs, fmt.Errorf("%s and %s: their stored names have the same checksum, 0x%08X, and a PAK holds only one; rename one", x.Label, y.Label, x.crc))
+		}
+	}
+	if errs != nil {
+		return nil, errors.Join(errs...)
+	}
+	return a, nil
+}
+
+// SplitFiles is the number of files that go beside the archive, which is none.
+func (a *Archive) SplitFiles() int { return 0 }
+
+// PlainSize is the number of bytes that Write feeds through its pipeline.
+func (a *Archive) PlainSize() int64 { return a.stream.Size }
+
+// Write reads each member once. files holds the one empty file to write.
+func (a *Archive) Write(ctx context.Context, pipeline *feed.Pipeline, files []feed.File) error {
+	file, header := files[0], a.directory()
+	blocks := (a.stream.Size + blockSize - 1) / blockSize
+	end := int64(len(header)) + 8 + 4*(blocks+1)
+	offsets := le.AppendUint32(nil, uint32(end))
+	streamSize := a.stream.Size
+	err := pipeline.Run(ctx, a.stream, func(b *feed.Batch) func() error {
+		var ends []int
+		padding := 0
+		for block := range slices.Chunk(b.Plain, blockSize) {
+			b.Packed, padding = appendBlock(b.Packed, block)
+			ends = append(ends, len(b.Packed))
+		}
+		return func() error {
+			start := end
+			if end += int64(len(b.Packed)); end > math.MaxUint32-trailerSize {
+				return errTooLarge
+			}
+			for _, n := range ends {
+				offsets = le.AppendUint32(offsets, uint32(start+int64(n)))
+			}
+			streamSize += int64(padding)
+			_, err := file.WriteAt(b.Packed, start)
+			return err
+		}
+	})
+	if err != nil {
+		return err
+	}
+	header = le.AppendUint32(le.AppendUint32(header, blockSize), uint32(streamSize))
+	if _, err := file.WriteAt(append(header, offsets...), 0); err != nil {
+		return err
+	}
+	return writeTrailer(file, end)
+}
+
+// directory returns the file up to the end of its name table.
+func (a *Archive) directory() []byte {
+	out := le.AppendUint32([]byte(Version), uint32(len(a.entries)))
+	for _, e := range a.entries {
+		for _, field := range [...]uint32{e.crc, e.nameOffset, e.offset, uint32(e.Size)} {
+			out = le.AppendUint32(out, field)
+		}
+	}
+	names, _ := appendShorter(nil, a.names)
+	return append(le.AppendUint32(le.AppendUint32(out, uint32(len(names))), uint32(len(a.names))), names...)
+}
+
+const trailerSize = 12
+
+// writeTrailer reads the file back, since its header was written last.
+func writeTrailer(file feed.File, size int64) error {
+	var sum pakcrc.Digest
+	if _, err := io.CopyBuffer(&sum, io.NewSectionReader(file, 0, size), make([]byte, min(size, feed.BatchSize))); err != nil {
+		return err
+	}
+	_, err := file.WriteAt(le.AppendUint32(le.AppendUint32([]byte("CRC0"), sum.Sum32()), uint32(size)), size)
+	return err
+}
