@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -38,6 +39,8 @@ type app struct {
 	*console
 	jobs   int
 	limits limitsFlag
+
+	succeeded atomic.Int64 // inputs
 }
 
 // options returns how commands open archives. They salvage, and report the damage.

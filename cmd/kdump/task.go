@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/render"
 )
 
 // maxOpenFiles bounds the memory that files in work take, however many cores there are.
@@ -67,12 +67,17 @@ func (a *app) each(found []inputs.Input, verb string, work func(*task) error) {
 		}
 	}()
 	for t := range started {
+		failed := false
 		for o := range t.output {
+			failed = failed || o.status != exitOK
 			if o.results != nil {
 				a.Write(o.results)
 			} else {
 				a.message(o.message, o.status)
 			}
+		}
+		if !failed {
+			a.succeeded.Add(1)
 		}
 	}
 }
@@ -139,7 +144,7 @@ func (t *task) warn(err error) { t.message(warningLine(err), exitOK) }
 // printf writes results. Text from a file must have been through safetext.
 func (t *task) printf(format string, args ...any) { fmt.Fprintf(t.out, format, args...) }
 
-func (t *task) printJSON(value any) error { return safetext.WriteJSON(t.out, value) }
+func (t *task) printJSON(value any) error { return render.WriteJSON(t.out, value) }
 
 // open opens the task's file, even if it is damaged. See summarize.
 func (t *task) open() (*decompress.Archive, error) { return t.options.Open(t.Path) }

@@ -11,18 +11,18 @@ import (
 	"unicode/utf8"
 )
 
-// acts tells the characters that move the cursor, start an escape sequence or
+// Acts tells the characters that move the cursor, start an escape sequence or
 // reorder the line.
-func acts(r rune) bool {
+func Acts(r rune) bool {
 	return unicode.IsControl(r) || r > 0x600 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Line writes the characters that would act, and bytes that are not UTF-8, as %XX.
-func Line(s string) string { return percent(s, acts) }
+func Line(s string) string { return percent(s, Acts) }
 
 // Lines is Line for text that keeps its line breaks and tabs.
 func Lines(s string) string {
-	return percent(strings.ReplaceAll(s, "\r\n", "\n"), func(r rune) bool { return acts(r) && r != '\n' && r != '\t' })
+	return percent(strings.ReplaceAll(s, "\r\n", "\n"), func(r rune) bool { return Acts(r) && r != '\n' && r != '\t' })
 }
 
 // Valid writes only the bytes that are not UTF-8 as %XX.
@@ -66,7 +66,7 @@ func AppendQuoted(out []byte, s string) []byte {
 			out = append(out, '\\', byte(r))
 		case r >= ' ' && r <= '~':
 			out = append(out, byte(r))
-		case acts(r) || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF: // YAML allows none of these bare
+		case Acts(r) || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF: // YAML allows none of these bare
 			out = fmt.Appendf(out, `\u%04x`, r)
 		default:
 			out = utf8.AppendRune(out, r)
@@ -87,7 +87,7 @@ func WriteJSON(w io.Writer, value any) error {
 	var out []byte
 	line := encoded.Bytes()
 	for {
-		i := bytes.IndexFunc(line, func(r rune) bool { return r > '~' && acts(r) })
+		i := bytes.IndexFunc(line, func(r rune) bool { return r > '~' && Acts(r) })
 		if i < 0 {
 			break
 		}
