@@ -7,7 +7,6 @@ import (
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
-	"example.com/kdump/internal/codec"
 	"example.com/kdump/internal/codec/blocks"
 )
 
@@ -39,7 +38,8 @@ type Archive struct {
 type Info struct {
 	// Version is as the format numbers it: "403", "684/171", "0006".
 	Version string
-	// Game is a package's game ("LE1", "ME3"), or the games that use the version.
+	// Game is a package's game, such as [GameLE1]. For other formats it lists,
+	// for display, the games that use the version.
 	Game string
 	// Codec is "lz4", "deflate", "oodle", "zlib", "lzo", "brotli", "huffman",
 	// "none" or "unknown".
@@ -116,8 +116,9 @@ func (a *Archive) allMembers() []*Member {
 			a.members = a.makeMembers()
 		}
 		for i, m := range a.members {
-			if m.Index, m.archive = i+1, a; m.err == nil {
-				m.err = blocks.FirstFailure(m.source.Unreadable(), m.span())
+			m.Index, m.archive = i+1, a
+			if m.err == nil {
+				m.err = blocks.FirstFailure(m.layer.source.Unreadable(), m.span())
 			}
 		}
 	})
@@ -154,16 +155,4 @@ func (a *Archive) Members() []*Member {
 		}
 	})
 	return a.members
-}
-
-// compressedBlock describes a block of a table, unreadable if its sizes cannot be true.
-func (f *File) compressedBlock(c *codec.Codec, offset, storedSize, size int64) blocks.Block {
-	b := blocks.Block{Size: size, StoredOffset: offset, StoredSize: storedSize, Decode: c.Decode}
-	switch limit := f.options.Limits.Block; {
-	case size > storedSize*c.MaxExpansion:
-		b.Err = fault.Corrupt("%d bytes of %s cannot give the %d that the table says", storedSize, c.Name, size)
-	case max(size, storedSize) > limit:
-		b.Err = fault.OverLimit("block", limit, "a block of %d bytes", max(size, storedSize))
-	}
-	return b
 }

@@ -61,7 +61,7 @@ func (a *Archive) Verify(ctx context.Context) Report {
 			case m.err != nil:
 				found.fail(m.err, m)
 			case m.crcKind == noCRC:
-				found.fail(blocks.FirstFailure(failures[m.source], m.span()), m)
+				found.fail(blocks.FirstFailure(failures[m.layer.source], m.span()), m)
 			}
 		}
 		a.reader.checkTables(a, found)
@@ -101,8 +101,10 @@ func (a *Archive) copyMembers(ctx context.Context, members []*Member, whole []*b
 			found.fail(m.err, m)
 			continue
 		}
-		// A CRC that may be none is worth its time only when verifying.
-		copies = append(copies, memberCopy{member: m, summing: m.crcKind == certainCRC || m.crcKind == likelyCRC && create == nil})
+		// Some archives have an id that may or may not be a CRC. Only Verify, which
+		// has no sinks, takes the time to find out.
+		summing := m.crcKind == certainCRC || m.crcKind == likelyCRC && create == nil
+		copies = append(copies, memberCopy{member: m, summing: summing})
 		spans = append(spans, m.span())
 	}
 	failures := map[*blocks.Source][]blocks.Failure{}

@@ -1,13 +1,13 @@
 package decompress
 
 import (
-	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
@@ -20,9 +20,11 @@ import (
 // A File is a file of a known format whose tables have not been read. Its
 // layers can be studied even if it is too damaged to open as an [Archive].
 type File struct {
-	// Format is "pac", "pcc", "pak" or "tlk".
+	// Format is one of [FormatPAC] and its fellows. To learn what a file is good
+	// for, ask [File.HasMembers], [File.IsPackage] and the like.
 	Format string
 
+	traits  trait
 	options Options
 	src     io.ReaderAt
 	size    int64
@@ -105,46 +107,24 @@ func (f *File) Layers() iter.Seq2[*Layer, error] {
 	}
 }
 
-// A Layer is a run of bytes that one spec describes: the file itself, or a
-// buffer that its compressed parts expand to.
-type Layer struct {
-	// Name is "file", "root", "split0"... (PAC), "plain" (a package) or "names" (PAK).
-	Name string
-	// Spec is the meta/id of its spec in package ksy.
-	Spec string
-	Size int64
-
-	file   *File
-	source *blocks.Source
-	err    error // why source is nil
-}
-
-func (f *File) newLayer(name, spec string, source *blocks.Source) *Layer {
-	return &Layer{Name: name, Spec: spec, Size: source.Size(), file: f, source: source}
-}
-
-// ReadAt decodes only the blocks that p overlaps. It is safe for concurrent use.
-func (l *Layer) ReadAt(p []byte, offset int64) (int, error) {
-	if l.err != nil {
-		return 0, l.err
+// Layer returns the one of the [File.Layers] that has a name. If there is none,
+// the error matches fs.ErrNotExist.
+func (f *File) Layer(name string) (*Layer, error) {
+	var names []string
+	for layer, err := range f.Layers() {
+		if err != nil && (layer == nil || layer.Name == name) {
+			return nil, err
+		}
+		if layer.Name == name {
+			return layer, nil
+		}
+		names = append(names, layer.Name)
 	}
-	return l.source.ReadAt(p, offset)
+	return nil, f.notFound("no layer %q; it has %s", name, strings.Join(names, ", "))
 }
 
-// Copy writes the whole layer to w, decoding on several cores.
-func (l *Layer) Copy(ctx context.Context, w io.Writer) error {
-	err := l.err
-	if err == nil {
-		blocks.Scan(ctx, blocks.Job{
-			Spans:    []blocks.Span{{Source: l.source, Size: l.Size}},
-			Open:     func(int) (io.Writer, error) { return w, nil },
-			Close:    func(_ int, _ io.Writer, failed error) { err = failed },
-			Progress: l.file.options.Progress,
-			Workers:  l.file.options.Workers,
-		})
-	}
-	return fault.InFile(err, l.file.options.Name)
-}
+// Options returns those that f was opened with, their defaults filled in.
+func (f *File) Options() Options { return f.options }
 
 // bounds holds a parser of tables that take size bytes to the limits.
 func (f *File) bounds(size int64) stream.Options {

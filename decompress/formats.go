@@ -7,18 +7,58 @@ import (
 	"example.com/kdump/internal/base/fault"
 )
 
-// formats is every family of files, by the name that Info.Format gives.
-var formats = []struct {
+// The values of [File.Format].
+const (
+	FormatPAC  = "pac"  // a Hedgehog Engine archive, of any version
+	FormatPCC  = "pcc"  // a Mass Effect package
+	FormatPAK  = "pak"  // an Arcane Legends archive
+	FormatTLK  = "tlk"  // a Mass Effect talk table
+	FormatSFAR = "sfar" // a Mass Effect 3 DLC archive
+)
+
+// A format is a family of files.
+type format struct {
 	name string
 	// sniff returns the reader of a file that starts with head, or an error for
 	// a variant that it cannot read. It returns neither for a stranger.
-	sniff func(f *File, head []byte) (reader, error)
-}{
-	{"pac", sniffPAC},
-	{"pcc", sniffPCC},
-	{"pak", sniffPAK},
-	{"tlk", sniffTLK},
+	sniff  func(f *File, head []byte) (reader, error)
+	traits trait
 }
+
+var formats = []format{
+	{FormatPAC, sniffPAC, hasMembers | hasResourceTypes},
+	{FormatPCC, sniffPCC, hasMembers | isPackage},
+	{FormatPAK, sniffPAK, hasMembers},
+	{FormatTLK, sniffTLK, isTalkTable},
+}
+
+// A trait is something that all files of a format have or are.
+type trait uint8
+
+const (
+	hasMembers trait = 1 << iota
+	hasResourceTypes
+	holdsArchives
+	isPackage
+	isTalkTable
+)
+
+// HasMembers reports whether f is of a kind that has members, even if it has none.
+func (f *File) HasMembers() bool { return f.traits&hasMembers != 0 }
+
+// HasResourceTypes reports whether f's members are the resources of a game
+// engine, each with its [Member.Type]. Only such an archive can have [Info.Parents].
+func (f *File) HasResourceTypes() bool { return f.traits&hasResourceTypes != 0 }
+
+// HoldsArchives reports whether f stands for a folder of a game, so that its
+// members are files which [NewReader] may open in turn, through [Member.Open].
+func (f *File) HoldsArchives() bool { return f.traits&holdsArchives != 0 }
+
+// IsPackage reports whether f's members are objects, which [Archive.Package] describes.
+func (f *File) IsPackage() bool { return f.traits&isPackage != 0 }
+
+// IsTalkTable reports whether all of f is one table of dialogue.
+func (f *File) IsTalkTable() bool { return f.traits&isTalkTable != 0 }
 
 // A reader joins the layers of one file. Its methods are called in this order,
 // the first three once at most.
@@ -45,7 +85,7 @@ func (f *File) identify() error {
 	for _, format := range formats {
 		reader, err := format.sniff(f, head)
 		if reader != nil || err != nil {
-			f.Format, f.reader = format.name, reader
+			f.Format, f.traits, f.reader = format.name, format.traits, reader
 			return err
 		}
 	}

@@ -30,7 +30,7 @@ type Member struct {
 	Object, Class string
 
 	archive *Archive
-	source  *blocks.Source
+	layer   *Layer
 	offset  int64
 	err     error // why it cannot be read
 
@@ -48,14 +48,24 @@ const (
 )
 
 func (m *Member) span() blocks.Span {
-	return blocks.Span{Source: m.source, Offset: m.offset, Size: m.Size}
+	return blocks.Span{Source: m.layer.source, Offset: m.offset, Size: m.Size}
 }
 
-// place sets where the member's bytes are, and reports whether source has them.
-func (m *Member) place(source *blocks.Source, offset uint64, size uint32) bool {
-	m.source, m.offset, m.Size = source, int64(offset), int64(size)
-	return size == 0 || offset <= uint64(source.Size()) && m.offset+m.Size <= source.Size()
+// place sets where the member's bytes are, and reports whether the layer has them.
+func (m *Member) place(layer *Layer, offset uint64, size uint32) bool {
+	m.layer, m.offset, m.Size = layer, int64(offset), int64(size)
+	return size == 0 || offset <= uint64(layer.Size) && m.offset+m.Size <= layer.Size
 }
+
+// Layer returns the layer that has the member's bytes, at [Member.Offset]. It
+// is nil if they are not at hand, as when a split is missing.
+//
+// Where the bytes lie in no layer that a spec describes, as in a PAK, it is one
+// named "content", which has no Spec and is not among the [File.Layers].
+func (m *Member) Layer() *Layer { return m.layer }
+
+// Offset returns where the member's bytes start in its [Member.Layer].
+func (m *Member) Offset() int64 { return m.offset }
 
 // Open returns a reader of the member's bytes. It needs no closing, and works
 // until the archive is closed.
@@ -73,7 +83,7 @@ func (r memberReader) ReadAt(p []byte, offset int64) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
-	n, err := r.source.ReadAt(p, r.offset+offset)
+	n, err := r.layer.source.ReadAt(p, r.offset+offset)
 	return n, fault.InFile(err, r.archive.options.Name)
 }
 
@@ -113,6 +123,6 @@ func (a *Archive) Find(query string) (*Member, error) {
 	return nil, a.notFound("no member %q", query)
 }
 
-func (a *Archive) notFound(format string, args ...any) error {
-	return fault.InFile(fault.New(fs.ErrNotExist, format, args...), a.options.Name)
+func (f *File) notFound(format string, args ...any) error {
+	return fault.InFile(fault.New(fs.ErrNotExist, format, args...), f.options.Name)
 }

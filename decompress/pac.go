@@ -204,7 +204,7 @@ func (r *pacReader) blobSource(name string, offset, storedSize, size int64, chun
 	table := make([]blocks.Block, len(chunks))
 	var storedSum, sum int64
 	for i, chunk := range chunks {
-		table[i] = f.compressedBlock(codec.LZ4, offset+storedSum, int64(chunk.storedSize), int64(chunk.size))
+		table[i] = blocks.Compressed(codec.LZ4, offset+storedSum, int64(chunk.storedSize), int64(chunk.size), f.options.Limits.Block)
 		storedSum, sum = storedSum+int64(chunk.storedSize), sum+int64(chunk.size)
 	}
 	if storedSum != storedSize || sum != size {

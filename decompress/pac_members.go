@@ -147,7 +147,7 @@ func (r *pacReader) placeMembers(image *pacImage, targets []*Member) {
 		// The game's packer hands the CRCs to the entries in order, proxies included.
 		m.crc, m.crcKind = image.entries[withContent].id, kind
 		withContent++
-		inside := m.place(image.layer.source, entry.offset, entry.size)
+		inside := m.place(image.layer, entry.offset, entry.size)
 		if inside && (entry.size == 0 || m.offset >= tablesSize(image.header)) {
 			continue
 		}

@@ -91,7 +91,7 @@ func (r *pakReader) readTables(a *Archive) error {
 	if err := r.file.checkExpansion(content); err != nil {
 		return err
 	}
-	return r.readMembers(a, content)
+	return r.readMembers(a, r.file.newLayer(contentLayer, "", content))
 }
 
 func (r *pakReader) readTrailer() (err error) {
@@ -135,7 +135,7 @@ func (r *pakReader) readBlockTable() (*blocks.Source, error) {
 
 // block tells from its sizes how a block is kept, since no flag does.
 func (r *pakReader) block(offset, have, want, blockSize int64) blocks.Block {
-	b := r.file.compressedBlock(codec.Brotli, offset, have, want)
+	b := blocks.Compressed(codec.Brotli, offset, have, want, r.file.options.Limits.Block)
 	unknownCodec := r.header.Version == "0005"
 	switch {
 	case have == want && (want == blockSize || unknownCodec):
@@ -158,7 +158,7 @@ func decodeOrCopy(dst, src []byte) error {
 	return nil
 }
 
-func (r *pakReader) readMembers(a *Archive, content *blocks.Source) error {
+func (r *pakReader) readMembers(a *Archive, content *Layer) error {
 	table, err := r.names.source.Prefix(r.names.Size)
 	if err != nil {
 		return err
@@ -168,8 +168,8 @@ func (r *pakReader) readMembers(a *Archive, content *blocks.Source) error {
 	for i, entry := range r.header.Entries {
 		m := &members[i]
 		a.members = append(a.members, m)
-		if !m.place(content, uint64(entry.OfsContent), entry.LenContent) || int64(entry.OfsContent) > content.Size() {
-			m.err = faultAt("file", fmt.Sprint("entries.", i), "%d bytes at 0x%X run past the stream, which has %d", m.Size, m.offset, content.Size())
+		if !m.place(content, uint64(entry.OfsContent), entry.LenContent) || int64(entry.OfsContent) > content.Size {
+			m.err = faultAt("file", fmt.Sprint("entries.", i), "%d bytes at 0x%X run past the stream, which has %d", m.Size, m.offset, content.Size)
 		}
 		var name gen.PakNames_Name
 		_, err := names.Seek(int64(entry.OfsName), io.SeekStart)

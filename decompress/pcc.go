@@ -7,6 +7,7 @@ import (
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/chunks"
 	"example.com/kdump/internal/codec"
 	"example.com/kdump/internal/codec/blocks"
 	"example.com/kdump/internal/parse/schema"
@@ -129,7 +130,7 @@ func (r *pccReader) plainSummary(size int64) (blocks.Block, error) {
 	flags, table := schema.RangeOf(r.summary, "flags"), schema.RangeOf(r.summary, "chunks")
 	compression := schema.RangeOf(r.summary, "compression")
 	plainFlags := r.summary.Flags.Bits &^ compressedFlag
-	return blocks.Block{Size: size, StoredSize: storedSize, Decode: func(dst, src []byte) error {
+	return blocks.Block{Size: size, StoredSize: storedSize, Rebuilt: true, Decode: func(dst, src []byte) error {
 		binary.LittleEndian.PutUint32(src[flags.Start:], plainFlags)
 		clear(src[compression.Start:table.Start])
 		clear(dst[copy(dst, append(src[:table.Start], src[table.End:]...)):])
@@ -146,7 +147,7 @@ func (r *pccReader) chunkBlocks(index int, entry *gen.PccPackage_ChunkEntry, isC
 	if chunk.LenPlain != entry.LenPlain {
 		return nil, faultAt("file", path+".chunk.len_plain", "says %d bytes, but the chunk table says %d", chunk.LenPlain, entry.LenPlain)
 	}
-	list, err := r.file.blocksOfChunk(r.codec, chunk, int64(entry.OfsChunk))
+	list, err := chunks.Blocks(r.codec, chunk, int64(entry.OfsChunk), r.file.options.Limits.Block)
 	if err != nil {
 		return nil, within("file", path+".chunk", err)
 	}
@@ -157,25 +158,9 @@ func (r *pccReader) chunkBlocks(index int, entry *gen.PccPackage_ChunkEntry, isC
 	return list, nil
 }
 
-// blocksOfChunk lists the blocks of a chunk that starts at offset.
-func (f *File) blocksOfChunk(c *codec.Codec, chunk *gen.PccPackage_Chunk, offset int64) ([]blocks.Block, error) {
-	head, _ := chunk.LenHead() // arithmetic on fields cannot fail
-	list := make([]blocks.Block, len(chunk.Blocks))
-	var storedSum, sum int64
-	for i, b := range chunk.Blocks {
-		list[i] = f.compressedBlock(c, offset+head+storedSum, int64(b.LenPacked), int64(b.LenPlain))
-		storedSum, sum = storedSum+int64(b.LenPacked), sum+int64(b.LenPlain)
-	}
-	if storedSum != int64(chunk.LenData) || sum != int64(chunk.LenPlain) {
-		return nil, fault.Corrupt("its %d blocks take %d bytes to give %d, but the chunk takes %d to give %d",
-			len(list), storedSum, sum, chunk.LenData, chunk.LenPlain)
-	}
-	return list, nil
-}
-
 func (r *pccReader) readTables(a *Archive) (err error) {
 	a.Version = fmt.Sprintf("%d/%d", r.summary.Version, r.summary.Licensee)
-	a.Game, a.Codec = pcGames[versionPair{r.summary.Version, r.summary.Licensee}], "none"
+	a.Game, a.Codec = pcGames[versionPair{r.summary.Version, r.summary.Licensee}].name, "none"
 	if r.codec != nil {
 		a.Codec = r.codec.Name
 	}

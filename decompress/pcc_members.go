@@ -37,11 +37,9 @@ func (p *Package) makeMembers() []*Member {
 	members, list := make([]Member, len(p.exports)), make([]*Member, len(p.exports))
 	for i, e := range p.exports {
 		m := &members[i]
-		m.place(p.layer.source, uint64(e.offset), e.size)
-		list[i], m.Class, m.err = m, "Class", p.exportFault(int32(i+1))
-		if e.class != 0 {
-			m.Class, _ = p.ObjectName(e.class)
-		}
+		m.place(p.layer, uint64(e.offset), e.size)
+		list[i], m.err = m, p.exportFault(int32(i+1))
+		m.Class, _ = p.ClassName(int32(i + 1))
 	}
 	return list
 }

@@ -22,7 +22,8 @@ type Package struct {
 
 	layer   *Layer
 	names   []string
-	imports []object
+	game    game
+	imports []imported
 	exports []export
 	// broken says why an object has no path.
 	broken map[int32]error
@@ -39,11 +40,22 @@ type object struct {
 	pathSize int64 // roughly
 }
 
+type imported struct {
+	object
+	classPackage, class nameRef
+}
+
+type nameRef struct {
+	index  uint32
+	number int32
+}
+
 type export struct {
 	object
-	class, super             int32
-	offset, size             uint32
-	isClassDefault, hasStack bool
+	objectFlags               uint64
+	class, super, archetype   int32
+	offset, size, exportFlags uint32
+	isClassDefault, hasStack  bool
 }
 
 // An Entry is what the import or export table says of an object. Its name and
@@ -54,9 +66,14 @@ type Entry struct {
 	NameNumber int32
 	Outer      int32
 
-	// The rest is zero for an import. Class is 0 for an export that is itself a class.
+	// The rest is zero for an import, whose class [Package.ClassName] gives. Class
+	// is 0 for an export that is itself a class.
 	Class, Super             int32
 	IsClassDefault, HasStack bool
+	Archetype                int32
+	// ObjectFlags and ExportFlags have the bits that the spec of a package names.
+	ObjectFlags uint64
+	ExportFlags uint32
 }
 
 type badReference struct {
@@ -71,6 +88,7 @@ func readPackage(layer *Layer) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.game = pcGames[versionPair{t.Version, t.Licensee}]
 	if t.NumChunks != 0 {
 		return nil, faultAt(layer.Name, "num_chunks", "found %d, expected none; the first chunk starts inside the summary", t.NumChunks)
 	}
@@ -116,10 +134,14 @@ func readTable[Entry, Kept any, Parser interface {
 	return table, nil
 }
 
-func (p *Package) keepImport(number int32, e *gen.PccPackage_ImportEntry) object {
+func (p *Package) keepImport(number int32, e *gen.PccPackage_ImportEntry) imported {
 	p.noteBad(-number, p.checkName(-number, "class_package", e.ClassPackage.Index))
 	p.noteBad(-number, p.checkName(-number, "class_name", e.ClassName.Index))
-	return object{name: e.ObjectName.Index, number: e.ObjectName.Number, outer: e.Outer}
+	return imported{
+		object:       object{name: e.ObjectName.Index, number: e.ObjectName.Number, outer: e.Outer},
+		classPackage: nameRef{e.ClassPackage.Index, e.ClassPackage.Number},
+		class:        nameRef{e.ClassName.Index, e.ClassName.Number},
+	}
 }
 
 func (p *Package) keepExport(ref int32, e *gen.PccPackage_ExportEntry) export {
@@ -133,8 +155,13 @@ func (p *Package) keepExport(ref int32, e *gen.PccPackage_ExportEntry) export {
 	}
 	isClassDefault, _ := e.ObjectFlags.IsClassDefault() // a test of bits cannot fail
 	hasStack, _ := e.ObjectFlags.HasStack()
-	o := object{name: e.ObjectName.Index, number: e.ObjectName.Number, outer: e.Outer}
-	return export{o, e.ClassRef, e.SuperRef, e.OfsData, e.LenData, isClassDefault, hasStack}
+	return export{
+		object: object{name: e.ObjectName.Index, number: e.ObjectName.Number, outer: e.Outer},
+		class:  e.ClassRef, super: e.SuperRef, archetype: e.Archetype,
+		offset: e.OfsData, size: e.LenData,
+		objectFlags: uint64(e.ObjectFlags.High)<<32 | uint64(e.ObjectFlags.Low), exportFlags: e.ExportFlags.Bits,
+		isClassDefault: isClassDefault, hasStack: hasStack,
+	}
 }
 
 func (p *Package) noteBad(owner int32, err error) {
@@ -159,7 +186,7 @@ func (p *Package) reportBadReferences(a *Archive, found *findings) {
 // object takes a ref that is in range and not 0.
 func (p *Package) object(ref int32) *object {
 	if ref < 0 {
-		return &p.imports[-ref-1]
+		return &p.imports[-ref-1].object
 	}
 	return &p.exports[ref-1].object
 }
@@ -191,6 +218,15 @@ func (p *Package) checkName(owner int32, field string, index uint32) error {
 	return faultAt(p.layer.Name, entryPath(owner)+"."+field+".index", "found %d, but there are %d names", index, len(p.names))
 }
 
+// NumNames returns the length of the name table.
+func (p *Package) NumNames() int { return len(p.names) }
+
+// NumImports returns the length of the import table.
+func (p *Package) NumImports() int { return len(p.imports) }
+
+// NumExports returns the length of the export table.
+func (p *Package) NumExports() int { return len(p.exports) }
+
 // Name returns the text of a name, with its number if it has one. ok is false
 // if the index is out of range.
 func (p *Package) Name(index uint32, number int32) (name string, ok bool) {
@@ -213,5 +249,5 @@ func (p *Package) Entry(ref int32) (entry Entry, ok bool) {
 		return Entry{NameIndex: o.name, NameNumber: o.number, Outer: o.outer}, true
 	}
 	e := &p.exports[ref-1]
-	return Entry{e.name, e.number, e.outer, e.class, e.super, e.isClassDefault, e.hasStack}, true
+	return Entry{e.name, e.number, e.outer, e.class, e.super, e.isClassDefault, e.hasStack, e.archetype, e.objectFlags, e.exportFlags}, true
 }

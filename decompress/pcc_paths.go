@@ -68,3 +68,28 @@ func (p *Package) appendPath(path []byte, ref int32) []byte {
 	name, _ := p.ObjectName(ref)
 	return append(path, name...)
 }
+
+// ClassName returns the name of an import's or an export's class, which is
+// "Class" for an object that is itself one. ok is as for ObjectName.
+func (p *Package) ClassName(ref int32) (name string, ok bool) {
+	switch {
+	case ref == 0 || !p.inRange(ref):
+		return "", false
+	case ref < 0:
+		class := p.imports[-ref-1].class
+		return p.Name(class.index, class.number)
+	case p.exports[ref-1].class == 0:
+		return "Class", true
+	}
+	return p.ObjectName(p.exports[ref-1].class)
+}
+
+// ClassPackage returns the name of the package that defines an import's class.
+// ok is false if ref is no import, or is damaged.
+func (p *Package) ClassPackage(ref int32) (name string, ok bool) {
+	if ref >= 0 || !p.inRange(ref) {
+		return "", false
+	}
+	classPackage := p.imports[-ref-1].classPackage
+	return p.Name(classPackage.index, classPackage.number)
+}

@@ -8,19 +8,6 @@ import (
 
 const packageMagic = 0x9E2A83C1
 
-// versionPair is a package's engine version and licensee version.
-type versionPair [2]uint16
-
-var pcGames = map[versionPair]string{
-	{491, 1008}: "ME1",
-	{512, 130}:  "ME2",
-	{513, 130}:  "ME2", // the demo
-	{684, 194}:  "ME3",
-	{684, 171}:  "LE1",
-	{684, 168}:  "LE2",
-	{685, 205}:  "LE3",
-}
-
 var consoleGames = map[versionPair]string{
 	{391, 92}:  "ME1, Xbox 360",
 	{684, 153}: "ME1, PS3",
@@ -41,7 +28,7 @@ func sniffPCC(f *File, head []byte) (reader, error) {
 		return &pccReader{file: f}, nil // which says where it is cut
 	default:
 		pair := versionPair{binary.LittleEndian.Uint16(head[4:]), binary.LittleEndian.Uint16(head[6:])}
-		if pcGames[pair] == "" {
+		if _, known := pcGames[pair]; !known {
 			return nil, refuseOtherPackage(pair)
 		}
 		return &pccReader{file: f}, nil

@@ -80,10 +80,11 @@ func (d *decoder) block(out []byte, start int, src []byte) (rest []byte, err err
 	if src[0]&0x3F != 0x0C {
 		return nil, corrupt("a block does not start with an Oodle header")
 	}
-	if codec := src[1] &^ checksumFlag; codec != codecLeviathan {
+	stored, hasChecksum := src[0]&storedFlag != 0, src[1]&checksumFlag != 0
+	// A stored block is the same whichever codec gave up on it.
+	if codec := src[1] &^ checksumFlag; codec != codecLeviathan && !stored {
 		return nil, unsupportedCodec(codec)
 	}
-	stored, hasChecksum := src[0]&storedFlag != 0, src[1]&checksumFlag != 0
 	src = src[2:]
 	dst := out[start:]
 

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"sort"
 	"sync"
 
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/codec"
 )
 
 // pieceSize cuts up the data that has no blocks of its own.
@@ -25,8 +27,24 @@ type Block struct {
 	// Err, if set, is why the block is known to be unreadable. Its Size is then
 	// never allocated.
 	Err error
+	// Rebuilt marks a block whose Decode is no codec, but makes up bytes that the
+	// file does not have in that form.
+	Rebuilt bool
 
 	offset int64 // in the plain bytes
+}
+
+// Compressed describes a block of a table. It is unreadable if its sizes cannot
+// be true, or are over limit.
+func Compressed(c *codec.Codec, offset, storedSize, size, limit int64) Block {
+	b := Block{Size: size, StoredOffset: offset, StoredSize: storedSize, Decode: c.Decode}
+	switch {
+	case size > storedSize*c.MaxExpansion:
+		b.Err = fault.Corrupt("%d bytes of %s cannot give the %d that the table says", storedSize, c.Name, size)
+	case max(size, storedSize) > limit:
+		b.Err = fault.OverLimit("block", limit, "a block of %d bytes", max(size, storedSize))
+	}
+	return b
 }
 
 // A Source is an io.ReaderAt over the plain bytes of a row of blocks. It is safe
@@ -86,6 +104,22 @@ func (s *Source) Size() int64 { return s.size }
 
 // Unreadable lists the blocks that are known to fail, without decoding any.
 func (s *Source) Unreadable() []Failure { return s.unreadable }
+
+// Units yields the plain offset of each sound block that the file itself has as a block.
+func (s *Source) Units() iter.Seq2[int64, Block] {
+	return func(yield func(int64, Block) bool) {
+		switch {
+		case s.inflater != nil:
+			yield(0, Block{Size: s.size, StoredOffset: s.inflater.offset, StoredSize: s.inflater.storedSize})
+		case s.cache != nil: // which a source that is stored whole has no use for
+			for _, b := range s.blocks {
+				if b.Err == nil && !b.Rebuilt && !yield(b.offset, b) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // blockAt returns the index of the block that holds a plain offset.
 func (s *Source) blockAt(offset int64) int {
