@@ -3,8 +3,6 @@ package decompress
 import (
 	"context"
 	"io"
-
-	"example.com/kdump/internal/base/fault"
 )
 
 // The values of [File.Format].
@@ -75,11 +73,12 @@ type reader interface {
 	checkTables(a *Archive, found *findings)
 }
 
-const sniffSize = 48
+// sniffSize reaches the magic of a tar archive, which lies farthest in.
+const sniffSize = 512
 
 func (f *File) identify() error {
-	head := make([]byte, min(sniffSize, f.size))
-	if _, err := io.ReadFull(io.NewSectionReader(f.src, 0, f.size), head); err != nil {
+	head, err := f.readStart(sniffSize)
+	if err != nil {
 		return err
 	}
 	for _, format := range formats {
@@ -89,8 +88,12 @@ func (f *File) identify() error {
 			return err
 		}
 	}
-	if len(head) == 0 {
-		return fault.New(ErrUnknownFormat, "unknown format: the file is empty")
-	}
-	return fault.New(ErrUnknownFormat, "unknown format: it starts with % X, as no PAC, PAK or Mass Effect file does", head[:min(8, len(head))])
+	return f.describeStranger(head)
+}
+
+// readStart returns the first n bytes, or all of a shorter file.
+func (f *File) readStart(n int64) ([]byte, error) {
+	start := make([]byte, min(n, f.size))
+	_, err := io.ReadFull(io.NewSectionReader(f.src, 0, f.size), start)
+	return start, err
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/dev/samples"
 )
 
@@ -32,6 +33,14 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	}{
 		{"", decompress.ErrUnknownFormat, "the file is empty"},
 		{"\x89PNG\r\n\x1a\n", decompress.ErrUnknownFormat, "89 50 4E 47"},
+		{"", fault.ErrFailedDownload, "empty"},
+		{strings.Repeat("\x00", 5000), fault.ErrFailedDownload, "all zeros"},
+		{strings.Repeat("\x00", 5000) + "x", decompress.ErrUnknownFormat, "starts with 00"},
+		{"version https://git-lfs.github.com/spec/v1\n", fault.ErrFailedDownload, "Git LFS pointer"},
+		{"PK\x03\x04\x14\x00", decompress.ErrUnknownFormat, "a zip archive; unpack it first"},
+		{"7z\xbc\xaf\x27\x1c\x00\x04", decompress.ErrUnknownFormat, "a 7z archive; unpack it first"},
+		{"Rar!\x1a\x07\x01\x00", decompress.ErrUnknownFormat, "a RAR archive; unpack it first"},
+		{"a guid, 16 bytes\xc1\x83\x2a\x9e", decompress.ErrUnknownFormat, "texture cache (.tfc)"},
 		{"0006,the first row of a table", decompress.ErrUnknownFormat, "unknown format"},
 		{"PACx403B", decompress.ErrUnsupported, "big-endian"},
 		{"PACx201L", decompress.ErrUnsupported, `version "201"`},

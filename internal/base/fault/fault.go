@@ -16,6 +16,21 @@ var (
 	ErrLimit         = errors.New("over a limit")
 )
 
+// ErrFailedDownload is matched, beside ErrUnknownFormat, by what is left where a
+// file should be: nothing, zeros, or a Git LFS pointer.
+var ErrFailedDownload = errors.New("failed download")
+
+// Mark returns an error with the given text that matches sentinel.
+func Mark(text string, sentinel error) error { return marked{text, sentinel} }
+
+type marked struct {
+	text     string
+	sentinel error
+}
+
+func (m marked) Error() string { return m.text }
+func (m marked) Unwrap() error { return m.sentinel }
+
 // Error locates a fault. Whatever is not known is empty. Errors are shared
 // between goroutines, so the functions here return changed copies.
 type Error struct {
