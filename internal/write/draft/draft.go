@@ -5,6 +5,7 @@ package draft
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -43,17 +44,35 @@ type Draft struct {
 
 	replaced map[*decompress.Member]Content
 	removed  map[*decompress.Member]bool
+	donors   map[*decompress.Member]*decompress.Member
 	tables
 }
 
 // New returns a draft of original without changes.
 func New(original *decompress.Archive) *Draft {
-	return &Draft{Original: original, replaced: map[*decompress.Member]Content{}, removed: map[*decompress.Member]bool{}}
+	return &Draft{
+		Original: original,
+		replaced: map[*decompress.Member]Content{},
+		removed:  map[*decompress.Member]bool{},
+		donors:   map[*decompress.Member]*decompress.Member{},
+	}
 }
 
 // Replace gives a member of the original other content, unread. In an export,
 // offsets into the file stay as the original had them: the writer moves them.
 func (d *Draft) Replace(m *decompress.Member, content Content) { d.replaced[m] = content }
+
+// Transplant is Replace with an export of another package, whose offsets count in that one.
+func (d *Draft) Transplant(m, from *decompress.Member) error {
+	content, err := originalOf(from)
+	if err == nil {
+		d.replaced[m], d.donors[m] = content, from
+	}
+	return err
+}
+
+// Donor returns the member by whose place the offsets inside an export count: itself, unless it was transplanted.
+func (d *Draft) Donor(m *decompress.Member) *decompress.Member { return cmp.Or(d.donors[m], m) }
 
 // SetBytes is Replace, but the original's own bytes count as no change.
 func (d *Draft) SetBytes(m *decompress.Member, data []byte) {
@@ -61,6 +80,7 @@ func (d *Draft) SetBytes(m *decompress.Member, data []byte) {
 		// A member that cannot be read is mended by any bytes.
 		if old, err := readAll(originalOf(m)); err == nil && bytes.Equal(old, data) {
 			delete(d.replaced, m)
+			delete(d.donors, m)
 			return
 		}
 	}
