@@ -32,10 +32,12 @@ var bc7Weights = [5][]int{
 	4: {0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64},
 }
 
-// bc7Bits is the rest of a block, which is read from its lowest bit.
-type bc7Bits struct{ low, high uint64 }
+func blend(from, to, weight int) int { return ((64-weight)*from + weight*to + 32) >> 6 }
 
-func (b *bc7Bits) take(n int) uint8 {
+// blockBits is the rest of a BC6H or BC7 block, which is read from its lowest bit.
+type blockBits struct{ low, high uint64 }
+
+func (b *blockBits) take(n int) uint8 {
 	value := uint8(b.low & (1<<n - 1))
 	b.low, b.high = b.low>>n|b.high<<(64-n), b.high>>n
 	return value
@@ -47,7 +49,7 @@ func decodeBC7(dst *block, src []byte) {
 		return
 	}
 	number := bits.TrailingZeros8(src[0])
-	mode, in := &bc7Modes[number], bc7Bits{binary.LittleEndian.Uint64(src), binary.LittleEndian.Uint64(src[8:])}
+	mode, in := &bc7Modes[number], blockBits{binary.LittleEndian.Uint64(src), binary.LittleEndian.Uint64(src[8:])}
 	in.take(number + 1)
 	partition, rotation, selector := in.take(mode.partition), in.take(mode.rotation), in.take(mode.selector)
 	endpoints := in.endpoints(mode)
@@ -63,7 +65,7 @@ func decodeBC7(dst *block, src []byte) {
 	for i := range dst {
 		from, to, p := &endpoints[2*subsets[i]], &endpoints[2*subsets[i]+1], &dst[i]
 		for c, weight := range [4]int{colourWeights[i], colourWeights[i], colourWeights[i], alphaWeights[i]} {
-			p[c] = uint8(((64-weight)*int(from[c]) + weight*int(to[c]) + 32) >> 6)
+			p[c] = uint8(blend(int(from[c]), int(to[c]), weight))
 		}
 		if rotation > 0 {
 			p[rotation-1], p[3] = p[3], p[rotation-1]
@@ -72,7 +74,7 @@ func decodeBC7(dst *block, src []byte) {
 }
 
 // endpoints reads the two colours of each subset, which come channel by channel.
-func (b *bc7Bits) endpoints(mode *bc7Mode) (all [6][4]uint8) {
+func (b *blockBits) endpoints(mode *bc7Mode) (all [6][4]uint8) {
 	endpoints, widths := all[:2*mode.subsets], [4]int{mode.colour, mode.colour, mode.colour, mode.alpha}
 	for c, width := range widths {
 		for i := range endpoints {
@@ -97,7 +99,7 @@ func (b *bc7Bits) endpoints(mode *bc7Mode) (all [6][4]uint8) {
 }
 
 // weights reads an index for each pixel. An anchor's top bit is 0, and not stored.
-func (b *bc7Bits) weights(width int, anchors uint16) (weights [16]int) {
+func (b *blockBits) weights(width int, anchors uint16) (weights [16]int) {
 	for i := range weights {
 		weights[i] = bc7Weights[width][b.take(width-int(anchors>>i&1))]
 	}

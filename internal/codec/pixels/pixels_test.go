@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"image"
 	"slices"
 	"strconv"
 	"testing"
@@ -42,7 +43,7 @@ func TestBlocksAgreeWithPillow(t *testing.T) {
 			}
 		}
 		sum := sha256.New()
-		for pixel := range slices.Chunk(format.Decode(Mip{width, height, data}).Pix, 4) {
+		for pixel := range slices.Chunk(format.Decode(Mip{width, height, data}).(*image.NRGBA).Pix, 4) {
 			sum.Write(pixel[:channels])
 		}
 		if got := fmt.Sprintf("%x", sum.Sum(nil)); got != want {
@@ -67,7 +68,7 @@ func TestChannels(t *testing.T) {
 		{"PF_NormalMap_HQ", twoLevels, []byte{128, 204, 229, 255}},
 		{"PF_BC7", []byte{1: 0xFF, 15: 0xFF}, []byte{0, 0, 0, 0}},
 	} {
-		if got := Formats[c.format].Decode(Mip{1, 1, c.data}).Pix; !bytes.Equal(got, c.want) {
+		if got := Formats[c.format].Decode(Mip{1, 1, c.data}).(*image.NRGBA).Pix; !bytes.Equal(got, c.want) {
 			t.Errorf("%s of %v: got %v, want %v", c.format, c.data, got, c.want)
 		}
 	}
