@@ -4,8 +4,10 @@ COMPILER := cmd/ksygen/js/node_modules/.package-lock.json
 OOZ := internal/dev/bench/js/node_modules/.package-lock.json
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 FUZZTIME ?= 10m
+# The commits whose exported Go names must keep working.
+RELEASES := 3dbfdee
 
-.PHONY: build test generate check lint check-generated parity race portable fuzz bench dist
+.PHONY: build test generate check lint check-generated check-api parity race portable fuzz bench dist
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o kdump ./cmd/kdump
@@ -19,7 +21,7 @@ generate: $(COMPILER)
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund
 
-check: lint check-generated parity
+check: lint check-generated check-api parity
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
@@ -29,6 +31,17 @@ lint:
 check-generated: $(COMPILER)
 	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
 	go run ./cmd/ksygen -o "$$fresh" && diff -r gen "$$fresh/gen" && diff -r internal/fragment "$$fresh/internal/fragment" || { echo "the generated code is not what the specs give; run make generate"; exit 1; }
+
+check-api:
+	@git rev-parse --quiet --verify HEAD~1 >/dev/null 2>&1 || { echo "check-api is skipped: this copy has no history to compare with"; exit 0; }; \
+	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; module=$$(go list -m); \
+	go build -o "$$work/apidiff" golang.org/x/exp/cmd/apidiff; \
+	for release in $(RELEASES); do \
+		mkdir "$$work/$$release"; git archive -o "$$work/source.tar" $$release; tar -xf "$$work/source.tar" -C "$$work/$$release"; \
+		(cd "$$work/$$release" && ../apidiff -m -w ../released.api $$module); \
+		broken=$$("$$work/apidiff" -m -incompatible "$$work/released.api" $$module 2>"$$work/log") || { cat "$$work/log"; exit 1; }; \
+		test -z "$$broken" || { echo "breaks programs written against $$release:"; echo "$$broken"; exit 1; }; \
+	done
 
 parity: $(COMPILER)
 	go test -count=1 -tags parity -run 'Parity|OtherLanguages' ./internal/content/tree
