@@ -10,6 +10,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/render"
 )
 
 func newCatCommand(a *app) *cobra.Command {
@@ -71,7 +72,7 @@ func completeMember(_ *cobra.Command, args []string, _ string) ([]string, cobra.
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	defer archive.Close()
-	return memberNames(archive.Members()), cobra.ShellCompDirectiveNoFileComp
+	return render.MemberNames(archive.Members()), cobra.ShellCompDirectiveNoFileComp
 }
 
 type stdoutSink struct {

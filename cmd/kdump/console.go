@@ -5,18 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"runtime"
-	"strings"
 	"sync"
 	"syscall"
 
 	"golang.org/x/term"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/render"
 )
 
 // A console is stdout, as an io.Writer, with stderr and the exit status.
@@ -109,41 +106,23 @@ func errorLine(err error) string {
 
 func warningLine(err error) string { return "kdump: warning: " + errorText(err) + "\n" }
 
-func errorText(err error) string {
-	text := err.Error()
-	if pathErr, ok := err.(*fs.PathError); ok {
-		text = pathErr.Path + ": " + pathErr.Err.Error()
-	}
-	if fault, ok := errors.AsType[*decompress.Error](err); ok && fault.Limit != "" {
-		text += fmt.Sprintf("; if you trust the file, raise it with --limit %s=N", fault.Limit)
-	}
-	return safetext.Line(text)
-}
+func errorText(err error) string { return render.ErrorText(err) }
 
-// problemText is a problem's line with all the members that it affects.
-func problemText(p decompress.Problem) string {
-	line := errorLine(p.Err)
+// report prints a problem with all the members that it affects.
+func (c *console) report(p decompress.Problem) {
+	status := exitFailed
 	if p.Warning {
-		line = warningLine(p.Err)
+		status = exitOK
 	}
-	if line == "" || len(p.Members) == 0 {
-		return line
-	}
-	separator, first := ", ", " "
-	if len(p.Members) > 5 {
-		separator, first = "\n  ", "\n  "
-	}
-	names := memberNames(p.Members)
-	for i, name := range names {
-		names[i] = safetext.Line(name)
-	}
-	return fmt.Sprintf("%s; affects %s:%s%s\n", strings.TrimSuffix(line, "\n"), plural.Count(len(names), "member"), first, strings.Join(names, separator))
+	c.message(problemText(p), status)
 }
 
-func memberNames(members []*decompress.Member) []string {
-	names := make([]string, len(members))
-	for i, m := range members {
-		names[i] = m.Name
+func problemText(p decompress.Problem) string {
+	switch {
+	case errors.Is(p.Err, context.Canceled):
+		return ""
+	case p.Warning:
+		return "kdump: warning: " + render.ProblemText(p) + "\n"
 	}
-	return names
+	return "kdump: " + render.ProblemText(p) + "\n"
 }

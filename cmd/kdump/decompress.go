@@ -73,7 +73,7 @@ func distinctStems(found []inputs.Input) []string {
 }
 
 func (d *decompressor) decompress(t *task) error {
-	file, err := t.options.OpenFile(t.Path)
+	file, err := t.openFile()
 	if err != nil {
 		return err
 	}

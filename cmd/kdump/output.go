@@ -45,7 +45,7 @@ func (o *outputFlag) redirect(a *app, found []inputs.Input, work func()) {
 	a.stdout = file
 	work()
 	a.stdout = stdout
-	if a.ctx.Err() != nil || a.status != exitOK && a.succeeded.Load() == 0 {
+	if a.ctx.Err() != nil || a.status != exitOK && a.succeeded == 0 {
 		_ = file.Finish(io.ErrUnexpectedEOF) // the cause has been reported
 	} else if err := file.Finish(nil); err != nil {
 		a.fail(fmt.Errorf("%s: %w", o.path, err))

@@ -7,7 +7,6 @@ import (
 	"io"
 	"runtime"
 	"runtime/debug"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -40,7 +39,7 @@ type app struct {
 	jobs   int
 	limits limitsFlag
 
-	succeeded atomic.Int64 // inputs
+	succeeded int // inputs
 }
 
 // options returns how commands open archives. They salvage, and report the damage.

@@ -2,144 +2,80 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"fmt"
-	"sync/atomic"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/render"
 )
 
-// maxOpenFiles bounds the memory that files in work take, however many cores there are.
-const maxOpenFiles = 6
-
-// A task is the work on one input. Tasks run side by side, and their output
-// comes out in the order of the inputs.
-type task struct {
-	inputs.Input
-	index int // among the inputs
-	ctx   context.Context
-	// out is for results. Its errors are reported for it, and only mean "stop".
-	out     *bufio.Writer
-	options decompress.Options
-
-	output  chan output
-	bar     *progress
-	counted atomic.Int64 // what this task has added to bar
-}
-
-// output is results, or a message for stderr.
-type output struct {
-	results []byte
-	message string
-	status  int
-}
-
-// each runs work on every input and reports the error that it returns. If verb
-// is not empty, it labels a progress bar.
-func (a *app) each(found []inputs.Input, verb string, work func(*task) error) {
-	var bar *progress
-	if verb != "" {
-		var total int64
-		for _, info := range inputs.Files(found) {
-			total += info.Size()
-		}
-		var finish func()
-		bar, finish = a.showProgress(verb, total)
-		defer finish()
-	}
-	started := make(chan *task, 4*maxOpenFiles)
-	go func() {
-		defer close(started)
-		slots := make(chan struct{}, min(a.jobs, maxOpenFiles))
-		for i, in := range found {
-			if slots <- struct{}{}; a.ctx.Err() != nil {
-				return
-			}
-			t := &task{Input: in, index: i, ctx: a.ctx, options: a.options(), output: make(chan output, 8), bar: bar}
-			started <- t
-			go func() {
-				t.run(work)
-				<-slots
-			}()
-		}
-	}()
-	for t := range started {
-		failed := false
-		for o := range t.output {
-			failed = failed || o.status != exitOK
-			if o.results != nil {
-				a.Write(o.results)
-			} else {
-				a.message(o.message, o.status)
-			}
-		}
-		if !failed {
-			a.succeeded.Add(1)
-		}
-	}
-}
-
-// findInputs is inputs.Find, with a word for folders that hold nothing to work on.
+// findInputs returns the files that PATH arguments stand for, and warns of those passed over.
 func (a *app) findInputs(arguments []string) (found []inputs.Input, many bool) {
-	if found, many = inputs.Find(arguments); len(found) == 0 {
+	result := a.search(inputs.Search{}, arguments)
+	return result.Inputs, result.Many
+}
+
+// findContent is findInputs for a command that reads inside packages and talk
+// tables, which it also finds within an SFAR.
+func (a *app) findContent(arguments []string) (found []inputs.Input, many bool) {
+	result := a.search(inputs.Search{Inside: true}, arguments)
+	return result.Inputs, result.Many
+}
+
+func (a *app) search(search inputs.Search, arguments []string) inputs.Found {
+	search.Options = a.options()
+	found := search.Find(a.ctx, arguments)
+	for _, warning := range found.Warnings {
+		a.warn(warning)
+	}
+	if len(found.Inputs) == 0 && a.ctx.Err() == nil {
 		a.warn(fmt.Errorf("%s: no file of a known format", arguments[0]))
 	}
-	return found, many
+	return found
 }
 
 // named returns the input of a FILE argument, which is neither walked nor expanded.
-func named(path string) []inputs.Input { return []inputs.Input{{Path: path}} }
+func named(path string) []inputs.Input { return []inputs.Input{inputs.Named(path)} }
 
-func (t *task) run(work func(*task) error) {
-	defer close(t.output)
-	defer func() {
-		if r := recover(); r != nil {
-			t.fail(fmt.Errorf("%s: a bug in kdump: %v", t.Path, r))
-		}
-	}()
-	t.out = bufio.NewWriterSize(taskResults{t}, 32<<10)
-	if t.bar != nil && t.Info != nil {
-		t.options.Progress = t.advance
-		defer t.advance(1, 1)
+// runner returns one that reports to the console. If verb is not empty, it
+// labels a progress bar over the inputs, which finish takes away.
+func (a *app) runner(found []inputs.Input, verb string) (r runner.Runner, finish func()) {
+	r = runner.Runner{Options: a.options(), Results: a.console, Report: a.report}
+	if verb == "" {
+		return r, func() {}
 	}
-	err := t.Err
-	if err == nil {
-		err = work(t)
+	bar, finish := a.showProgress(verb, inputs.TotalSize(found))
+	if bar != nil {
+		r.Progress = bar.add
 	}
-	if err != nil {
-		t.fail(err)
-	}
-	t.out.Flush()
+	return r, finish
 }
 
-// advance counts the task's share of the bar by the size of its file.
-func (t *task) advance(done, total int64) {
-	share := int64(float64(t.Info.Size()) * float64(done) / float64(max(total, 1)))
-	t.bar.add(share - t.counted.Swap(share))
+// each runs work on every input, and reports the error that it returns.
+func (a *app) each(found []inputs.Input, verb string, work func(*task) error) {
+	r, finish := a.runner(found, verb)
+	defer finish()
+	a.succeeded += r.Each(a.ctx, found, func(t *runner.Task) error {
+		return work(&task{t, t.Index, t.Context, t.Out, t.Options})
+	})
 }
 
-type taskResults struct{ *task }
-
-func (t taskResults) Write(p []byte) (int, error) {
-	if err := t.ctx.Err(); err != nil || len(p) == 0 {
-		return 0, err
-	}
-	t.output <- output{results: bytes.Clone(p)}
-	return len(p), nil
+// A task is a runner's task, with what commands add to it.
+type task struct {
+	*runner.Task
+	index   int
+	ctx     context.Context
+	out     *bufio.Writer
+	options decompress.Options
 }
 
-func (t *task) message(text string, status int) {
-	if text != "" {
-		t.out.Flush()
-		t.output <- output{message: text, status: status}
-	}
-}
-
-func (t *task) fail(err error) { t.message(errorLine(err), exitFailed) }
-func (t *task) warn(err error) { t.message(warningLine(err), exitOK) }
+func (t *task) fail(err error)                       { t.Fail(err) }
+func (t *task) warn(err error)                       { t.Warn(err) }
+func (t *task) report(problems decompress.Report)    { t.Report(problems) }
+func (t *task) summarize(problems decompress.Report) { t.Summarize(problems) }
+func (t *task) advance(done, total int64)            { t.Advance(done, total) }
 
 // printf writes results. Text from a file must have been through safetext.
 func (t *task) printf(format string, args ...any) { fmt.Fprintf(t.out, format, args...) }
@@ -147,11 +83,13 @@ func (t *task) printf(format string, args ...any) { fmt.Fprintf(t.out, format, a
 func (t *task) printJSON(value any) error { return render.WriteJSON(t.out, value) }
 
 // open opens the task's file, even if it is damaged. See summarize.
-func (t *task) open() (*decompress.Archive, error) { return t.options.Open(t.Path) }
+func (t *task) open() (*decompress.Archive, error) { return t.Input.Open(t.ctx, t.options) }
 
-// holdsMembers says so if the file is of the one format that has none.
+func (t *task) openFile() (*decompress.File, error) { return t.Input.OpenFile(t.ctx, t.options) }
+
+// holdsMembers says so if the file is of a kind that has none.
 func (t *task) holdsMembers(archive *decompress.Archive) error {
-	if archive.Format == "tlk" {
+	if !archive.HasMembers() {
 		return fmt.Errorf("%s: a talk table has no members; kdump tlk prints its strings", t.Path)
 	}
 	return nil
@@ -159,36 +97,8 @@ func (t *task) holdsMembers(archive *decompress.Archive) error {
 
 // unlessFound drops a complaint about the kind of a file that was only found in a folder.
 func (t *task) unlessFound(err error) error {
-	if t.Format != "" {
+	if t.WasFound() {
 		return nil
 	}
 	return err
-}
-
-// report prints every problem, with the members that it affects.
-func (t *task) report(problems decompress.Report) {
-	for _, p := range problems {
-		status := exitFailed
-		if p.Warning {
-			status = exitOK
-		}
-		t.message(problemText(p), status)
-	}
-}
-
-// summarize prints the warnings, and one line for all the damage.
-func (t *task) summarize(problems decompress.Report) {
-	faults := 0
-	for _, p := range problems {
-		if p.Warning {
-			t.warn(p.Err)
-		} else {
-			faults++
-		}
-	}
-	if faults == 1 {
-		t.fail(problems.Err())
-	} else if faults > 1 {
-		t.fail(fmt.Errorf("%w (kdump verify lists all %d faults)", problems.Err(), faults))
-	}
 }

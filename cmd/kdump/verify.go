@@ -6,6 +6,8 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/render"
 )
 
 type verifyRecord struct {
@@ -35,9 +37,11 @@ no checksum, so not all damage to their content can be found.`,
 		Args: needs("a file or a folder", 1, -1),
 		Run: func(_ *cobra.Command, args []string) {
 			a.outlivesReader = true
-			found, _ := a.findInputs(args)
-			for i := range found {
-				found[i].Err = nil // opening fails again, and the file gets its record
+			found, _ := a.findContent(args)
+			for i, in := range found {
+				if in.Err != nil {
+					found[i] = inputs.Input{Path: in.Path} // opening fails again, and the file gets its record
+				}
 			}
 			a.each(found, "verifying", func(t *task) error { return verify(t, asJSON) })
 		},
@@ -66,7 +70,7 @@ func verify(t *task, asJSON bool) error {
 	record.OK = problems.Err() == nil
 	if asJSON {
 		for _, p := range problems {
-			record.Problems = append(record.Problems, problemRecord{errorText(p.Err), p.Warning, memberNames(p.Members)})
+			record.Problems = append(record.Problems, problemRecord{errorText(p.Err), p.Warning, render.MemberNames(p.Members)})
 		}
 		return t.printJSON(record)
 	}

@@ -3,6 +3,7 @@ package inputs
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -13,12 +14,12 @@ import (
 )
 
 // Globs is the value of a repeated flag that selects members. A glob ignores
-// case, and one without a slash matches base names at any depth.
+// case, takes a backslash for a slash, and without either matches base names at any depth.
 type Globs []string
 
 // Set adds a glob.
 func (g *Globs) Set(pattern string) error {
-	if !doublestar.ValidatePattern(pattern) {
+	if !doublestar.ValidatePattern(pattern) && !doublestar.ValidatePattern(withSlashes(pattern)) {
 		return fmt.Errorf("%q is not a valid glob", pattern)
 	}
 	*g = append(*g, pattern)
@@ -35,27 +36,38 @@ func (g Globs) Select(members []*decompress.Member) []*decompress.Member {
 	if len(g) == 0 {
 		return members
 	}
-	patterns := make([]string, len(g))
-	for i, pattern := range g {
-		patterns[i] = fold(pattern)
-	}
+	matches := g.Matcher()
 	var selected []*decompress.Member
 	for _, m := range members {
-		name := fold(m.Name)
-		for _, pattern := range patterns {
+		if matches(m.Name) {
+			selected = append(selected, m)
+		}
+	}
+	return selected
+}
+
+// Matcher returns the test of whether any glob matches a slash-separated name.
+func (g Globs) Matcher() func(name string) bool {
+	var patterns []string
+	for _, pattern := range g {
+		// A backslash may also escape, as in "\[old\]*", so both readings count.
+		patterns = append(patterns, fold(pattern), fold(withSlashes(pattern)))
+	}
+	patterns = slices.Compact(patterns)
+	return func(name string) bool {
+		name = fold(name)
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
 			subject := name
 			if !strings.Contains(pattern, "/") {
 				subject = path.Base(name)
 			}
 			// A name with brackets or braces still matches itself.
-			if pattern == subject || doublestar.MatchUnvalidated(pattern, subject) {
-				selected = append(selected, m)
-				break
-			}
-		}
+			return pattern == subject || doublestar.MatchUnvalidated(pattern, subject)
+		})
 	}
-	return selected
 }
+
+func withSlashes(pattern string) string { return strings.ReplaceAll(pattern, `\`, "/") }
 
 // fold composes its result, so that "?" matches a letter with its accent.
 func fold(s string) string { return norm.NFC.String(membername.Fold(s)) }

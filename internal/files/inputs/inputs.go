@@ -1,116 +1,105 @@
-// Package inputs finds the files that a command's PATH arguments stand for, and
-// the members that its globs select.
+// Package inputs finds and opens the files that a command's PATH arguments stand
+// for, and the members that its globs select. An input may lie on disk, come
+// through a pipe, or lie inside an archive of archives such as an SFAR.
 package inputs
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/ospath"
 )
+
+// Stdin is the argument that stands for the standard input.
+const Stdin = "-"
 
 // An Input is a file to work on, or a path that could not be read.
 type Input struct {
+	// Path names it in messages, and is accepted back as an argument.
 	Path string
 	// Relative is the slash-separated path below the folder that all arguments share.
 	Relative string
 	// Format is set for a file that was found in a folder, rather than named.
 	Format string
-	Info   fs.FileInfo
-	Err    error
+	// Size is 0 for a pipe.
+	Size int64
+	// Info is of the file on disk: for an input inside an archive, of that archive.
+	Info fs.FileInfo
+	Err  error
+
+	folder *folder // where its split files are
+	holder *holder // the archive that it lies in,
+	member string  // and its name there
 }
 
-// Find returns the named files, and the files of a known format in the named
-// folders, in a fixed order. many reports whether there could be more than one.
-func Find(arguments []string) (found []Input, many bool) {
-	var bases []string
-	for _, argument := range arguments {
-		for _, path := range expand(argument) {
-			info, err := os.Stat(path)
-			if err == nil && info.IsDir() {
-				found, many, bases = append(found, walk(path)...), true, append(bases, absolute(path))
-			} else {
-				found, bases = append(found, Input{Path: path, Info: info, Err: err}), append(bases, filepath.Dir(absolute(path)))
-			}
-		}
-	}
-	base := commonFolder(bases)
-	for i := range found {
-		path := absolute(found[i].Path)
-		if relative, err := filepath.Rel(base, path); err == nil {
-			path = relative
-		}
-		found[i].Relative = filepath.ToSlash(path)
-	}
-	return found, many || len(found) > 1
+// WasFound tells a file that only turned up in a folder or an archive. If it
+// is not of the kind that a command works on, that is nobody's mistake.
+func (in Input) WasFound() bool { return in.Format != "" }
+
+// IsOnDisk reports whether Path names a file of its own, which a writer could replace.
+func (in Input) IsOnDisk() bool {
+	return in.Path != Stdin && in.holder == nil && in.Info != nil && ospath.IsFile(in.Info.Mode())
 }
 
-// expand does for a pattern what the shells of Windows do not.
-func expand(argument string) []string {
-	if _, err := os.Lstat(argument); err != nil && strings.ContainsAny(argument, "*?") {
-		if matches, _ := doublestar.FilepathGlob(argument); len(matches) > 0 {
-			return matches
-		}
+// IsFolder reports whether an input that [Named] gave is a folder on disk.
+func (in Input) IsFolder() bool { return in.Info != nil && in.Info.IsDir() }
+
+// Named returns the input of one argument, which is neither walked nor expanded.
+func Named(path string) Input {
+	in := Input{Path: path}
+	if path == Stdin {
+		in.Info, in.Err = os.Stdin.Stat()
+		return in
 	}
-	return []string{argument}
+	in.Info, in.Err = os.Stat(path)
+	if in.Err == nil {
+		in.Size = in.Info.Size()
+	} else if outer, member, ok := splitAtFile(path); ok {
+		in.Info, in.Err = outer.Info, nil
+		in.holder, in.member = &holder{input: outer}, member
+	}
+	return in
 }
 
-// walk does not follow links to other folders, which may form a loop.
-func walk(folder string) (found []Input) {
-	// The separator makes it follow folder itself, if that is a link.
-	_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if in := (Input{Path: path, Err: err}); err != nil {
-			found = append(found, in)
-		} else if !entry.IsDir() && in.identify() {
-			found = append(found, in)
-		}
-		return nil
-	})
-	return found
+// Open opens one argument as an archive.
+func Open(ctx context.Context, path string, options decompress.Options) (*decompress.Archive, error) {
+	return Named(path).Open(ctx, options)
 }
 
-// identify reports whether a file in a folder is one to work on or to complain of.
-func (in *Input) identify() bool {
-	var err error
-	if in.Info, err = os.Stat(in.Path); err != nil || !in.Info.Mode().IsRegular() {
-		return false
-	}
-	file, err := decompress.Options{}.OpenFile(in.Path)
+// Open reads the input's tables.
+func (in Input) Open(ctx context.Context, options decompress.Options) (*decompress.Archive, error) {
+	file, err := in.OpenFile(ctx, options)
 	if err != nil {
-		in.Err = err
-		return !errors.Is(err, decompress.ErrUnknownFormat)
+		return nil, err
 	}
-	defer file.Close()
-	in.Format = file.Format
-	return !file.IsSplitFile()
+	archive, err := file.ReadTables()
+	if err != nil {
+		file.Close()
+	}
+	return archive, err
 }
 
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
+// OpenFile tells the input's format, and reads no further. It may be called again.
+func (in Input) OpenFile(ctx context.Context, options decompress.Options) (*decompress.File, error) {
+	options.Name = in.Path
+	switch {
+	case in.Err != nil:
+		return nil, in.Err
+	case in.Info == nil:
+		return Named(in.Path).OpenFile(ctx, options)
+	case in.holder != nil:
+		return in.holder.openMember(ctx, in.member, options)
+	case in.Path == Stdin || in.Info.Mode()&fs.ModeNamedPipe != 0:
+		return openPipe(ctx, in.Path, options)
+	case in.IsFolder():
+		return nil, &fs.PathError{Op: "open", Path: in.Path, Err: errors.New("is a folder; name a file in it")}
+	case in.folder != nil:
+		options.Folder = in.folder
 	}
-	return path
-}
-
-func commonFolder(folders []string) string {
-	if len(folders) == 0 {
-		return ""
-	}
-	common := folders[0]
-	for _, folder := range folders[1:] {
-		for common != filepath.Dir(common) {
-			if relative, err := filepath.Rel(common, folder); err == nil && filepath.IsLocal(relative) {
-				break
-			}
-			common = filepath.Dir(common)
-		}
-	}
-	return common
+	return options.OpenFile(in.Path)
 }
 
 // Files returns the inputs' FileInfos, so that no output replaces one.
@@ -122,4 +111,12 @@ func Files(found []Input) []fs.FileInfo {
 		}
 	}
 	return files
+}
+
+// TotalSize adds up the inputs' sizes.
+func TotalSize(found []Input) (total int64) {
+	for _, in := range found {
+		total += in.Size
+	}
+	return total
 }

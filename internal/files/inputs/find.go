@@ -1,0 +1,194 @@
+package inputs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/ospath"
+)
+
+// A Search says how to turn PATH arguments into inputs.
+type Search struct {
+	Options decompress.Options
+	// Inside lists, after each archive of archives, the files in it as those of
+	// a folder. The archive itself then counts as found, even if it was named.
+	Inside bool
+	// Strict makes a failed download or a dangling link an input with an error,
+	// and not a warning.
+	Strict bool
+}
+
+// Found is the result of a search.
+type Found struct {
+	// Inputs are the named files, and those of a known format in the named
+	// folders, in a fixed order.
+	Inputs []Input
+	// Many reports whether there could have been more than one.
+	Many bool
+	// Splits are the split files in the folders, which are read through their roots.
+	Splits []Input
+	// PassedOver are the paths of all else in the folders.
+	PassedOver []string
+	// Warnings tell of what was passed over although it may be meant as an input.
+	Warnings []error
+}
+
+type search struct {
+	Search
+	Found
+	ctx     context.Context
+	folders map[string]*folder
+}
+
+// Find is a plain [Search].
+func Find(arguments []string) (found []Input, many bool) {
+	result := Search{}.Find(context.Background(), arguments)
+	return result.Inputs, result.Many
+}
+
+// Find expands patterns and walks folders. If ctx ends, the result is incomplete.
+func (options Search) Find(ctx context.Context, arguments []string) Found {
+	s := &search{Search: options, ctx: ctx, folders: map[string]*folder{}}
+	var bases []string
+	for _, argument := range arguments {
+		paths := []string{argument}
+		if isPattern(argument) {
+			paths = expand(ctx, argument)
+		}
+		if len(paths) == 0 {
+			s.Inputs = append(s.Inputs, Input{Path: argument, Err: fmt.Errorf("%s: no file matches", argument)})
+		}
+		for _, path := range paths {
+			base := absolute(path)
+			if s.add(path) {
+				s.Many = true
+			} else {
+				base = filepath.Dir(base)
+			}
+			bases = append(bases, base)
+		}
+	}
+	s.Many = s.Many || len(s.Inputs) > 1
+	setRelative(s.Inputs, commonFolder(bases))
+	return s.Found
+}
+
+// add takes in one path, and reports whether it stands for a folder.
+func (s *search) add(path string) (isFolder bool) {
+	in := Named(path)
+	switch {
+	case in.IsFolder():
+		s.walk(path, absolute(path))
+		return true
+	case in.holder != nil && s.inside(in.holder.input, in.member):
+		return true
+	case in.IsOnDisk():
+		in.folder = s.folderAt(filepath.Dir(path))
+	}
+	if s.Inside && in.holder == nil {
+		if c := s.identify(candidate{Input: in}); c.holdsArchives {
+			s.accept(c)
+			return false
+		}
+	}
+	s.Inputs = append(s.Inputs, in)
+	return false
+}
+
+// walk does not follow links to other folders, which may form a loop.
+func (s *search) walk(path, top string) {
+	folder := s.folderAt(path)
+	entries, err := folder.list()
+	if err != nil {
+		s.Inputs = append(s.Inputs, Input{Path: path, Err: err})
+	}
+	var files []candidate
+	for _, entry := range entries {
+		below := filepath.Join(path, entry.Name())
+		if below == Stdin {
+			below = "." + string(filepath.Separator) + below
+		}
+		if s.ctx.Err() != nil {
+			return
+		}
+		if entry.IsDir() {
+			s.sift(files)
+			files = nil
+			s.walk(below, top)
+			continue
+		}
+		info, err := os.Stat(below)
+		switch {
+		case errors.Is(err, fs.ErrPermission):
+			files = append(files, candidate{Input: Input{Path: below, Err: err}})
+		case err != nil:
+			err = fmt.Errorf("%s: a link that leads to no file: %w", below, errors.Unwrap(err))
+			files = append(files, candidate{Input: Input{Path: below, Err: err}, broken: true})
+		case info.IsDir() && leadsInto(below, top):
+		case info.IsDir():
+			s.passOver(below, fmt.Errorf("%s: a link to a folder, which is not followed; name it to include it", below))
+		case ospath.IsFile(info.Mode()):
+			files = append(files, candidate{Input: Input{Path: below, Size: info.Size(), Info: info, folder: folder}})
+		case hasOurName(below):
+			s.passOver(below, fmt.Errorf("%s: not a regular file", below))
+		default:
+			s.passOver(below, nil)
+		}
+	}
+	s.sift(files)
+}
+
+// leadsInto reports whether a link's target lies in a folder.
+func leadsInto(link, folder string) bool {
+	target, err := filepath.EvalSymlinks(absolute(link))
+	if err != nil {
+		return false
+	}
+	folder, err = filepath.EvalSymlinks(folder)
+	return err == nil && contains(folder, target)
+}
+
+func contains(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+func commonFolder(folders []string) string {
+	if len(folders) == 0 {
+		return ""
+	}
+	common := folders[0]
+	for _, folder := range folders[1:] {
+		for common != filepath.Dir(common) && !contains(common, folder) {
+			common = filepath.Dir(common)
+		}
+	}
+	return common
+}
+
+func setRelative(found []Input, base string) {
+	for i, in := range found {
+		path := in.Path
+		if path == Stdin || in.holder != nil && in.holder.input.Path == Stdin {
+			path = "stdin" + strings.TrimPrefix(path, Stdin)
+		}
+		path = absolute(path)
+		if relative, err := filepath.Rel(base, path); err == nil {
+			path = relative
+		}
+		found[i].Relative = filepath.ToSlash(path)
+	}
+}

@@ -1,0 +1,138 @@
+package inputs
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/membername"
+)
+
+// A holder is an archive whose members are inputs. They share one opening of
+// it, which ends with the last of them, so that a game's archives are not all
+// held in memory at once.
+type holder struct {
+	input Input
+
+	mu       sync.Mutex
+	archive  *decompress.Archive
+	users    int
+	expected int // uses that are still to come
+}
+
+// splitAtFile cuts a path that leads through a file into that file and the rest.
+func splitAtFile(path string) (outer Input, rest string, ok bool) {
+	path = filepath.Clean(path)
+	folder := filepath.Dir(path)
+	if folder == path {
+		return Input{}, "", false
+	}
+	outer = Named(folder)
+	if outer.holder != nil {
+		return outer.holder.input, outer.member + "/" + filepath.Base(path), true
+	}
+	return outer, filepath.Base(path), outer.Err == nil && !outer.IsFolder()
+}
+
+// acquire opens the archive if need be. Closing the holder ends that use.
+func (h *holder) acquire(ctx context.Context, options decompress.Options) (*decompress.Archive, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.archive == nil {
+		options.Progress = nil
+		archive, err := h.input.Open(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		if !archive.HoldsArchives() {
+			archive.Close()
+			return nil, fmt.Errorf("%s: a path cannot lead into it, as into an SFAR; kdump cat and kdump extract give its members", h.input.Path)
+		}
+		h.archive = archive
+	}
+	h.users++
+	h.expected--
+	return h.archive, nil
+}
+
+func (h *holder) Close() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.users--
+	if h.users > 0 || h.expected > 0 {
+		return nil
+	}
+	archive := h.archive
+	h.archive = nil
+	return archive.Close()
+}
+
+func (h *holder) openMember(ctx context.Context, name string, options decompress.Options) (*decompress.File, error) {
+	archive, err := h.acquire(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	var file *decompress.File
+	member, err := memberNamed(archive, name)
+	if err == nil {
+		file, err = openInside(member, options)
+	}
+	if err != nil {
+		h.Close()
+		return nil, err
+	}
+	file.CloseWith(h)
+	return file, nil
+}
+
+// memberNamed is Archive.Find, but does not go through all members for an exact name.
+func memberNamed(archive *decompress.Archive, name string) (*decompress.Member, error) {
+	if info, err := fs.Stat(archive, name); err == nil && !info.IsDir() {
+		return info.Sys().(*decompress.Member), nil
+	}
+	return archive.Find(name)
+}
+
+func openInside(member *decompress.Member, options decompress.Options) (*decompress.File, error) {
+	content, err := member.Open()
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: options.Name, Err: err}
+	}
+	return options.NewFile(content, content.Size())
+}
+
+// inside is walk for a folder within an archive, or for all of it if prefix is
+// empty. It reports whether that is a folder.
+func (s *search) inside(outer Input, prefix string) bool {
+	h := &holder{input: outer}
+	archive, err := h.acquire(s.ctx, s.Options)
+	if err != nil {
+		return false // whoever opens the input meets the error again
+	}
+	if prefix != "" {
+		prefix = membername.Fold(prefix) + "/"
+	}
+	var candidates []candidate
+	for _, m := range archive.Members() {
+		if !strings.HasPrefix(membername.Fold(m.Name), prefix) {
+			continue
+		}
+		in := Input{Path: filepath.Join(outer.Path, m.Name), Size: m.Size, Info: outer.Info, holder: h, member: m.Name}
+		candidates = append(candidates, candidate{Input: in, open: func(options decompress.Options) (*decompress.File, error) {
+			options.Name = in.Path
+			return openInside(m, options)
+		}})
+	}
+	if err := archive.Problems().Err(); err != nil && !s.Strict {
+		s.Warnings = append(s.Warnings, err)
+	}
+	before := len(s.Inputs)
+	s.sift(candidates)
+	h.Close() // until the turn of its members comes
+	h.expected = len(s.Inputs) - before
+	return len(candidates) > 0
+}

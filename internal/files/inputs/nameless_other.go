@@ -1,0 +1,14 @@
+//go:build !windows
+
+package inputs
+
+import "os"
+
+// createNameless returns a temporary file that goes however the process ends.
+func createNameless() (*os.File, error) {
+	file, err := os.CreateTemp("", "kdump-pipe-")
+	if err != nil {
+		return nil, err
+	}
+	return file, os.Remove(file.Name())
+}
