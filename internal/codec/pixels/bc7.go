@@ -14,6 +14,8 @@ type bc7Mode struct {
 	index, secondIndex            int
 }
 
+func (m *bc7Mode) widths() [4]int { return [4]int{m.colour, m.colour, m.colour, m.alpha} }
+
 var bc7Modes = [8]bc7Mode{
 	{subsets: 3, partition: 4, colour: 4, endpointLowBit: 1, index: 3},
 	{subsets: 2, partition: 6, colour: 6, subsetLowBit: 1, index: 3},
@@ -75,7 +77,7 @@ func decodeBC7(dst *block, src []byte) {
 
 // endpoints reads the two colours of each subset, which come channel by channel.
 func (b *blockBits) endpoints(mode *bc7Mode) (all [6][4]uint8) {
-	endpoints, widths := all[:2*mode.subsets], [4]int{mode.colour, mode.colour, mode.colour, mode.alpha}
+	endpoints, widths := all[:2*mode.subsets], mode.widths()
 	for c, width := range widths {
 		for i := range endpoints {
 			endpoints[i][c] = b.take(width)

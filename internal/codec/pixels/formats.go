@@ -36,18 +36,18 @@ type Format struct {
 
 // table has the formats that we know in a DDS file.
 var table = slices.Concat(
-	withSRGB(72, compressed(Format{Name: "BC1", Alpha: true, decode: decodeBC1}, 8, 71, "DXT1")),
-	withSRGB(75, compressed(Format{Name: "BC2", Alpha: true, decode: decodeBC2}, 16, 74, "DXT3", "DXT2")),
-	withSRGB(78, compressed(Format{Name: "BC3", Alpha: true, decode: decodeBC3}, 16, 77, "DXT5", "DXT4")),
-	withSRGB(99, compressed(Format{Name: "BC7", Alpha: true, decode: decodeBC7}, 16, 98)),
+	withSRGB(72, compressed(Format{Name: "BC1", Alpha: true, decode: decodeBC1, encode: encodeBC1}, 8, 71, "DXT1")),
+	withSRGB(75, compressed(Format{Name: "BC2", Alpha: true, decode: decodeBC2, encode: encodeBC2}, 16, 74, "DXT3", "DXT2")),
+	withSRGB(78, compressed(Format{Name: "BC3", Alpha: true, decode: decodeBC3, encode: encodeBC3}, 16, 77, "DXT5", "DXT4")),
+	withSRGB(99, compressed(Format{Name: "BC7", Alpha: true, decode: decodeBC7, encode: encodeBC7}, 16, 98)),
 	withSRGB(29, uncompressed("RGBA8", "R8 G8 B8 A8", unsigned, 28).byMasks()),
 	withSRGB(91, uncompressed("BGRA8", "B8 G8 R8 A8", unsigned, 87).byMasks()),
 	withSRGB(93, uncompressed("BGRX8", "B8 G8 R8 X8", unsigned, 88).byMasks()),
 	[]*Format{
-		compressed(Format{Name: "BC4", decode: decodeBC4}, 8, 80, "ATI1", "BC4U"),
-		compressed(Format{Name: "BC4_SNORM", Signed: true, decode: decodeSignedBC4}, 8, 81, "BC4S"),
-		compressed(Format{Name: "BC5", TwoChannels: true, decode: decodeBC5}, 16, 83, "DX10", "ATI2", "BC5U"),
-		compressed(Format{Name: "BC5_SNORM", TwoChannels: true, Signed: true, decode: decodeSignedBC5}, 16, 84, "BC5S"),
+		compressed(Format{Name: "BC4", decode: decodeBC4, encode: encodeBC4}, 8, 80, "ATI1", "BC4U"),
+		compressed(Format{Name: "BC4_SNORM", Signed: true, decode: decodeSignedBC4, encode: encodeSignedBC4}, 8, 81, "BC4S"),
+		compressed(Format{Name: "BC5", TwoChannels: true, decode: decodeBC5, encode: encodeBC5}, 16, 83, "DX10", "ATI2", "BC5U"),
+		compressed(Format{Name: "BC5_SNORM", TwoChannels: true, Signed: true, decode: decodeSignedBC5, encode: encodeSignedBC5}, 16, 84, "BC5S"),
 		compressed(Format{Name: "BC6H", Float: true, decodeHalves: decodeBC6H}, 16, 95),
 		compressed(Format{Name: "BC6H_SIGNED", Float: true, Signed: true, decodeHalves: decodeSignedBC6H}, 16, 96),
 
@@ -86,7 +86,7 @@ var paletted = &Format{
 
 // yFirst is the Direct3D 9 forerunner of BC5. It is not in the table, since today's
 // tools and the Sonic games mean plain BC5 by its code.
-var yFirst = compressed(Format{Name: "BC5_YX", TwoChannels: true, decode: decodeYFirst}, 16, 0, "ATI2")
+var yFirst = compressed(Format{Name: "BC5_YX", TwoChannels: true, decode: decodeYFirst, encode: encodeYFirst}, 16, 0, "ATI2")
 
 // Formats has Mass Effect's formats, by the games' names for them.
 var Formats = map[string]*Format{
