@@ -419,19 +419,25 @@ func (this *PacContainer_ChunkTable) Read(io *kaitai.Stream, parent kaitai.Struc
 		}
 	}
 	at.Touch(1)
-	if this.Chunks, err = stream.List(&at, this.Chunks, int64(this.NumChunks)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp34 []PacContainer_Chunk
-	for i := 0; i < int(this.NumChunks); i++ {
-		_ = i
-		tmp34 := stream.Next(&batchtmp34, int(this.NumChunks)-i)
-		at.Enter(1, len(this.Chunks))
-		err = tmp34.Read(this._io, this, this._root)
-		this.Chunks = append(this.Chunks, tmp34)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumChunks)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Chunks, err = stream.List(&at, this.Chunks, int64(this.NumChunks)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp34 []PacContainer_Chunk
+		for i := 0; i < int(this.NumChunks); i++ {
+			_ = i
+			tmp34 := stream.Next(&batchtmp34, int(this.NumChunks)-i)
+			at.Enter(1, len(this.Chunks))
+			err = tmp34.Read(this._io, this, this._root)
+			this.Chunks = append(this.Chunks, tmp34)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -671,12 +677,12 @@ func (this *PacContainer_Metadata) OffsetTable() (v *PacContainer_OffsetTable, e
 			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
 		at.Enter(10, -1)
-		tmp43, err := at.Bytes(int64(this.LenOffsetTable))
+		tmp43, err := at.Region(int64(this.LenOffsetTable))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
 		this._raw_offsetTable = tmp43
-		_io__raw_offsetTable := stream.Sub(this._io, this._raw_offsetTable)
+		_io__raw_offsetTable := at.Sub(this._raw_offsetTable)
 		tmp44 := NewPacContainer_OffsetTable()
 		err = tmp44.Read(_io__raw_offsetTable, this, this._root)
 		this.offsetTable = tmp44
@@ -935,21 +941,35 @@ func (this *PacContainer_OffsetTable) Read(io *kaitai.Stream, parent *PacContain
 	at.Begin(this._io, &schemaPacContainer_OffsetTable, &this._marks, 0)
 
 	at.Touch(0)
-	for i := 0; ; i++ {
-		tmp57, err := this._io.EOF()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
-		if tmp57 {
-			break
-		}
-		tmp58 := NewPacContainer_OffsetStep()
-		at.Enter(0, len(this.Steps))
-		err = tmp58.Read(this._io, this, this._root)
-		this.Steps = append(this.Steps, tmp58)
-		at.Leave()
-		if err != nil {
+	} else {
+		this.Steps = nil
+		if err := at.CountAhead(this); err != nil {
 			return at.Fail(err)
+		}
+		this.Steps = nil
+		for i := 0; ; i++ {
+			tmp57, err := at.EOF()
+			if err != nil {
+				return at.Fail(err)
+			}
+			if tmp57 {
+				break
+			}
+			if err := at.Count(i + 1); err != nil {
+				return at.Fail(err)
+			}
+			tmp58 := NewPacContainer_OffsetStep()
+			at.Enter(0, len(this.Steps))
+			err = tmp58.Read(this._io, this, this._root)
+			this.Steps = append(this.Steps, tmp58)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -1112,19 +1132,25 @@ func (this *PacContainer_ParentList) Items() (v []*PacContainer_Parent, err erro
 		return nil, at.FailInstance(err, &this._f_items)
 	}
 	at.Touch(2)
-	if this.items, err = stream.List(&at, this.items, int64(this.NumItems)); err != nil {
-		return v, at.FailInstance(err, &this._f_items)
-	}
-	var batchtmp67 []PacContainer_Parent
-	for i := 0; i < int(this.NumItems); i++ {
-		_ = i
-		tmp67 := stream.Next(&batchtmp67, int(this.NumItems)-i)
-		at.Enter(2, len(this.items))
-		err = tmp67.Read(this._io, this, this._root)
-		this.items = append(this.items, tmp67)
-		at.Leave()
-		if err != nil {
-			return nil, at.FailInstance(err, &this._f_items)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumItems)); err != nil {
+			return v, at.FailInstance(err, &this._f_items)
+		}
+	} else {
+		if this.items, err = stream.List(&at, this.items, int64(this.NumItems)); err != nil {
+			return v, at.FailInstance(err, &this._f_items)
+		}
+		var batchtmp67 []PacContainer_Parent
+		for i := 0; i < int(this.NumItems); i++ {
+			_ = i
+			tmp67 := stream.Next(&batchtmp67, int(this.NumItems)-i)
+			at.Enter(2, len(this.items))
+			err = tmp67.Read(this._io, this, this._root)
+			this.items = append(this.items, tmp67)
+			at.Leave()
+			if err != nil {
+				return nil, at.FailInstance(err, &this._f_items)
+			}
 		}
 	}
 	_, err = at.Jump(_pos)
@@ -1132,4 +1158,58 @@ func (this *PacContainer_ParentList) Items() (v []*PacContainer_Parent, err erro
 		return nil, at.FailInstance(err, &this._f_items)
 	}
 	return this.items, nil
+}
+
+func (this *PacContainer_ChunkTable) _item_Chunks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp34 := stream.Place[PacContainer_Chunk](item)
+	*tmp34 = *NewPacContainer_Chunk()
+	err = tmp34.Read(itemIo, this, this._root)
+	item.Value = tmp34
+	if item.Keep {
+		this.Chunks = append(this.Chunks, tmp34)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PacContainer_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp58 := stream.Place[PacContainer_OffsetStep](item)
+	*tmp58 = *NewPacContainer_OffsetStep()
+	err = tmp58.Read(itemIo, this, this._root)
+	item.Value = tmp58
+	if item.Keep {
+		this.Steps = append(this.Steps, tmp58)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PacContainer_ParentList) _item_items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp67 := stream.Place[PacContainer_Parent](item)
+	*tmp67 = *NewPacContainer_Parent()
+	err = tmp67.Read(itemIo, this, this._root)
+	item.Value = tmp67
+	if item.Keep {
+		this.items = append(this.items, tmp67)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

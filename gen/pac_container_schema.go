@@ -24,6 +24,7 @@ var (
 func init() {
 	schemaPacContainer = schema.Type{
 		ID:    "pac_container",
+		Doc:   "The outer layer of a PACx archive: a header, the split blobs, then the root\nblob. Each blob expands to an image, which `pac_image` describes. Only the\nroot image knows where one split blob ends and the next begins.\n\nA blob as long as its image is stored. Any other is a row of raw LZ4 blocks\nor one raw deflate stream, as `codec_flags` says.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacContainer(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer)._marks },
 		Fields: []schema.Field{
@@ -38,15 +39,18 @@ func init() {
 			},
 			{
 				ID:    "byte_order",
+				Doc:   "Big-endian archives have `B` here, and are not described.",
 				Value: func(v any) any { return v.(*PacContainer).ByteOrder },
 			},
 			{
 				ID:     "archive_id",
+				Doc:    "Every image of the archive repeats it.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PacContainer).ArchiveId },
 			},
 			{
 				ID:    "len_file",
+				Doc:   "Includes the padding after the root blob.",
 				Value: func(v any) any { return v.(*PacContainer).LenFile },
 			},
 			{
@@ -73,46 +77,67 @@ func init() {
 			{
 				ID:          "metadata",
 				Conditional: true,
+				Reaches:     true,
 				Value:       func(v any) any { return v.(*PacContainer).Metadata },
 			},
 			{
 				ID:          "root_chunks",
+				Doc:         "Where 402 keeps the table that later versions keep in `metadata`.",
 				Conditional: true,
 				Value:       func(v any) any { return v.(*PacContainer).RootChunks },
 			},
 			{
 				ID:       "len_header",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacContainer).LenHeader(); return err },
-				Value:    func(v any) any { return v.(*PacContainer).lenHeader },
+				Load: func(v any) error {
+					v.(*PacContainer)._f_lenHeader = false
+					_, err := v.(*PacContainer).LenHeader()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer).lenHeader },
 			},
 			{
 				ID:       "ofs_split_blobs",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacContainer).OfsSplitBlobs(); return err },
-				Value:    func(v any) any { return v.(*PacContainer).ofsSplitBlobs },
+				Load: func(v any) error {
+					v.(*PacContainer)._f_ofsSplitBlobs = false
+					_, err := v.(*PacContainer).OfsSplitBlobs()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer).ofsSplitBlobs },
 			},
 			{
 				ID:          "split_blobs",
+				Doc:         "All the split blobs, each starting at a multiple of 16.",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*PacContainer).SplitBlobs(); return err },
-				Value:       func(v any) any { return v.(*PacContainer).splitBlobs },
+				Load: func(v any) error {
+					v.(*PacContainer)._f_splitBlobs = false
+					_, err := v.(*PacContainer).SplitBlobs()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer).splitBlobs },
 			},
 			{
 				ID:          "root_blob",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*PacContainer).RootBlob(); return err },
-				Value:       func(v any) any { return v.(*PacContainer).rootBlob },
+				Load: func(v any) error {
+					v.(*PacContainer)._f_rootBlob = false
+					_, err := v.(*PacContainer).RootBlob()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer).rootBlob },
 			},
 		},
 	}
 	schema.Register[PacContainer](&schemaPacContainer)
 	schemaPacContainer_ContainerFlags = schema.Type{
 		ID:    "pac_container.container_flags",
-		Label: "{bits} {:flags}",
+		Label: "{bits} {this:flags}",
 		Parse: func(s *kaitai.Stream) (any, error) {
 			v := NewPacContainer_ContainerFlags()
 			return v, v.Read(s, nil, nil)
@@ -126,53 +151,76 @@ func init() {
 			},
 			{
 				ID:       "with_lz4",
+				Doc:      "Comes with the LZ4 codec flag. Its purpose is unknown.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacContainer_ContainerFlags).WithLz4(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_ContainerFlags).withLz4 },
+				Load: func(v any) error {
+					v.(*PacContainer_ContainerFlags)._f_withLz4 = false
+					_, err := v.(*PacContainer_ContainerFlags).WithLz4()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_ContainerFlags).withLz4 },
 			},
 			{
 				ID:       "has_parents",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacContainer_ContainerFlags).HasParents(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_ContainerFlags).hasParents },
+				Load: func(v any) error {
+					v.(*PacContainer_ContainerFlags)._f_hasParents = false
+					_, err := v.(*PacContainer_ContainerFlags).HasParents()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_ContainerFlags).hasParents },
 			},
 			{
 				ID:       "has_metadata",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacContainer_ContainerFlags).HasMetadata(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_ContainerFlags).hasMetadata },
+				Load: func(v any) error {
+					v.(*PacContainer_ContainerFlags)._f_hasMetadata = false
+					_, err := v.(*PacContainer_ContainerFlags).HasMetadata()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_ContainerFlags).hasMetadata },
 			},
 		},
 	}
 	schema.Register[PacContainer_ContainerFlags](&schemaPacContainer_ContainerFlags)
 	schemaPacContainer_CodecFlags = schema.Type{
 		ID:    "pac_container.codec_flags",
-		Label: "{bits} {:flags}",
+		Label: "{bits} {this:flags}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacContainer_CodecFlags(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_CodecFlags)._marks },
 		Fields: []schema.Field{
 			{
 				ID:     "bits",
+				Doc:    "Bit 0x008 is set in every known file.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PacContainer_CodecFlags).Bits },
 			},
 			{
 				ID:       "deflate",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacContainer_CodecFlags).Deflate(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_CodecFlags).deflate },
+				Load: func(v any) error {
+					v.(*PacContainer_CodecFlags)._f_deflate = false
+					_, err := v.(*PacContainer_CodecFlags).Deflate()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_CodecFlags).deflate },
 			},
 			{
 				ID:       "lz4",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacContainer_CodecFlags).Lz4(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_CodecFlags).lz4 },
+				Load: func(v any) error {
+					v.(*PacContainer_CodecFlags)._f_lz4 = false
+					_, err := v.(*PacContainer_CodecFlags).Lz4()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_CodecFlags).lz4 },
 			},
 		},
 	}
 	schema.Register[PacContainer_CodecFlags](&schemaPacContainer_CodecFlags)
 	schemaPacContainer_Metadata = schema.Type{
 		ID:    "pac_container.metadata",
+		Doc:   "Four parts in a row from 0x30. Their sizes include padding, which differs\nbetween packers, and an absent part has size 0.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacContainer_Metadata(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_Metadata)._marks },
 		Fields: []schema.Field{
@@ -197,53 +245,85 @@ func init() {
 				ID:       "ofs_root_chunks",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacContainer_Metadata).OfsRootChunks(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_Metadata).ofsRootChunks },
+				Load: func(v any) error {
+					v.(*PacContainer_Metadata)._f_ofsRootChunks = false
+					_, err := v.(*PacContainer_Metadata).OfsRootChunks()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_Metadata).ofsRootChunks },
 			},
 			{
 				ID:       "ofs_strings",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacContainer_Metadata).OfsStrings(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_Metadata).ofsStrings },
+				Load: func(v any) error {
+					v.(*PacContainer_Metadata)._f_ofsStrings = false
+					_, err := v.(*PacContainer_Metadata).OfsStrings()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_Metadata).ofsStrings },
 			},
 			{
 				ID:       "ofs_offset_table",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacContainer_Metadata).OfsOffsetTable(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_Metadata).ofsOffsetTable },
+				Load: func(v any) error {
+					v.(*PacContainer_Metadata)._f_ofsOffsetTable = false
+					_, err := v.(*PacContainer_Metadata).OfsOffsetTable()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_Metadata).ofsOffsetTable },
 			},
 			{
 				ID:       "ofs_end",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacContainer_Metadata).OfsEnd(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_Metadata).ofsEnd },
+				Load: func(v any) error {
+					v.(*PacContainer_Metadata)._f_ofsEnd = false
+					_, err := v.(*PacContainer_Metadata).OfsEnd()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_Metadata).ofsEnd },
 			},
 			{
 				ID:          "parents",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacContainer_Metadata).Parents(); return err },
-				Value:       func(v any) any { return v.(*PacContainer_Metadata).parents },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacContainer_Metadata)._f_parents = false
+					_, err := v.(*PacContainer_Metadata).Parents()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_Metadata).parents },
 			},
 			{
 				ID:          "root_chunks",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacContainer_Metadata).RootChunks(); return err },
-				Value:       func(v any) any { return v.(*PacContainer_Metadata).rootChunks },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacContainer_Metadata)._f_rootChunks = false
+					_, err := v.(*PacContainer_Metadata).RootChunks()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_Metadata).rootChunks },
 			},
 			{
 				ID:          "offset_table",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacContainer_Metadata).OffsetTable(); return err },
-				Value:       func(v any) any { return v.(*PacContainer_Metadata).offsetTable },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacContainer_Metadata)._f_offsetTable = false
+					_, err := v.(*PacContainer_Metadata).OffsetTable()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_Metadata).offsetTable },
 			},
 		},
 	}
 	schema.Register[PacContainer_Metadata](&schemaPacContainer_Metadata)
 	schemaPacContainer_ParentList = schema.Type{
 		ID:    "pac_container.parent_list",
+		Doc:   "The archives that the game loads along with this one, in order.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacContainer_ParentList(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_ParentList)._marks },
 		Fields: []schema.Field{
@@ -257,10 +337,20 @@ func init() {
 				Value:  func(v any) any { return v.(*PacContainer_ParentList).OfsItems },
 			},
 			{
-				ID:       "items",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*PacContainer_ParentList).Items(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_ParentList).items },
+				ID:      "items",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacContainer_ParentList)._item_items(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*PacContainer_ParentList)._f_items = false
+					_, err := v.(*PacContainer_ParentList).Items()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_ParentList).items },
 			},
 		},
 	}
@@ -277,8 +367,14 @@ func init() {
 				Value:  func(v any) any { return v.(*PacContainer_Parent).OfsPath },
 			},
 			{
-				ID:    "path",
-				Load:  func(v any) error { _, err := v.(*PacContainer_Parent).Path(); return err },
+				ID:      "path",
+				Doc:     "Has backslashes and no `.pac`.",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*PacContainer_Parent)._f_path = false
+					_, err := v.(*PacContainer_Parent).Path()
+					return err
+				},
 				Value: func(v any) any { return v.(*PacContainer_Parent).path },
 			},
 		},
@@ -286,6 +382,7 @@ func init() {
 	schema.Register[PacContainer_Parent](&schemaPacContainer_Parent)
 	schemaPacContainer_ChunkTable = schema.Type{
 		ID:    "pac_container.chunk_table",
+		Doc:   "Cuts an LZ4 blob into blocks. It means nothing for a stored blob.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacContainer_ChunkTable(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_ChunkTable)._marks },
 		Fields: []schema.Field{
@@ -295,9 +392,14 @@ func init() {
 				Value:   func(v any) any { return v.(*PacContainer_ChunkTable).NumChunks },
 			},
 			{
-				ID:       "chunks",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PacContainer_ChunkTable).Chunks },
+				ID: "chunks",
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacContainer_ChunkTable)._item_Chunks(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PacContainer_ChunkTable).Chunks },
 			},
 		},
 	}
@@ -314,6 +416,7 @@ func init() {
 			},
 			{
 				ID:    "len_plain",
+				Doc:   "65536 in every chunk but the last.",
 				Value: func(v any) any { return v.(*PacContainer_Chunk).LenPlain },
 			},
 		},
@@ -321,19 +424,27 @@ func init() {
 	schema.Register[PacContainer_Chunk](&schemaPacContainer_Chunk)
 	schemaPacContainer_OffsetTable = schema.Type{
 		ID:    "pac_container.offset_table",
+		Doc:   "Lists the pointers of the parent list, for the game to relocate.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacContainer_OffsetTable(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_OffsetTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "steps",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PacContainer_OffsetTable).Steps },
+				ID: "steps",
+				List: &schema.List{
+					ItemSize: -1,
+					ToEnd:    true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacContainer_OffsetTable)._item_Steps(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PacContainer_OffsetTable).Steps },
 			},
 		},
 	}
 	schema.Register[PacContainer_OffsetTable](&schemaPacContainer_OffsetTable)
 	schemaPacContainer_OffsetStep = schema.Type{
 		ID:    "pac_container.offset_step",
+		Doc:   "A big-endian number whose top two bits give its length: 1, 2 or 4 bytes.\nA zero byte is padding.",
 		Label: "+{distance:dec}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacContainer_OffsetStep(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_OffsetStep)._marks },
@@ -355,9 +466,14 @@ func init() {
 			},
 			{
 				ID:       "distance",
+				Doc:      "Bytes from the previous pointer, or from the start of the file.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacContainer_OffsetStep).Distance(); return err },
-				Value:    func(v any) any { return v.(*PacContainer_OffsetStep).distance },
+				Load: func(v any) error {
+					v.(*PacContainer_OffsetStep)._f_distance = false
+					_, err := v.(*PacContainer_OffsetStep).Distance()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacContainer_OffsetStep).distance },
 			},
 		},
 	}

@@ -224,12 +224,12 @@ func (this *PacImage) OffsetTable() (v *PacImage_OffsetTable, err error) {
 		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
 	at.Enter(22, -1)
-	tmp16, err := at.Bytes(int64(this.LenOffsetTable))
+	tmp16, err := at.Region(int64(this.LenOffsetTable))
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
 	this._raw_offsetTable = tmp16
-	_io__raw_offsetTable := stream.Sub(this._io, this._raw_offsetTable)
+	_io__raw_offsetTable := at.Sub(this._raw_offsetTable)
 	tmp17 := NewPacImage_OffsetTable()
 	err = tmp17.Read(_io__raw_offsetTable, this, this._root)
 	this.offsetTable = tmp17
@@ -378,12 +378,12 @@ func (this *PacImage) Strings() (v *PacImage_StringTable, err error) {
 		return nil, at.FailInstance(err, &this._f_strings)
 	}
 	at.Enter(21, -1)
-	tmp25, err := at.Bytes(int64(this.LenStrings))
+	tmp25, err := at.Region(int64(this.LenStrings))
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_strings)
 	}
 	this._raw_strings = tmp25
-	_io__raw_strings := stream.Sub(this._io, this._raw_strings)
+	_io__raw_strings := at.Sub(this._raw_strings)
 	tmp26 := NewPacImage_StringTable()
 	err = tmp26.Read(_io__raw_strings, this, this._root)
 	this.strings = tmp26
@@ -563,7 +563,7 @@ func (this *PacImage_DataEntry) Read(io *kaitai.Stream, parent *PacImage_Node, r
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp36)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsExtension, this._io, "/types/data_entry/seq/5"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsExtension, this._io, "/types/data_entry/seq/5"), uint64(uint64(tmp36)), false))
 		}
 	}
 	tmp37 := &this._in_Flags
@@ -866,7 +866,7 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp48)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsFragment, this._io, "/types/node/seq/0"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsFragment, this._io, "/types/node/seq/0"), uint64(uint64(tmp48)), false))
 		}
 	}
 	at.Enter(1, -1)
@@ -883,7 +883,7 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp50)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsValue, this._io, "/types/node/seq/1"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsValue, this._io, "/types/node/seq/1"), uint64(uint64(tmp50)), false))
 		}
 	}
 	at.Enter(2, -1)
@@ -900,7 +900,7 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 			return at.Fail(err)
 		}
 		if !(_it <= uint64(tmp52)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsChildren, this._io, "/types/node/seq/2"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsChildren, this._io, "/types/node/seq/2"), uint64(uint64(tmp52)), true))
 		}
 	}
 	at.Enter(3, -1)
@@ -970,18 +970,24 @@ func (this *PacImage_Node) Children() (v []int32, err error) {
 			return nil, at.FailInstance(err, &this._f_children)
 		}
 		at.Touch(10)
-		if this.children, err = stream.List(&at, this.children, int64(this.NumChildren)); err != nil {
-			return v, at.FailInstance(err, &this._f_children)
-		}
-		for i := 0; i < int(this.NumChildren); i++ {
-			_ = i
-			at.Enter(10, len(this.children))
-			tmp59, err := at.S4le()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_children)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumChildren)); err != nil {
+				return v, at.FailInstance(err, &this._f_children)
 			}
-			this.children = append(this.children, tmp59)
-			at.Leave()
+		} else {
+			if this.children, err = stream.List(&at, this.children, int64(this.NumChildren)); err != nil {
+				return v, at.FailInstance(err, &this._f_children)
+			}
+			for i := 0; i < int(this.NumChildren); i++ {
+				_ = i
+				at.Enter(10, len(this.children))
+				tmp59, err := at.S4le()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_children)
+				}
+				this.children = append(this.children, tmp59)
+				at.Leave()
+			}
 		}
 		_, err = at.Jump(_pos)
 		if err != nil {
@@ -1206,21 +1212,35 @@ func (this *PacImage_OffsetTable) Read(io *kaitai.Stream, parent *PacImage, root
 	at.Begin(this._io, &schemaPacImage_OffsetTable, &this._marks, 0)
 
 	at.Touch(0)
-	for i := 0; ; i++ {
-		tmp69, err := this._io.EOF()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
-		if tmp69 {
-			break
-		}
-		tmp70 := NewPacImage_OffsetStep()
-		at.Enter(0, len(this.Steps))
-		err = tmp70.Read(this._io, this, this._root)
-		this.Steps = append(this.Steps, tmp70)
-		at.Leave()
-		if err != nil {
+	} else {
+		this.Steps = nil
+		if err := at.CountAhead(this); err != nil {
 			return at.Fail(err)
+		}
+		this.Steps = nil
+		for i := 0; ; i++ {
+			tmp69, err := at.EOF()
+			if err != nil {
+				return at.Fail(err)
+			}
+			if tmp69 {
+				break
+			}
+			if err := at.Count(i + 1); err != nil {
+				return at.Fail(err)
+			}
+			tmp70 := NewPacImage_OffsetStep()
+			at.Enter(0, len(this.Steps))
+			err = tmp70.Read(this._io, this, this._root)
+			this.Steps = append(this.Steps, tmp70)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -1274,7 +1294,7 @@ func (this *PacImage_Split) Read(io *kaitai.Stream, parent *PacImage_SplitTable,
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp72)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsName, this._io, "/types/split/seq/0"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsName, this._io, "/types/split/seq/0"), uint64(uint64(tmp72)), false))
 		}
 	}
 	tmp73, err := this._parent.LenSplit()
@@ -1383,19 +1403,25 @@ func (this *PacImage_Split) Chunks() (v []*PacImage_Chunk, err error) {
 			return nil, at.FailInstance(err, &this._f_chunks)
 		}
 		at.Touch(7)
-		if this.chunks, err = stream.List(&at, this.chunks, int64(this.NumChunks)); err != nil {
-			return v, at.FailInstance(err, &this._f_chunks)
-		}
-		var batchtmp87 []PacImage_Chunk
-		for i := 0; i < int(this.NumChunks); i++ {
-			_ = i
-			tmp87 := stream.Next(&batchtmp87, int(this.NumChunks)-i)
-			at.Enter(7, len(this.chunks))
-			err = tmp87.Read(this._io, this, this._root)
-			this.chunks = append(this.chunks, tmp87)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_chunks)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumChunks)); err != nil {
+				return v, at.FailInstance(err, &this._f_chunks)
+			}
+		} else {
+			if this.chunks, err = stream.List(&at, this.chunks, int64(this.NumChunks)); err != nil {
+				return v, at.FailInstance(err, &this._f_chunks)
+			}
+			var batchtmp87 []PacImage_Chunk
+			for i := 0; i < int(this.NumChunks); i++ {
+				_ = i
+				tmp87 := stream.Next(&batchtmp87, int(this.NumChunks)-i)
+				at.Enter(7, len(this.chunks))
+				err = tmp87.Read(this._io, this, this._root)
+				this.chunks = append(this.chunks, tmp87)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_chunks)
+				}
 			}
 		}
 		_, err = at.Jump(_pos)
@@ -1493,7 +1519,7 @@ func (this *PacImage_SplitTable) Read(io *kaitai.Stream, parent *PacImage, root 
 			return at.Fail(err)
 		}
 		if !(_it <= uint64(tmp91)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsSplits, this._io, "/types/split_table/seq/1"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsSplits, this._io, "/types/split_table/seq/1"), uint64(uint64(tmp91)), true))
 		}
 	}
 	return at.Fail(err)
@@ -1539,19 +1565,25 @@ func (this *PacImage_SplitTable) Splits() (v []*PacImage_Split, err error) {
 		return nil, at.FailInstance(err, &this._f_splits)
 	}
 	at.Touch(3)
-	if this.splits, err = stream.List(&at, this.splits, int64(this.NumSplits)); err != nil {
-		return v, at.FailInstance(err, &this._f_splits)
-	}
-	var batchtmp94 []PacImage_Split
-	for i := 0; i < int(this.NumSplits); i++ {
-		_ = i
-		tmp94 := stream.Next(&batchtmp94, int(this.NumSplits)-i)
-		at.Enter(3, len(this.splits))
-		err = tmp94.Read(this._io, this, this._root)
-		this.splits = append(this.splits, tmp94)
-		at.Leave()
-		if err != nil {
-			return nil, at.FailInstance(err, &this._f_splits)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumSplits)); err != nil {
+			return v, at.FailInstance(err, &this._f_splits)
+		}
+	} else {
+		if this.splits, err = stream.List(&at, this.splits, int64(this.NumSplits)); err != nil {
+			return v, at.FailInstance(err, &this._f_splits)
+		}
+		var batchtmp94 []PacImage_Split
+		for i := 0; i < int(this.NumSplits); i++ {
+			_ = i
+			tmp94 := stream.Next(&batchtmp94, int(this.NumSplits)-i)
+			at.Enter(3, len(this.splits))
+			err = tmp94.Read(this._io, this, this._root)
+			this.splits = append(this.splits, tmp94)
+			at.Leave()
+			if err != nil {
+				return nil, at.FailInstance(err, &this._f_splits)
+			}
 		}
 	}
 	_, err = at.Jump(_pos)
@@ -1588,21 +1620,35 @@ func (this *PacImage_StringTable) Read(io *kaitai.Stream, parent *PacImage, root
 	at.Begin(this._io, &schemaPacImage_StringTable, &this._marks, 0)
 
 	at.Touch(0)
-	for i := 0; ; i++ {
-		tmp95, err := this._io.EOF()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
-		if tmp95 {
-			break
-		}
-		at.Enter(0, len(this.Items))
-		tmp96, err := at.Strz()
-		if err != nil {
+	} else {
+		this.Items = nil
+		if err := at.CountAhead(this); err != nil {
 			return at.Fail(err)
 		}
-		this.Items = append(this.Items, string(tmp96))
-		at.Leave()
+		this.Items = nil
+		for i := 0; ; i++ {
+			tmp95, err := at.EOF()
+			if err != nil {
+				return at.Fail(err)
+			}
+			if tmp95 {
+				break
+			}
+			if err := at.Count(i + 1); err != nil {
+				return at.Fail(err)
+			}
+			at.Enter(0, len(this.Items))
+			tmp96, err := at.Strz()
+			if err != nil {
+				return at.Fail(err)
+			}
+			this.Items = append(this.Items, string(tmp96))
+			at.Leave()
+		}
 	}
 	return at.Fail(err)
 }
@@ -1678,7 +1724,7 @@ func (this *PacImage_Tree) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 			return at.Fail(err)
 		}
 		if !((this.NumDataNodes == 0) || (_it < uint64(tmp100))) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsNodes, this._io, "/types/tree/seq/2"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsNodes, this._io, "/types/tree/seq/2"), uint64(uint64(tmp100)), false))
 		}
 	}
 	at.Enter(3, -1)
@@ -1695,7 +1741,7 @@ func (this *PacImage_Tree) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 			return at.Fail(err)
 		}
 		if !((this.NumDataNodes == 0) || (_it < uint64(tmp102))) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsDataNodes, this._io, "/types/tree/seq/3"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsDataNodes, this._io, "/types/tree/seq/3"), uint64(uint64(tmp102)), false))
 		}
 	}
 	return at.Fail(err)
@@ -1721,18 +1767,24 @@ func (this *PacImage_Tree) DataNodes() (v []int32, err error) {
 			return nil, at.FailInstance(err, &this._f_dataNodes)
 		}
 		at.Touch(4)
-		if this.dataNodes, err = stream.List(&at, this.dataNodes, int64(this.NumDataNodes)); err != nil {
-			return v, at.FailInstance(err, &this._f_dataNodes)
-		}
-		for i := 0; i < int(this.NumDataNodes); i++ {
-			_ = i
-			at.Enter(4, len(this.dataNodes))
-			tmp103, err := at.S4le()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_dataNodes)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumDataNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_dataNodes)
 			}
-			this.dataNodes = append(this.dataNodes, tmp103)
-			at.Leave()
+		} else {
+			if this.dataNodes, err = stream.List(&at, this.dataNodes, int64(this.NumDataNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_dataNodes)
+			}
+			for i := 0; i < int(this.NumDataNodes); i++ {
+				_ = i
+				at.Enter(4, len(this.dataNodes))
+				tmp103, err := at.S4le()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_dataNodes)
+				}
+				this.dataNodes = append(this.dataNodes, tmp103)
+				at.Leave()
+			}
 		}
 		_, err = at.Jump(_pos)
 		if err != nil {
@@ -1762,19 +1814,25 @@ func (this *PacImage_Tree) Nodes() (v []*PacImage_Node, err error) {
 			return nil, at.FailInstance(err, &this._f_nodes)
 		}
 		at.Touch(5)
-		if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
-			return v, at.FailInstance(err, &this._f_nodes)
-		}
-		var batchtmp104 []PacImage_Node
-		for i := 0; i < int(this.NumNodes); i++ {
-			_ = i
-			tmp104 := stream.Next(&batchtmp104, int(this.NumNodes)-i)
-			at.Enter(5, len(this.nodes))
-			err = tmp104.Read(this._io, this, this._root)
-			this.nodes = append(this.nodes, tmp104)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_nodes)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+		} else {
+			if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+			var batchtmp104 []PacImage_Node
+			for i := 0; i < int(this.NumNodes); i++ {
+				_ = i
+				tmp104 := stream.Next(&batchtmp104, int(this.NumNodes)-i)
+				at.Enter(5, len(this.nodes))
+				err = tmp104.Read(this._io, this, this._root)
+				this.nodes = append(this.nodes, tmp104)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_nodes)
+				}
 			}
 		}
 		_, err = at.Jump(_pos)
@@ -1783,4 +1841,124 @@ func (this *PacImage_Tree) Nodes() (v []*PacImage_Node, err error) {
 		}
 	}
 	return this.nodes, nil
+}
+
+func (this *PacImage_Node) _item_children(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp59, err := at.S4le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp59
+	if item.Keep {
+		this.children = append(this.children, tmp59)
+	}
+	return nil
+}
+
+func (this *PacImage_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp70 := stream.Place[PacImage_OffsetStep](item)
+	*tmp70 = *NewPacImage_OffsetStep()
+	err = tmp70.Read(itemIo, this, this._root)
+	item.Value = tmp70
+	if item.Keep {
+		this.Steps = append(this.Steps, tmp70)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PacImage_Split) _item_chunks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp87 := stream.Place[PacImage_Chunk](item)
+	*tmp87 = *NewPacImage_Chunk()
+	err = tmp87.Read(itemIo, this, this._root)
+	item.Value = tmp87
+	if item.Keep {
+		this.chunks = append(this.chunks, tmp87)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PacImage_SplitTable) _item_splits(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp94 := stream.Place[PacImage_Split](item)
+	*tmp94 = *NewPacImage_Split()
+	err = tmp94.Read(itemIo, this, this._root)
+	item.Value = tmp94
+	if item.Keep {
+		this.splits = append(this.splits, tmp94)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PacImage_StringTable) _item_Items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp96, err := at.Strz()
+	if err != nil {
+		return err
+	}
+	item.Value = string(tmp96)
+	if item.Keep {
+		this.Items = append(this.Items, string(tmp96))
+	}
+	return nil
+}
+
+func (this *PacImage_Tree) _item_dataNodes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp103, err := at.S4le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp103
+	if item.Keep {
+		this.dataNodes = append(this.dataNodes, tmp103)
+	}
+	return nil
+}
+
+func (this *PacImage_Tree) _item_nodes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp104 := stream.Place[PacImage_Node](item)
+	*tmp104 = *NewPacImage_Node()
+	err = tmp104.Read(itemIo, this, this._root)
+	item.Value = tmp104
+	if item.Keep {
+		this.nodes = append(this.nodes, tmp104)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

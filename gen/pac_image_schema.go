@@ -26,21 +26,25 @@ var (
 func init() {
 	schemaPacImage = schema.Type{
 		ID:    "pac_image",
+		Doc:   "An uncompressed table of members: a Sonic Forces archive, one of its split\nfiles, or a blob of a `pac_container` after decompression.\n\nThe type tree maps a resource type to a file tree, and a file tree maps a\nstem to a data entry. A member is named stem, dot, extension. The root image\nnames every member, but holds only a proxy for those that are in a split.\n\nSix sections follow the header in the order of their sizes. Every `ofs_`\nfield counts from the start of the image, and 0 means none.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacImage(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*PacImage)._marks },
 		Fields: []schema.Field{
 			{
 				ID:      "magic",
+				Doc:     "`PACx`, or zeros in version 405.",
 				Expects: "PACx, or four zero bytes",
 				Value:   func(v any) any { return v.(*PacImage).Magic },
 			},
 			{
 				ID:      "version",
+				Doc:     "The images of a 403 container say 402.",
 				Expects: "one of \"301\", \"402\", \"403\", \"405\"",
 				Value:   func(v any) any { return v.(*PacImage).Version },
 			},
 			{
 				ID:    "byte_order",
+				Doc:   "Big-endian images have `B` here, and are not described.",
 				Value: func(v any) any { return v.(*PacImage).ByteOrder },
 			},
 			{
@@ -83,6 +87,7 @@ func init() {
 			},
 			{
 				ID:     "packer_flags",
+				Doc:    "0x108 from the games' packer, 0x008 from community tools.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PacImage).PackerFlags },
 			},
@@ -94,56 +99,85 @@ func init() {
 				ID:       "ofs_split_table",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacImage).OfsSplitTable(); return err },
-				Value:    func(v any) any { return v.(*PacImage).ofsSplitTable },
+				Load: func(v any) error {
+					v.(*PacImage)._f_ofsSplitTable = false
+					_, err := v.(*PacImage).OfsSplitTable()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage).ofsSplitTable },
 			},
 			{
 				ID:       "ofs_entries",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacImage).OfsEntries(); return err },
-				Value:    func(v any) any { return v.(*PacImage).ofsEntries },
+				Load: func(v any) error {
+					v.(*PacImage)._f_ofsEntries = false
+					_, err := v.(*PacImage).OfsEntries()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage).ofsEntries },
 			},
 			{
 				ID:       "ofs_strings",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacImage).OfsStrings(); return err },
-				Value:    func(v any) any { return v.(*PacImage).ofsStrings },
+				Load: func(v any) error {
+					v.(*PacImage)._f_ofsStrings = false
+					_, err := v.(*PacImage).OfsStrings()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage).ofsStrings },
 			},
 			{
 				ID:       "ofs_data",
+				Doc:      "The end of the tables. Only content lies beyond it.",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacImage).OfsData(); return err },
+				Load:     func(v any) error { v.(*PacImage)._f_ofsData = false; _, err := v.(*PacImage).OfsData(); return err },
 				Value:    func(v any) any { return v.(*PacImage).ofsData },
 			},
 			{
 				ID:       "ofs_offset_table",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PacImage).OfsOffsetTable(); return err },
-				Value:    func(v any) any { return v.(*PacImage).ofsOffsetTable },
+				Load: func(v any) error {
+					v.(*PacImage)._f_ofsOffsetTable = false
+					_, err := v.(*PacImage).OfsOffsetTable()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage).ofsOffsetTable },
 			},
 			{
-				ID:    "type_tree",
-				Load:  func(v any) error { _, err := v.(*PacImage).TypeTree(); return err },
-				Value: func(v any) any { return v.(*PacImage).typeTree },
+				ID:      "type_tree",
+				Reaches: true,
+				Load:    func(v any) error { v.(*PacImage)._f_typeTree = false; _, err := v.(*PacImage).TypeTree(); return err },
+				Value:   func(v any) any { return v.(*PacImage).typeTree },
 			},
 			{
 				ID:          "split_table",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacImage).SplitTable(); return err },
-				Value:       func(v any) any { return v.(*PacImage).splitTable },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacImage)._f_splitTable = false
+					_, err := v.(*PacImage).SplitTable()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage).splitTable },
 			},
 			{
-				ID:    "strings",
-				Load:  func(v any) error { _, err := v.(*PacImage).Strings(); return err },
-				Value: func(v any) any { return v.(*PacImage).strings },
+				ID:      "strings",
+				Reaches: true,
+				Load:    func(v any) error { v.(*PacImage)._f_strings = false; _, err := v.(*PacImage).Strings(); return err },
+				Value:   func(v any) any { return v.(*PacImage).strings },
 			},
 			{
-				ID:    "offset_table",
-				Load:  func(v any) error { _, err := v.(*PacImage).OffsetTable(); return err },
+				ID:      "offset_table",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*PacImage)._f_offsetTable = false
+					_, err := v.(*PacImage).OffsetTable()
+					return err
+				},
 				Value: func(v any) any { return v.(*PacImage).offsetTable },
 			},
 		},
@@ -151,38 +185,52 @@ func init() {
 	schema.Register[PacImage](&schemaPacImage)
 	schemaPacImage_ImageKind = schema.Type{
 		ID:    "pac_image.image_kind",
-		Label: "{bits} {:flags}",
+		Label: "{bits} {this:flags}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacImage_ImageKind(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_ImageKind)._marks },
 		Fields: []schema.Field{
 			{
 				ID:     "bits",
+				Doc:    "Bit 8 is often set on a root. Its purpose is unknown.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PacImage_ImageKind).Bits },
 			},
 			{
 				ID:       "is_root",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_ImageKind).IsRoot(); return err },
-				Value:    func(v any) any { return v.(*PacImage_ImageKind).isRoot },
+				Load: func(v any) error {
+					v.(*PacImage_ImageKind)._f_isRoot = false
+					_, err := v.(*PacImage_ImageKind).IsRoot()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_ImageKind).isRoot },
 			},
 			{
 				ID:       "is_split",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_ImageKind).IsSplit(); return err },
-				Value:    func(v any) any { return v.(*PacImage_ImageKind).isSplit },
+				Load: func(v any) error {
+					v.(*PacImage_ImageKind)._f_isSplit = false
+					_, err := v.(*PacImage_ImageKind).IsSplit()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_ImageKind).isSplit },
 			},
 			{
 				ID:       "has_splits",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_ImageKind).HasSplits(); return err },
-				Value:    func(v any) any { return v.(*PacImage_ImageKind).hasSplits },
+				Load: func(v any) error {
+					v.(*PacImage_ImageKind)._f_hasSplits = false
+					_, err := v.(*PacImage_ImageKind).HasSplits()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_ImageKind).hasSplits },
 			},
 		},
 	}
 	schema.Register[PacImage_ImageKind](&schemaPacImage_ImageKind)
 	schemaPacImage_Tree = schema.Type{
 		ID:    "pac_image.tree",
+		Doc:   "A radix tree. Node 0 is the top, and a key is the fragments on the way\ndown to a data node, which is a leaf without a fragment.",
 		Label: "{num_data_nodes:dec} key(s)",
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_Tree)._marks },
 		Fields: []schema.Field{
@@ -209,18 +257,38 @@ func init() {
 			},
 			{
 				ID:          "data_nodes",
+				Doc:         "The index of each data node.",
 				Conditional: true,
-				Repeated:    true,
+				Reaches:     true,
 				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
-				Load:        func(v any) error { _, err := v.(*PacImage_Tree).DataNodes(); return err },
-				Value:       func(v any) any { return v.(*PacImage_Tree).dataNodes },
+				List: &schema.List{
+					ItemSize: 4,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacImage_Tree)._item_dataNodes(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*PacImage_Tree)._f_dataNodes = false
+					_, err := v.(*PacImage_Tree).DataNodes()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_Tree).dataNodes },
 			},
 			{
 				ID:          "nodes",
+				Doc:         "HedgeArcPack counts one node in an empty tree but writes none.",
 				Conditional: true,
-				Repeated:    true,
-				Load:        func(v any) error { _, err := v.(*PacImage_Tree).Nodes(); return err },
-				Value:       func(v any) any { return v.(*PacImage_Tree).nodes },
+				Reaches:     true,
+				List: &schema.List{
+					ItemSize: 40,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PacImage_Tree)._item_nodes(s, item) },
+				},
+				Load: func(v any) error {
+					v.(*PacImage_Tree)._f_nodes = false
+					_, err := v.(*PacImage_Tree).Nodes()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_Tree).nodes },
 			},
 		},
 	}
@@ -252,6 +320,7 @@ func init() {
 			},
 			{
 				ID:    "parent_index",
+				Doc:   "-1 in the top node.",
 				Ref:   &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PacImage_Node).ParentIndex },
 			},
@@ -262,6 +331,7 @@ func init() {
 			},
 			{
 				ID:    "data_index",
+				Doc:   "The node's place in `data_nodes`, or -1.",
 				Value: func(v any) any { return v.(*PacImage_Node).DataIndex },
 			},
 			{
@@ -274,33 +344,59 @@ func init() {
 			},
 			{
 				ID:    "len_prefix",
+				Doc:   "The length of all fragments above this node.",
 				Value: func(v any) any { return v.(*PacImage_Node).LenPrefix },
 			},
 			{
 				ID:          "fragment",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacImage_Node).Fragment(); return err },
-				Value:       func(v any) any { return v.(*PacImage_Node).fragment },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacImage_Node)._f_fragment = false
+					_, err := v.(*PacImage_Node).Fragment()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_Node).fragment },
 			},
 			{
 				ID:          "children",
 				Conditional: true,
-				Repeated:    true,
+				Reaches:     true,
 				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
-				Load:        func(v any) error { _, err := v.(*PacImage_Node).Children(); return err },
-				Value:       func(v any) any { return v.(*PacImage_Node).children },
+				List: &schema.List{
+					ItemSize: 4,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacImage_Node)._item_children(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*PacImage_Node)._f_children = false
+					_, err := v.(*PacImage_Node).Children()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_Node).children },
 			},
 			{
 				ID:          "file_tree",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacImage_Node).FileTree(); return err },
-				Value:       func(v any) any { return v.(*PacImage_Node).fileTree },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacImage_Node)._f_fileTree = false
+					_, err := v.(*PacImage_Node).FileTree()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_Node).fileTree },
 			},
 			{
 				ID:          "entry",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacImage_Node).Entry(); return err },
-				Value:       func(v any) any { return v.(*PacImage_Node).entry },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacImage_Node)._f_entry = false
+					_, err := v.(*PacImage_Node).Entry()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_Node).entry },
 			},
 		},
 	}
@@ -313,11 +409,13 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "entry_id",
+				Doc:    "In 301, the archive id. The games' 403 packer takes the CRC-32 of\neach content that this image holds and hands them to the entries in\norder, proxies included. Community tools write random numbers.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PacImage_DataEntry).EntryId },
 			},
 			{
 				ID:    "len_content",
+				Doc:   "A proxy has the true size as well.",
 				Value: func(v any) any { return v.(*PacImage_DataEntry).LenContent },
 			},
 			{
@@ -345,6 +443,7 @@ func init() {
 			},
 			{
 				ID:    "split_index",
+				Doc:   "With `flags.has_split_index`, the content's split, or -1.",
 				Value: func(v any) any { return v.(*PacImage_DataEntry).SplitIndex },
 			},
 			{
@@ -353,23 +452,34 @@ func init() {
 			},
 			{
 				ID:          "extension",
+				Doc:         "Has no leading dot, but may have others, as in `anm.pxd`.",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacImage_DataEntry).Extension(); return err },
-				Value:       func(v any) any { return v.(*PacImage_DataEntry).extension },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacImage_DataEntry)._f_extension = false
+					_, err := v.(*PacImage_DataEntry).Extension()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_DataEntry).extension },
 			},
 			{
 				ID:          "content",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*PacImage_DataEntry).Content(); return err },
-				Value:       func(v any) any { return v.(*PacImage_DataEntry).content },
+				Load: func(v any) error {
+					v.(*PacImage_DataEntry)._f_content = false
+					_, err := v.(*PacImage_DataEntry).Content()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_DataEntry).content },
 			},
 		},
 	}
 	schema.Register[PacImage_DataEntry](&schemaPacImage_DataEntry)
 	schemaPacImage_EntryFlags = schema.Type{
 		ID:    "pac_image.entry_flags",
-		Label: "{bits} {:flags}",
+		Label: "{bits} {this:flags}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacImage_EntryFlags(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_EntryFlags)._marks },
 		Fields: []schema.Field{
@@ -381,20 +491,33 @@ func init() {
 			{
 				ID:       "is_proxy",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_EntryFlags).IsProxy(); return err },
-				Value:    func(v any) any { return v.(*PacImage_EntryFlags).isProxy },
+				Load: func(v any) error {
+					v.(*PacImage_EntryFlags)._f_isProxy = false
+					_, err := v.(*PacImage_EntryFlags).IsProxy()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_EntryFlags).isProxy },
 			},
 			{
 				ID:       "is_bina",
+				Doc:      "The content is a BINA file.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_EntryFlags).IsBina(); return err },
-				Value:    func(v any) any { return v.(*PacImage_EntryFlags).isBina },
+				Load: func(v any) error {
+					v.(*PacImage_EntryFlags)._f_isBina = false
+					_, err := v.(*PacImage_EntryFlags).IsBina()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_EntryFlags).isBina },
 			},
 			{
 				ID:       "has_split_index",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_EntryFlags).HasSplitIndex(); return err },
-				Value:    func(v any) any { return v.(*PacImage_EntryFlags).hasSplitIndex },
+				Load: func(v any) error {
+					v.(*PacImage_EntryFlags)._f_hasSplitIndex = false
+					_, err := v.(*PacImage_EntryFlags).HasSplitIndex()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_EntryFlags).hasSplitIndex },
 			},
 		},
 	}
@@ -416,15 +539,30 @@ func init() {
 			},
 			{
 				ID:       "len_split",
+				Doc:      "No flag tells the 24-byte entries of deflate from the others.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_SplitTable).LenSplit(); return err },
-				Value:    func(v any) any { return v.(*PacImage_SplitTable).lenSplit },
+				Load: func(v any) error {
+					v.(*PacImage_SplitTable)._f_lenSplit = false
+					_, err := v.(*PacImage_SplitTable).LenSplit()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_SplitTable).lenSplit },
 			},
 			{
-				ID:       "splits",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_SplitTable).Splits(); return err },
-				Value:    func(v any) any { return v.(*PacImage_SplitTable).splits },
+				ID:      "splits",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: -1,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacImage_SplitTable)._item_splits(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*PacImage_SplitTable)._f_splits = false
+					_, err := v.(*PacImage_SplitTable).Splits()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_SplitTable).splits },
 			},
 		},
 	}
@@ -453,6 +591,7 @@ func init() {
 			},
 			{
 				ID:          "ofs_blob",
+				Doc:         "Counts from the start of the container file, not of this image.",
 				Conditional: true,
 				Format:      "hex",
 				Value:       func(v any) any { return v.(*PacImage_Split).OfsBlob },
@@ -470,16 +609,33 @@ func init() {
 			},
 			{
 				ID:          "name",
+				Doc:         "In 301, a file beside the root. In a container, only a label.",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PacImage_Split).Name(); return err },
-				Value:       func(v any) any { return v.(*PacImage_Split).name },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PacImage_Split)._f_name = false
+					_, err := v.(*PacImage_Split).Name()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_Split).name },
 			},
 			{
 				ID:          "chunks",
+				Doc:         "Cuts an LZ4 blob into blocks. It means nothing for a stored blob.",
 				Conditional: true,
-				Repeated:    true,
-				Load:        func(v any) error { _, err := v.(*PacImage_Split).Chunks(); return err },
-				Value:       func(v any) any { return v.(*PacImage_Split).chunks },
+				Reaches:     true,
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacImage_Split)._item_chunks(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*PacImage_Split)._f_chunks = false
+					_, err := v.(*PacImage_Split).Chunks()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_Split).chunks },
 			},
 		},
 	}
@@ -503,32 +659,47 @@ func init() {
 	schema.Register[PacImage_Chunk](&schemaPacImage_Chunk)
 	schemaPacImage_StringTable = schema.Type{
 		ID:    "pac_image.string_table",
+		Doc:   "Each string once. The padding at the end reads as empty strings.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacImage_StringTable(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_StringTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "items",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PacImage_StringTable).Items },
+				ID: "items",
+				List: &schema.List{
+					ItemSize: -1,
+					ToEnd:    true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacImage_StringTable)._item_Items(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PacImage_StringTable).Items },
 			},
 		},
 	}
 	schema.Register[PacImage_StringTable](&schemaPacImage_StringTable)
 	schemaPacImage_OffsetTable = schema.Type{
 		ID:    "pac_image.offset_table",
+		Doc:   "Lists every pointer that is not 0, for the game to relocate.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacImage_OffsetTable(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_OffsetTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "steps",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PacImage_OffsetTable).Steps },
+				ID: "steps",
+				List: &schema.List{
+					ItemSize: -1,
+					ToEnd:    true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PacImage_OffsetTable)._item_Steps(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PacImage_OffsetTable).Steps },
 			},
 		},
 	}
 	schema.Register[PacImage_OffsetTable](&schemaPacImage_OffsetTable)
 	schemaPacImage_OffsetStep = schema.Type{
 		ID:    "pac_image.offset_step",
+		Doc:   "A big-endian number whose top two bits give its length: 1, 2 or 4 bytes.\nA zero byte is padding.",
 		Label: "+{distance:dec}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPacImage_OffsetStep(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_OffsetStep)._marks },
@@ -550,9 +721,14 @@ func init() {
 			},
 			{
 				ID:       "distance",
+				Doc:      "Bytes from the previous pointer, or from the start of the image.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PacImage_OffsetStep).Distance(); return err },
-				Value:    func(v any) any { return v.(*PacImage_OffsetStep).distance },
+				Load: func(v any) error {
+					v.(*PacImage_OffsetStep)._f_distance = false
+					_, err := v.(*PacImage_OffsetStep).Distance()
+					return err
+				},
+				Value: func(v any) any { return v.(*PacImage_OffsetStep).distance },
 			},
 		},
 	}

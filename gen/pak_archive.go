@@ -92,19 +92,25 @@ func (this *PakArchive) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakA
 		}
 	}
 	at.Touch(2)
-	if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp5 []PakArchive_Entry
-	for i := 0; i < int(this.NumEntries); i++ {
-		_ = i
-		tmp5 := stream.Next(&batchtmp5, int(this.NumEntries)-i)
-		at.Enter(2, len(this.Entries))
-		err = tmp5.Read(this._io, this, this._root)
-		this.Entries = append(this.Entries, tmp5)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumEntries)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp5 []PakArchive_Entry
+		for i := 0; i < int(this.NumEntries); i++ {
+			_ = i
+			tmp5 := stream.Next(&batchtmp5, int(this.NumEntries)-i)
+			at.Enter(2, len(this.Entries))
+			err = tmp5.Read(this._io, this, this._root)
+			this.Entries = append(this.Entries, tmp5)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Enter(3, -1)
@@ -201,6 +207,7 @@ func (this *PakArchive) OfsNameData() (v int64, err error) {
 	return this.ofsNameData, nil
 }
 
+// OfsTrailer is an instance. 12 bytes before the end, unless bytes were appended after the trailer.
 func (this *PakArchive) OfsTrailer() (v int64, err error) {
 	if this._f_ofsTrailer {
 		return this.ofsTrailer, nil
@@ -209,11 +216,45 @@ func (this *PakArchive) OfsTrailer() (v int64, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive, &this._marks, 9)
 	this.ofsTrailer = v // drops what a failed call left
-	tmp15, err := stream.Size(this._io)
+	var tmp15 int64
+	var tmp16 bool
+	tmp18, err := this.Stream()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTrailer)
 	}
-	this.ofsTrailer = int64(int64(tmp15 - 12))
+	tmp17 := tmp18.OfsBlocks
+	tmp19, err := stream.Size(this._io)
+	if err != nil {
+		return 0, at.FailInstance(err, &this._f_ofsTrailer)
+	}
+	if int64(tmp17[len(tmp17)-1])+12 < int64(tmp19) {
+		tmp20, err := this.Stream()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_ofsTrailer)
+		}
+		tmp21, err := tmp20.NextTag()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_ofsTrailer)
+		}
+		tmp16 = bytes.Equal(tmp21, []uint8{67, 82, 67, 48})
+	} else {
+		tmp16 = false
+	}
+	if tmp16 {
+		tmp23, err := this.Stream()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_ofsTrailer)
+		}
+		tmp22 := tmp23.OfsBlocks
+		tmp15 = int64(tmp22[len(tmp22)-1])
+	} else {
+		tmp24, err := stream.Size(this._io)
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_ofsTrailer)
+		}
+		tmp15 = int64(tmp24 - 12)
+	}
+	this.ofsTrailer = int64(int64(tmp15))
 	return this.ofsTrailer, nil
 }
 
@@ -230,22 +271,22 @@ func (this *PakArchive) Stream() (v *PakArchive_BlockTable, err error) {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
 	at.Detour(this._io, _pos)
-	tmp16, err := this.OfsNameData()
+	tmp25, err := this.OfsNameData()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	tmp17, err := this.LenNameData()
+	tmp26, err := this.LenNameData()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	_, err = at.Jump(int64(tmp16 + tmp17))
+	_, err = at.Jump(int64(tmp25 + tmp26))
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	tmp18 := NewPakArchive_BlockTable()
+	tmp27 := NewPakArchive_BlockTable()
 	at.Enter(8, -1)
-	err = tmp18.Read(this._io, this, this._root)
-	this.stream = tmp18
+	err = tmp27.Read(this._io, this, this._root)
+	this.stream = tmp27
 	at.Leave()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
@@ -270,18 +311,18 @@ func (this *PakArchive) Trailer() (v *PakArchive_Trailer, err error) {
 		return nil, at.FailInstance(err, &this._f_trailer)
 	}
 	at.Detour(this._io, _pos)
-	tmp19, err := this.OfsTrailer()
+	tmp28, err := this.OfsTrailer()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailer)
 	}
-	_, err = at.Jump(int64(tmp19))
+	_, err = at.Jump(int64(tmp28))
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailer)
 	}
-	tmp20 := NewPakArchive_Trailer()
+	tmp29 := NewPakArchive_Trailer()
 	at.Enter(10, -1)
-	err = tmp20.Read(this._io, this, this._root)
-	this.trailer = tmp20
+	err = tmp29.Read(this._io, this, this._root)
+	this.trailer = tmp29
 	at.Leave()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailer)
@@ -338,11 +379,11 @@ func (this *PakArchive_Block) Data() (v []byte, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_Block, &this._marks, 1)
 	this.data = v // drops what a failed call left
-	tmp21, err := stream.Size(this._io)
+	tmp30, err := stream.Size(this._io)
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_data)
 	}
-	if (this.OfsStart <= this.OfsEnd) && (int64(this.OfsEnd) <= tmp21) {
+	if (this.OfsStart <= this.OfsEnd) && (int64(this.OfsEnd) <= tmp30) {
 		_pos, err := stream.Pos(this._io)
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
@@ -352,16 +393,16 @@ func (this *PakArchive_Block) Data() (v []byte, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
 		}
-		tmp22, err := this.LenData()
+		tmp31, err := this.LenData()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
 		}
 		at.Enter(1, -1)
-		tmp23, err := at.Payload(int64(tmp22))
+		tmp32, err := at.Payload(int64(tmp31))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
 		}
-		this.data = tmp23
+		this.data = tmp32
 		at.Leave()
 		_, err = at.Jump(_pos)
 		if err != nil {
@@ -391,10 +432,12 @@ type PakArchive_BlockTable struct {
 	_root          *PakArchive
 	_parent        *PakArchive
 	blocks         []*PakArchive_Block
+	nextTag        []byte
 	numBlocks      int64
 	ofsTableEnd    int64
 	_marks         *schema.Marks
 	_f_blocks      bool
+	_f_nextTag     bool
 	_f_numBlocks   bool
 	_f_ofsTableEnd bool
 }
@@ -415,53 +458,59 @@ func (this *PakArchive_BlockTable) Read(io *kaitai.Stream, parent *PakArchive, r
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 0)
 
 	at.Enter(0, -1)
-	tmp24, err := at.U4le()
+	tmp33, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.BlockSize = uint32(tmp24)
+	this.BlockSize = uint32(tmp33)
 	at.Leave()
 	if !(this.BlockSize >= 1) {
 		return at.Fail(kaitai.NewValidationLessThanError(1, this.BlockSize, this._io, "/types/block_table/seq/0"))
 	}
 	at.Enter(1, -1)
-	tmp25, err := at.U4le()
+	tmp34, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenStream = uint32(tmp25)
+	this.LenStream = uint32(tmp34)
 	at.Leave()
 	{
 		_it := this.LenStream
-		tmp26, err := stream.Size(this._io)
+		tmp35, err := stream.Size(this._io)
 		if err != nil {
 			return at.Fail(err)
 		}
-		tmp27, err := stream.Pos(this._io)
+		tmp36, err := stream.Pos(this._io)
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize)+1)*4 <= tmp26-tmp27) {
+		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize)+1)*4 <= int64(tmp35-tmp36)) {
 			return at.Fail(kaitai.NewValidationExprError(this.LenStream, this._io, "/types/block_table/seq/1"))
 		}
 	}
-	tmp28, err := this.NumBlocks()
+	tmp37, err := this.NumBlocks()
 	if err != nil {
 		return at.Fail(err)
 	}
 	at.Touch(2)
-	if this.OfsBlocks, err = stream.List(&at, this.OfsBlocks, int64(tmp28+1)); err != nil {
-		return at.Fail(err)
-	}
-	for i := 0; i < int(tmp28+1); i++ {
-		_ = i
-		at.Enter(2, len(this.OfsBlocks))
-		tmp29, err := at.U4le()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(tmp37+1)); err != nil {
 			return at.Fail(err)
 		}
-		this.OfsBlocks = append(this.OfsBlocks, tmp29)
-		at.Leave()
+	} else {
+		if this.OfsBlocks, err = stream.List(&at, this.OfsBlocks, int64(tmp37+1)); err != nil {
+			return at.Fail(err)
+		}
+		for i := 0; i < int(tmp37+1); i++ {
+			_ = i
+			at.Enter(2, len(this.OfsBlocks))
+			tmp38, err := at.U4le()
+			if err != nil {
+				return at.Fail(err)
+			}
+			this.OfsBlocks = append(this.OfsBlocks, tmp38)
+			at.Leave()
+		}
 	}
 	return at.Fail(err)
 }
@@ -474,28 +523,74 @@ func (this *PakArchive_BlockTable) Blocks() (v []*PakArchive_Block, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 5)
 	this.blocks = v // drops what a failed call left
-	tmp30, err := this.NumBlocks()
+	tmp39, err := this.NumBlocks()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_blocks)
 	}
 	at.Touch(5)
-	if this.blocks, err = stream.List(&at, this.blocks, int64(tmp30)); err != nil {
-		return v, at.FailInstance(err, &this._f_blocks)
-	}
-	var batchtmp31 []PakArchive_Block
-	for i := 0; i < int(tmp30); i++ {
-		_ = i
-		tmp31 := stream.Next(&batchtmp31, int(tmp30)-i)
-		*tmp31 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
-		at.Enter(5, len(this.blocks))
-		err = tmp31.Read(this._io, this, this._root)
-		this.blocks = append(this.blocks, tmp31)
-		at.Leave()
-		if err != nil {
-			return nil, at.FailInstance(err, &this._f_blocks)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(tmp39)); err != nil {
+			return v, at.FailInstance(err, &this._f_blocks)
+		}
+	} else {
+		if this.blocks, err = stream.List(&at, this.blocks, int64(tmp39)); err != nil {
+			return v, at.FailInstance(err, &this._f_blocks)
+		}
+		var batchtmp40 []PakArchive_Block
+		for i := 0; i < int(tmp39); i++ {
+			_ = i
+			tmp40 := stream.Next(&batchtmp40, int(tmp39)-i)
+			*tmp40 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
+			at.Enter(5, len(this.blocks))
+			err = tmp40.Read(this._io, this, this._root)
+			this.blocks = append(this.blocks, tmp40)
+			at.Leave()
+			if err != nil {
+				return nil, at.FailInstance(err, &this._f_blocks)
+			}
 		}
 	}
 	return this.blocks, nil
+}
+
+// NextTag is an instance. What follows the last block, if that is more than a trailer.
+func (this *PakArchive_BlockTable) NextTag() (v []byte, err error) {
+	if this._f_nextTag {
+		return this.nextTag, nil
+	}
+	this._f_nextTag = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 6)
+	this.nextTag = v // drops what a failed call left
+	tmp41 := this.OfsBlocks
+	tmp42, err := stream.Size(this._io)
+	if err != nil {
+		return nil, at.FailInstance(err, &this._f_nextTag)
+	}
+	if int64(tmp41[len(tmp41)-1])+12 < tmp42 {
+		_pos, err := stream.Pos(this._io)
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_nextTag)
+		}
+		at.Detour(this._io, _pos)
+		tmp43 := this.OfsBlocks
+		_, err = at.Jump(int64(tmp43[len(tmp43)-1]))
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_nextTag)
+		}
+		at.Enter(6, -1)
+		tmp44, err := at.Bytes(int64(4))
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_nextTag)
+		}
+		this.nextTag = tmp44
+		at.Leave()
+		_, err = at.Jump(_pos)
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_nextTag)
+		}
+	}
+	return this.nextTag, nil
 }
 
 func (this *PakArchive_BlockTable) NumBlocks() (v int64, err error) {
@@ -516,19 +611,19 @@ func (this *PakArchive_BlockTable) OfsTableEnd() (v int64, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 4)
 	this.ofsTableEnd = v // drops what a failed call left
-	tmp32, err := this._parent.OfsNameData()
+	tmp45, err := this._parent.OfsNameData()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
-	tmp33, err := this._parent.LenNameData()
+	tmp46, err := this._parent.LenNameData()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
-	tmp34, err := this.NumBlocks()
+	tmp47, err := this.NumBlocks()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
-	this.ofsTableEnd = int64(int64(((tmp32 + tmp33) + 12) + tmp34*4))
+	this.ofsTableEnd = int64(int64(((tmp45 + tmp46) + 12) + tmp47*4))
 	return this.ofsTableEnd, nil
 }
 
@@ -563,39 +658,39 @@ func (this *PakArchive_Entry) Read(io *kaitai.Stream, parent *PakArchive, root *
 	at.Begin(this._io, &schemaPakArchive_Entry, &this._marks, 0)
 
 	at.Enter(0, -1)
-	tmp35, err := at.U4le()
+	tmp48, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NameCrc = uint32(tmp35)
+	this.NameCrc = uint32(tmp48)
 	at.Leave()
 	at.Enter(1, -1)
-	tmp36, err := at.U4le()
+	tmp49, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.OfsName = uint32(tmp36)
+	this.OfsName = uint32(tmp49)
 	at.Leave()
 	at.Enter(2, -1)
-	tmp37, err := at.U4le()
+	tmp50, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.OfsContent = uint32(tmp37)
+	this.OfsContent = uint32(tmp50)
 	at.Leave()
 	at.Enter(3, -1)
-	tmp38, err := at.U4le()
+	tmp51, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenContent = uint32(tmp38)
+	this.LenContent = uint32(tmp51)
 	at.Leave()
 	return at.Fail(err)
 }
 
 // PakArchive_Trailer is pak_archive.trailer in the specs.
 //
-// The last 12 bytes. A file that is cut short has other bytes here.
+// The end of the archive. A file that is cut short has other bytes here.
 type PakArchive_Trailer struct {
 	Tag []byte
 	// Of all that comes before the trailer.
@@ -624,28 +719,80 @@ func (this *PakArchive_Trailer) Read(io *kaitai.Stream, parent *PakArchive, root
 	at.Begin(this._io, &schemaPakArchive_Trailer, &this._marks, 0)
 
 	at.Enter(0, -1)
-	tmp39, err := at.Bytes(int64(4))
+	tmp52, err := at.Bytes(int64(4))
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Tag = tmp39
+	this.Tag = tmp52
 	at.Leave()
 	if !(bytes.Equal(this.Tag, []uint8{67, 82, 67, 48})) {
 		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{67, 82, 67, 48}, this.Tag, this._io, "/types/trailer/seq/0"))
 	}
 	at.Enter(1, -1)
-	tmp40, err := at.U4le()
+	tmp53, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Crc = uint32(tmp40)
+	this.Crc = uint32(tmp53)
 	at.Leave()
 	at.Enter(2, -1)
-	tmp41, err := at.U4le()
+	tmp54, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenBody = uint32(tmp41)
+	this.LenBody = uint32(tmp54)
 	at.Leave()
 	return at.Fail(err)
+}
+
+func (this *PakArchive) _item_Entries(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp5 := stream.Place[PakArchive_Entry](item)
+	*tmp5 = *NewPakArchive_Entry()
+	err = tmp5.Read(itemIo, this, this._root)
+	item.Value = tmp5
+	if item.Keep {
+		this.Entries = append(this.Entries, tmp5)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PakArchive_BlockTable) _item_OfsBlocks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp38, err := at.U4le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp38
+	if item.Keep {
+		this.OfsBlocks = append(this.OfsBlocks, tmp38)
+	}
+	return nil
+}
+
+func (this *PakArchive_BlockTable) _item_blocks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp40 := stream.Place[PakArchive_Block](item)
+	*tmp40 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
+	err = tmp40.Read(itemIo, this, this._root)
+	item.Value = tmp40
+	if item.Keep {
+		this.blocks = append(this.blocks, tmp40)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

@@ -19,6 +19,7 @@ var (
 func init() {
 	schemaPakArchive = schema.Type{
 		ID:    "pak_archive",
+		Doc:   "The members are joined into one stream, which is cut into blocks that are\ncompressed one by one: with Brotli in 0006, with an unknown codec in 0005.\n`pak_names` describes the name table once it is decompressed.\n\nBoth kinds of checksum are CRC-32C that starts at 0 and has no final xor.\n\nNo file from the game has confirmed this layout.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPakArchive(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*PakArchive)._marks },
 		Fields: []schema.Field{
@@ -33,12 +34,17 @@ func init() {
 				Value:   func(v any) any { return v.(*PakArchive).NumEntries },
 			},
 			{
-				ID:       "entries",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PakArchive).Entries },
+				ID:  "entries",
+				Doc: "Packers sort them by `name_crc`.",
+				List: &schema.List{
+					ItemSize: 16,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PakArchive)._item_Entries(s, item) },
+				},
+				Value: func(v any) any { return v.(*PakArchive).Entries },
 			},
 			{
 				ID:    "len_names_packed",
+				Doc:   "Unless it is below `len_names`, the name table is stored.",
 				Value: func(v any) any { return v.(*PakArchive).LenNamesPacked },
 			},
 			{
@@ -49,38 +55,58 @@ func init() {
 				ID:       "ofs_name_data",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PakArchive).OfsNameData(); return err },
-				Value:    func(v any) any { return v.(*PakArchive).ofsNameData },
+				Load: func(v any) error {
+					v.(*PakArchive)._f_ofsNameData = false
+					_, err := v.(*PakArchive).OfsNameData()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive).ofsNameData },
 			},
 			{
 				ID:       "len_name_data",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PakArchive).LenNameData(); return err },
-				Value:    func(v any) any { return v.(*PakArchive).lenNameData },
+				Load: func(v any) error {
+					v.(*PakArchive)._f_lenNameData = false
+					_, err := v.(*PakArchive).LenNameData()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive).lenNameData },
 			},
 			{
 				ID:          "name_data",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*PakArchive).NameData(); return err },
-				Value:       func(v any) any { return v.(*PakArchive).nameData },
+				Load: func(v any) error {
+					v.(*PakArchive)._f_nameData = false
+					_, err := v.(*PakArchive).NameData()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive).nameData },
 			},
 			{
-				ID:    "stream",
-				Load:  func(v any) error { _, err := v.(*PakArchive).Stream(); return err },
-				Value: func(v any) any { return v.(*PakArchive).stream },
+				ID:      "stream",
+				Reaches: true,
+				Load:    func(v any) error { v.(*PakArchive)._f_stream = false; _, err := v.(*PakArchive).Stream(); return err },
+				Value:   func(v any) any { return v.(*PakArchive).stream },
 			},
 			{
 				ID:       "ofs_trailer",
+				Doc:      "12 bytes before the end, unless bytes were appended after the trailer.",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PakArchive).OfsTrailer(); return err },
-				Value:    func(v any) any { return v.(*PakArchive).ofsTrailer },
+				Load: func(v any) error {
+					v.(*PakArchive)._f_ofsTrailer = false
+					_, err := v.(*PakArchive).OfsTrailer()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive).ofsTrailer },
 			},
 			{
-				ID:    "trailer",
-				Load:  func(v any) error { _, err := v.(*PakArchive).Trailer(); return err },
-				Value: func(v any) any { return v.(*PakArchive).trailer },
+				ID:      "trailer",
+				Reaches: true,
+				Load:    func(v any) error { v.(*PakArchive)._f_trailer = false; _, err := v.(*PakArchive).Trailer(); return err },
+				Value:   func(v any) any { return v.(*PakArchive).trailer },
 			},
 		},
 	}
@@ -94,17 +120,20 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "name_crc",
+				Doc:    "Of the name as it is stored, without its NUL.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PakArchive_Entry).NameCrc },
 			},
 			{
 				ID:     "ofs_name",
+				Doc:    "Counts from the start of the decompressed name table.",
 				Format: "hex",
 				Ref:    &schema.Ref{List: "", Negative: "", Layer: "names", Type: "name"},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).OfsName },
 			},
 			{
 				ID:     "ofs_content",
+				Doc:    "Counts from the start of the decompressed stream.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PakArchive_Entry).OfsContent },
 			},
@@ -122,6 +151,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "block_size",
+				Doc:   "What each block but the last expands to.",
 				Value: func(v any) any { return v.(*PakArchive_BlockTable).BlockSize },
 			},
 			{
@@ -130,57 +160,106 @@ func init() {
 				Value:   func(v any) any { return v.(*PakArchive_BlockTable).LenStream },
 			},
 			{
-				ID:       "ofs_blocks",
-				Repeated: true,
-				Format:   "hex",
-				Value:    func(v any) any { return v.(*PakArchive_BlockTable).OfsBlocks },
+				ID:     "ofs_blocks",
+				Doc:    "From the start of the file. The last is the end of the last block.",
+				Format: "hex",
+				List: &schema.List{
+					ItemSize: 4,
+					Used:     true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PakArchive_BlockTable)._item_OfsBlocks(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PakArchive_BlockTable).OfsBlocks },
 			},
 			{
 				ID:       "num_blocks",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PakArchive_BlockTable).NumBlocks(); return err },
-				Value:    func(v any) any { return v.(*PakArchive_BlockTable).numBlocks },
+				Load: func(v any) error {
+					v.(*PakArchive_BlockTable)._f_numBlocks = false
+					_, err := v.(*PakArchive_BlockTable).NumBlocks()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive_BlockTable).numBlocks },
 			},
 			{
 				ID:       "ofs_table_end",
+				Doc:      "No block may start before it.",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PakArchive_BlockTable).OfsTableEnd(); return err },
-				Value:    func(v any) any { return v.(*PakArchive_BlockTable).ofsTableEnd },
+				Load: func(v any) error {
+					v.(*PakArchive_BlockTable)._f_ofsTableEnd = false
+					_, err := v.(*PakArchive_BlockTable).OfsTableEnd()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive_BlockTable).ofsTableEnd },
 			},
 			{
 				ID:       "blocks",
 				Computed: true,
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*PakArchive_BlockTable).Blocks(); return err },
-				Value:    func(v any) any { return v.(*PakArchive_BlockTable).blocks },
+				Reaches:  true,
+				List: &schema.List{
+					ItemSize: 0,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PakArchive_BlockTable)._item_blocks(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*PakArchive_BlockTable)._f_blocks = false
+					_, err := v.(*PakArchive_BlockTable).Blocks()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive_BlockTable).blocks },
+			},
+			{
+				ID:          "next_tag",
+				Doc:         "What follows the last block, if that is more than a trailer.",
+				Conditional: true,
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PakArchive_BlockTable)._f_nextTag = false
+					_, err := v.(*PakArchive_BlockTable).NextTag()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive_BlockTable).nextTag },
 			},
 		},
 	}
 	schema.Register[PakArchive_BlockTable](&schemaPakArchive_BlockTable)
 	schemaPakArchive_Block = schema.Type{
 		ID:    "pak_archive.block",
+		Doc:   "No flag marks a stored block. One that takes `block_size` bytes is\nstored. A short last block that takes as many bytes as it must give is\nstored unless it decodes to exactly that many. Any other is compressed.",
 		Label: "{len_data:dec} bytes",
 		Marks: func(v any) *schema.Marks { return v.(*PakArchive_Block)._marks },
 		Fields: []schema.Field{
 			{
 				ID:       "len_data",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PakArchive_Block).LenData(); return err },
-				Value:    func(v any) any { return v.(*PakArchive_Block).lenData },
+				Load: func(v any) error {
+					v.(*PakArchive_Block)._f_lenData = false
+					_, err := v.(*PakArchive_Block).LenData()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive_Block).lenData },
 			},
 			{
 				ID:          "data",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*PakArchive_Block).Data(); return err },
-				Value:       func(v any) any { return v.(*PakArchive_Block).data },
+				Load: func(v any) error {
+					v.(*PakArchive_Block)._f_data = false
+					_, err := v.(*PakArchive_Block).Data()
+					return err
+				},
+				Value: func(v any) any { return v.(*PakArchive_Block).data },
 			},
 		},
 	}
 	schema.Register[PakArchive_Block](&schemaPakArchive_Block)
 	schemaPakArchive_Trailer = schema.Type{
 		ID:    "pak_archive.trailer",
+		Doc:   "The end of the archive. A file that is cut short has other bytes here.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPakArchive_Trailer(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PakArchive_Trailer)._marks },
 		Fields: []schema.Field{
@@ -191,11 +270,13 @@ func init() {
 			},
 			{
 				ID:     "crc",
+				Doc:    "Of all that comes before the trailer.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PakArchive_Trailer).Crc },
 			},
 			{
 				ID:    "len_body",
+				Doc:   "The size of the file without the trailer.",
 				Value: func(v any) any { return v.(*PakArchive_Trailer).LenBody },
 			},
 		},

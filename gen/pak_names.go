@@ -38,21 +38,35 @@ func (this *PakNames) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakNam
 	at.Begin(this._io, &schemaPakNames, &this._marks, 0)
 
 	at.Touch(0)
-	for i := 0; ; i++ {
-		tmp1, err := this._io.EOF()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
-		if tmp1 {
-			break
-		}
-		tmp2 := NewPakNames_Name()
-		at.Enter(0, len(this.Names))
-		err = tmp2.Read(this._io, this, this._root)
-		this.Names = append(this.Names, tmp2)
-		at.Leave()
-		if err != nil {
+	} else {
+		this.Names = nil
+		if err := at.CountAhead(this); err != nil {
 			return at.Fail(err)
+		}
+		this.Names = nil
+		for i := 0; ; i++ {
+			tmp1, err := at.EOF()
+			if err != nil {
+				return at.Fail(err)
+			}
+			if tmp1 {
+				break
+			}
+			if err := at.Count(i + 1); err != nil {
+				return at.Fail(err)
+			}
+			tmp2 := NewPakNames_Name()
+			at.Enter(0, len(this.Names))
+			err = tmp2.Read(this._io, this, this._root)
+			this.Names = append(this.Names, tmp2)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -91,4 +105,22 @@ func (this *PakNames_Name) Read(io *kaitai.Stream, parent *PakNames, root *PakNa
 	this.Text = string(tmp3)
 	at.Leave()
 	return at.Fail(err)
+}
+
+func (this *PakNames) _item_Names(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp2 := stream.Place[PakNames_Name](item)
+	*tmp2 = *NewPakNames_Name()
+	err = tmp2.Read(itemIo, this, this._root)
+	item.Value = tmp2
+	if item.Keep {
+		this.Names = append(this.Names, tmp2)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

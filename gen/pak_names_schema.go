@@ -16,13 +16,18 @@ var (
 func init() {
 	schemaPakNames = schema.Type{
 		ID:    "pak_names",
+		Doc:   "The name table of a `pak_archive`, decompressed. An entry finds its name by\noffset, so the order here need not be that of the entries.\n\nNo file from the game has confirmed this layout.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPakNames(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*PakNames)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "names",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PakNames).Names },
+				ID: "names",
+				List: &schema.List{
+					ItemSize: -1,
+					ToEnd:    true,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PakNames)._item_Names(s, item) },
+				},
+				Value: func(v any) any { return v.(*PakNames).Names },
 			},
 		},
 	}
@@ -35,6 +40,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "text",
+				Doc:   "A path with forward slashes, normally in UTF-8.",
 				Value: func(v any) any { return v.(*PakNames_Name).Text },
 			},
 		},

@@ -18,6 +18,7 @@ var (
 func init() {
 	schemaPccExportPrefix = schema.Type{
 		ID:    "pcc_export_prefix",
+		Doc:   "The start of an export's data. Unless the export is a class, a list of\n`pcc_property` follows. A package does not say which imported classes are\ncomponents, so a reader tries both ways and takes the one that leads to a list.",
 		Marks: func(v any) *schema.Marks { return v.(*PccExportPrefix)._marks },
 		Fields: []schema.Field{
 			{
@@ -33,6 +34,7 @@ func init() {
 			{
 				ID:          "template_owner_class",
 				Conditional: true,
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
 				Value:       func(v any) any { return v.(*PccExportPrefix).TemplateOwnerClass },
 			},
 			{
@@ -57,10 +59,12 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "node",
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).Node },
 			},
 			{
 				ID:    "state_node",
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).StateNode },
 			},
 			{
@@ -79,6 +83,7 @@ func init() {
 			},
 			{
 				ID:    "state_count",
+				Doc:   "Always 0 in a saved package.",
 				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).StateCount },
 			},
 			{
@@ -115,6 +120,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "index",
+				Ref:   &schema.Ref{List: "names", Negative: "", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PccExportPrefix_NameRef).Index },
 			},
 			{

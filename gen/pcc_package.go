@@ -340,19 +340,25 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 		}
 	}
 	at.Touch(20)
-	if this.Generations, err = stream.List(&at, this.Generations, int64(this.NumGenerations)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp29 []PccPackage_Generation
-	for i := 0; i < int(this.NumGenerations); i++ {
-		_ = i
-		tmp29 := stream.Next(&batchtmp29, int(this.NumGenerations)-i)
-		at.Enter(20, len(this.Generations))
-		err = tmp29.Read(this._io, this, this._root)
-		this.Generations = append(this.Generations, tmp29)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumGenerations)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Generations, err = stream.List(&at, this.Generations, int64(this.NumGenerations)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp29 []PccPackage_Generation
+		for i := 0; i < int(this.NumGenerations); i++ {
+			_ = i
+			tmp29 := stream.Next(&batchtmp29, int(this.NumGenerations)-i)
+			at.Enter(20, len(this.Generations))
+			err = tmp29.Read(this._io, this, this._root)
+			this.Generations = append(this.Generations, tmp29)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Enter(21, -1)
@@ -390,18 +396,24 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 		tmp32 = tmp34
 	}
 	at.Touch(23)
-	if this.Bioware, err = stream.List(&at, this.Bioware, int64(tmp32)); err != nil {
-		return at.Fail(err)
-	}
-	for i := 0; i < int(tmp32); i++ {
-		_ = i
-		at.Enter(23, len(this.Bioware))
-		tmp36, err := at.S4le()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(tmp32)); err != nil {
 			return at.Fail(err)
 		}
-		this.Bioware = append(this.Bioware, tmp36)
-		at.Leave()
+	} else {
+		if this.Bioware, err = stream.List(&at, this.Bioware, int64(tmp32)); err != nil {
+			return at.Fail(err)
+		}
+		for i := 0; i < int(tmp32); i++ {
+			_ = i
+			at.Enter(23, len(this.Bioware))
+			tmp36, err := at.S4le()
+			if err != nil {
+				return at.Fail(err)
+			}
+			this.Bioware = append(this.Bioware, tmp36)
+			at.Leave()
+		}
 	}
 	at.Enter(24, -1)
 	tmp37, err := at.U4le()
@@ -432,19 +444,25 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 		}
 	}
 	at.Touch(26)
-	if this.Chunks, err = stream.List(&at, this.Chunks, int64(this.NumChunks)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp41 []PccPackage_ChunkEntry
-	for i := 0; i < int(this.NumChunks); i++ {
-		_ = i
-		tmp41 := stream.Next(&batchtmp41, int(this.NumChunks)-i)
-		at.Enter(26, len(this.Chunks))
-		err = tmp41.Read(this._io, this, this._root)
-		this.Chunks = append(this.Chunks, tmp41)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumChunks)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Chunks, err = stream.List(&at, this.Chunks, int64(this.NumChunks)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp41 []PccPackage_ChunkEntry
+		for i := 0; i < int(this.NumChunks); i++ {
+			_ = i
+			tmp41 := stream.Next(&batchtmp41, int(this.NumChunks)-i)
+			at.Enter(26, len(this.Chunks))
+			err = tmp41.Read(this._io, this, this._root)
+			this.Chunks = append(this.Chunks, tmp41)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Enter(27, -1)
@@ -500,19 +518,25 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 	}
 	if tmp49 != PccPackage_Game__Me1 {
 		at.Touch(30)
-		if this.AdditionalPackages, err = stream.List(&at, this.AdditionalPackages, int64(this.NumAdditionalPackages)); err != nil {
-			return at.Fail(err)
-		}
-		var batchtmp50 []PccPackage_UnrealString
-		for i := 0; i < int(this.NumAdditionalPackages); i++ {
-			_ = i
-			tmp50 := stream.Next(&batchtmp50, int(this.NumAdditionalPackages)-i)
-			at.Enter(30, len(this.AdditionalPackages))
-			err = tmp50.Read(this._io, this, this._root)
-			this.AdditionalPackages = append(this.AdditionalPackages, tmp50)
-			at.Leave()
-			if err != nil {
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumAdditionalPackages)); err != nil {
 				return at.Fail(err)
+			}
+		} else {
+			if this.AdditionalPackages, err = stream.List(&at, this.AdditionalPackages, int64(this.NumAdditionalPackages)); err != nil {
+				return at.Fail(err)
+			}
+			var batchtmp50 []PccPackage_UnrealString
+			for i := 0; i < int(this.NumAdditionalPackages); i++ {
+				_ = i
+				tmp50 := stream.Next(&batchtmp50, int(this.NumAdditionalPackages)-i)
+				at.Enter(30, len(this.AdditionalPackages))
+				err = tmp50.Read(this._io, this, this._root)
+				this.AdditionalPackages = append(this.AdditionalPackages, tmp50)
+				at.Leave()
+				if err != nil {
+					return at.Fail(err)
+				}
 			}
 		}
 	}
@@ -576,19 +600,25 @@ func (this *PccPackage) Exports() (v []*PccPackage_ExportEntry, err error) {
 			return nil, at.FailInstance(err, &this._f_exports)
 		}
 		at.Touch(36)
-		if this.exports, err = stream.List(&at, this.exports, int64(this.NumExports)); err != nil {
-			return v, at.FailInstance(err, &this._f_exports)
-		}
-		var batchtmp53 []PccPackage_ExportEntry
-		for i := 0; i < int(this.NumExports); i++ {
-			_ = i
-			tmp53 := stream.Next(&batchtmp53, int(this.NumExports)-i)
-			at.Enter(36, len(this.exports))
-			err = tmp53.Read(this._io, this, this._root)
-			this.exports = append(this.exports, tmp53)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_exports)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumExports)); err != nil {
+				return v, at.FailInstance(err, &this._f_exports)
+			}
+		} else {
+			if this.exports, err = stream.List(&at, this.exports, int64(this.NumExports)); err != nil {
+				return v, at.FailInstance(err, &this._f_exports)
+			}
+			var batchtmp53 []PccPackage_ExportEntry
+			for i := 0; i < int(this.NumExports); i++ {
+				_ = i
+				tmp53 := stream.Next(&batchtmp53, int(this.NumExports)-i)
+				at.Enter(36, len(this.exports))
+				err = tmp53.Read(this._io, this, this._root)
+				this.exports = append(this.exports, tmp53)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_exports)
+				}
 			}
 		}
 		_, err = at.Jump(_pos)
@@ -657,19 +687,25 @@ func (this *PccPackage) Imports() (v []*PccPackage_ImportEntry, err error) {
 			return nil, at.FailInstance(err, &this._f_imports)
 		}
 		at.Touch(35)
-		if this.imports, err = stream.List(&at, this.imports, int64(this.NumImports)); err != nil {
-			return v, at.FailInstance(err, &this._f_imports)
-		}
-		var batchtmp59 []PccPackage_ImportEntry
-		for i := 0; i < int(this.NumImports); i++ {
-			_ = i
-			tmp59 := stream.Next(&batchtmp59, int(this.NumImports)-i)
-			at.Enter(35, len(this.imports))
-			err = tmp59.Read(this._io, this, this._root)
-			this.imports = append(this.imports, tmp59)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_imports)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumImports)); err != nil {
+				return v, at.FailInstance(err, &this._f_imports)
+			}
+		} else {
+			if this.imports, err = stream.List(&at, this.imports, int64(this.NumImports)); err != nil {
+				return v, at.FailInstance(err, &this._f_imports)
+			}
+			var batchtmp59 []PccPackage_ImportEntry
+			for i := 0; i < int(this.NumImports); i++ {
+				_ = i
+				tmp59 := stream.Next(&batchtmp59, int(this.NumImports)-i)
+				at.Enter(35, len(this.imports))
+				err = tmp59.Read(this._io, this, this._root)
+				this.imports = append(this.imports, tmp59)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_imports)
+				}
 			}
 		}
 		_, err = at.Jump(_pos)
@@ -729,19 +765,25 @@ func (this *PccPackage) Names() (v []*PccPackage_NameEntry, err error) {
 			return nil, at.FailInstance(err, &this._f_names)
 		}
 		at.Touch(34)
-		if this.names, err = stream.List(&at, this.names, int64(this.NumNames)); err != nil {
-			return v, at.FailInstance(err, &this._f_names)
-		}
-		var batchtmp62 []PccPackage_NameEntry
-		for i := 0; i < int(this.NumNames); i++ {
-			_ = i
-			tmp62 := stream.Next(&batchtmp62, int(this.NumNames)-i)
-			at.Enter(34, len(this.names))
-			err = tmp62.Read(this._io, this, this._root)
-			this.names = append(this.names, tmp62)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_names)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumNames)); err != nil {
+				return v, at.FailInstance(err, &this._f_names)
+			}
+		} else {
+			if this.names, err = stream.List(&at, this.names, int64(this.NumNames)); err != nil {
+				return v, at.FailInstance(err, &this._f_names)
+			}
+			var batchtmp62 []PccPackage_NameEntry
+			for i := 0; i < int(this.NumNames); i++ {
+				_ = i
+				tmp62 := stream.Next(&batchtmp62, int(this.NumNames)-i)
+				at.Enter(34, len(this.names))
+				err = tmp62.Read(this._io, this, this._root)
+				this.names = append(this.names, tmp62)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_names)
+				}
 			}
 		}
 		_, err = at.Jump(_pos)
@@ -769,7 +811,7 @@ func (this *PccPackage) Trailers() (v *PccPackage_Trailers, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailers)
 	}
-	_, err = at.Jump(int64(tmp63 - 24))
+	_, err = at.Jump(int64(int64(tmp63) - 24))
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailers)
 	}
@@ -912,7 +954,7 @@ func (this *PccPackage_Chunk) Read(io *kaitai.Stream, parent *PccPackage_ChunkEn
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize))*8 <= tmp71-tmp72) {
+		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize))*8 <= int64(tmp71-tmp72)) {
 			return at.Fail(kaitai.NewValidationExprError(this.LenPlain, this._io, "/types/chunk/seq/3"))
 		}
 	}
@@ -921,19 +963,25 @@ func (this *PccPackage_Chunk) Read(io *kaitai.Stream, parent *PccPackage_ChunkEn
 		return at.Fail(err)
 	}
 	at.Touch(4)
-	if this.Blocks, err = stream.List(&at, this.Blocks, int64(tmp73)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp74 []PccPackage_Block
-	for i := 0; i < int(tmp73); i++ {
-		_ = i
-		tmp74 := stream.Next(&batchtmp74, int(tmp73)-i)
-		at.Enter(4, len(this.Blocks))
-		err = tmp74.Read(this._io, this, this._root)
-		this.Blocks = append(this.Blocks, tmp74)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(tmp73)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Blocks, err = stream.List(&at, this.Blocks, int64(tmp73)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp74 []PccPackage_Block
+		for i := 0; i < int(tmp73); i++ {
+			_ = i
+			tmp74 := stream.Next(&batchtmp74, int(tmp73)-i)
+			at.Enter(4, len(this.Blocks))
+			err = tmp74.Read(this._io, this, this._root)
+			this.Blocks = append(this.Blocks, tmp74)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	tmp75, err := stream.Size(this._io)
@@ -1268,19 +1316,25 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	}
 	if !(tmp98) {
 		at.Touch(9)
-		if this.Components, err = stream.List(&at, this.Components, int64(this.NumComponents)); err != nil {
-			return at.Fail(err)
-		}
-		var batchtmp99 []PccPackage_Component
-		for i := 0; i < int(this.NumComponents); i++ {
-			_ = i
-			tmp99 := stream.Next(&batchtmp99, int(this.NumComponents)-i)
-			at.Enter(9, len(this.Components))
-			err = tmp99.Read(this._io, this, this._root)
-			this.Components = append(this.Components, tmp99)
-			at.Leave()
-			if err != nil {
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumComponents)); err != nil {
 				return at.Fail(err)
+			}
+		} else {
+			if this.Components, err = stream.List(&at, this.Components, int64(this.NumComponents)); err != nil {
+				return at.Fail(err)
+			}
+			var batchtmp99 []PccPackage_Component
+			for i := 0; i < int(this.NumComponents); i++ {
+				_ = i
+				tmp99 := stream.Next(&batchtmp99, int(this.NumComponents)-i)
+				at.Enter(9, len(this.Components))
+				err = tmp99.Read(this._io, this, this._root)
+				this.Components = append(this.Components, tmp99)
+				at.Leave()
+				if err != nil {
+					return at.Fail(err)
+				}
 			}
 		}
 	}
@@ -1317,18 +1371,24 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 		}
 	}
 	at.Touch(12)
-	if this.NetObjectCounts, err = stream.List(&at, this.NetObjectCounts, int64(this.NumNetObjectCounts)); err != nil {
-		return at.Fail(err)
-	}
-	for i := 0; i < int(this.NumNetObjectCounts); i++ {
-		_ = i
-		at.Enter(12, len(this.NetObjectCounts))
-		tmp104, err := at.S4le()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumNetObjectCounts)); err != nil {
 			return at.Fail(err)
 		}
-		this.NetObjectCounts = append(this.NetObjectCounts, tmp104)
-		at.Leave()
+	} else {
+		if this.NetObjectCounts, err = stream.List(&at, this.NetObjectCounts, int64(this.NumNetObjectCounts)); err != nil {
+			return at.Fail(err)
+		}
+		for i := 0; i < int(this.NumNetObjectCounts); i++ {
+			_ = i
+			at.Enter(12, len(this.NetObjectCounts))
+			tmp104, err := at.S4le()
+			if err != nil {
+				return at.Fail(err)
+			}
+			this.NetObjectCounts = append(this.NetObjectCounts, tmp104)
+			at.Leave()
+		}
 	}
 	at.Enter(13, -1)
 	tmp105, err := at.Bytes(int64(16))
@@ -1363,7 +1423,7 @@ func (this *PccPackage_ExportEntry) Data() (v []byte, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_data)
 	}
-	if int64(this.OfsData)+int64(this.LenData) <= tmp107 {
+	if (int64(this.OfsData)+int64(this.LenData) <= tmp107) || at.ReadsPayloads() {
 		_pos, err := stream.Pos(this._io)
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
@@ -2013,12 +2073,14 @@ type PccPackage_Trailers struct {
 	explorerData       []byte
 	explorerTag        []byte
 	hasModderMarker    bool
+	isPresent          bool
 	lenExplorerData    uint32
 	ofsExplorerTag     int64
 	_marks             *schema.Marks
 	_f_explorerData    bool
 	_f_explorerTag     bool
 	_f_hasModderMarker bool
+	_f_isPresent       bool
 	_f_lenExplorerData bool
 	_f_ofsExplorerTag  bool
 }
@@ -2055,7 +2117,7 @@ func (this *PccPackage_Trailers) ExplorerData() (v []byte, err error) {
 	}
 	this._f_explorerData = true
 	var at stream.Frame
-	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 5)
+	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 6)
 	this.explorerData = v // drops what a failed call left
 	var tmp131 bool
 	tmp132, err := this.ExplorerTag()
@@ -2097,7 +2159,7 @@ func (this *PccPackage_Trailers) ExplorerData() (v []byte, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
-		at.Enter(5, -1)
+		at.Enter(6, -1)
 		tmp138, err := at.Payload(int64(tmp137))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_explorerData)
@@ -2157,6 +2219,27 @@ func (this *PccPackage_Trailers) HasModderMarker() (v bool, err error) {
 	return this.hasModderMarker, nil
 }
 
+// IsPresent is an instance. If not, these are only the last bytes of the package's own data.
+func (this *PccPackage_Trailers) IsPresent() (v bool, err error) {
+	if this._f_isPresent {
+		return this.isPresent, nil
+	}
+	this._f_isPresent = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 4)
+	this.isPresent = v // drops what a failed call left
+	tmp141, err := this.HasModderMarker()
+	if err != nil {
+		return false, at.FailInstance(err, &this._f_isPresent)
+	}
+	tmp142, err := this.ExplorerTag()
+	if err != nil {
+		return false, at.FailInstance(err, &this._f_isPresent)
+	}
+	this.isPresent = bool(((tmp141) || (bytes.Equal(tmp142, []uint8{76, 69, 67, 76}))))
+	return this.isPresent, nil
+}
+
 // LenExplorerData is an instance. Present if the tag is `LECL`.
 func (this *PccPackage_Trailers) LenExplorerData() (v uint32, err error) {
 	if this._f_lenExplorerData {
@@ -2164,32 +2247,32 @@ func (this *PccPackage_Trailers) LenExplorerData() (v uint32, err error) {
 	}
 	this._f_lenExplorerData = true
 	var at stream.Frame
-	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 4)
+	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 5)
 	this.lenExplorerData = v // drops what a failed call left
-	tmp141, err := this.ExplorerTag()
+	tmp143, err := this.ExplorerTag()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_lenExplorerData)
 	}
-	if bytes.Equal(tmp141, []uint8{76, 69, 67, 76}) {
+	if bytes.Equal(tmp143, []uint8{76, 69, 67, 76}) {
 		_pos, err := stream.Pos(this._io)
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
 		at.Detour(this._io, _pos)
-		tmp142, err := this.OfsExplorerTag()
+		tmp144, err := this.OfsExplorerTag()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
-		_, err = at.Jump(int64(tmp142 - 4))
+		_, err = at.Jump(int64(tmp144 - 4))
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
-		at.Enter(4, -1)
-		tmp143, err := at.U4le()
+		at.Enter(5, -1)
+		tmp145, err := at.U4le()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}
-		this.lenExplorerData = tmp143
+		this.lenExplorerData = tmp145
 		at.Leave()
 		_, err = at.Jump(_pos)
 		if err != nil {
@@ -2207,21 +2290,21 @@ func (this *PccPackage_Trailers) OfsExplorerTag() (v int64, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccPackage_Trailers, &this._marks, 2)
 	this.ofsExplorerTag = v // drops what a failed call left
-	tmp144, err := stream.Size(this._io)
+	tmp146, err := stream.Size(this._io)
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsExplorerTag)
 	}
-	var tmp145 int64
-	tmp146, err := this.HasModderMarker()
+	var tmp147 int64
+	tmp148, err := this.HasModderMarker()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsExplorerTag)
 	}
-	if tmp146 {
-		tmp145 = int64(28)
+	if tmp148 {
+		tmp147 = int64(28)
 	} else {
-		tmp145 = int64(4)
+		tmp147 = int64(4)
 	}
-	this.ofsExplorerTag = int64(int64(tmp144 - tmp145))
+	this.ofsExplorerTag = int64(int64(tmp146 - tmp147))
 	return this.ofsExplorerTag, nil
 }
 
@@ -2255,22 +2338,14 @@ func (this *PccPackage_UnrealString) Read(io *kaitai.Stream, parent kaitai.Struc
 	at.Begin(this._io, &schemaPccPackage_UnrealString, &this._marks, 0)
 
 	at.Enter(0, -1)
-	tmp147, err := at.S4le()
+	tmp149, err := at.S4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenText = int32(tmp147)
+	this.LenText = int32(tmp149)
 	at.Leave()
 	{
 		_it := this.LenText
-		tmp148, err := stream.Size(this._io)
-		if err != nil {
-			return at.Fail(err)
-		}
-		tmp149, err := stream.Pos(this._io)
-		if err != nil {
-			return at.Fail(err)
-		}
 		tmp150, err := stream.Size(this._io)
 		if err != nil {
 			return at.Fail(err)
@@ -2279,36 +2354,44 @@ func (this *PccPackage_UnrealString) Read(io *kaitai.Stream, parent kaitai.Struc
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !((int64(_it) <= tmp148-tmp149) && (int64(_it)*-2 <= tmp150-tmp151)) {
+		tmp152, err := stream.Size(this._io)
+		if err != nil {
+			return at.Fail(err)
+		}
+		tmp153, err := stream.Pos(this._io)
+		if err != nil {
+			return at.Fail(err)
+		}
+		if !((int64(_it) <= int64(tmp150-tmp151)) && (int64(_it)*-2 <= int64(tmp152-tmp153))) {
 			return at.Fail(kaitai.NewValidationExprError(this.LenText, this._io, "/types/unreal_string/seq/0"))
 		}
 	}
 	if this.LenText > 0 {
 		at.Enter(1, -1)
-		tmp152, err := at.Bytes(int64(this.LenText))
+		tmp154, err := at.Bytes(int64(this.LenText))
 		if err != nil {
 			return at.Fail(err)
 		}
-		tmp152 = kaitai.BytesTerminate(tmp152, 0, false)
-		tmp153, err := stream.Latin1(tmp152)
+		tmp154 = kaitai.BytesTerminate(tmp154, 0, false)
+		tmp155, err := stream.Latin1(tmp154)
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.Latin1 = tmp153
+		this.Latin1 = tmp155
 		at.Leave()
 	}
 	if this.LenText < 0 {
 		at.Enter(2, -1)
-		tmp154, err := at.Bytes(int64(int64(this.LenText) * -2))
+		tmp156, err := at.Bytes(int64(int64(this.LenText) * -2))
 		if err != nil {
 			return at.Fail(err)
 		}
-		tmp154 = kaitai.BytesTerminateMulti(tmp154, []uint8{0, 0}, false)
-		tmp155, err := stream.UTF16LE(tmp154)
+		tmp156 = kaitai.BytesTerminateMulti(tmp156, []uint8{0, 0}, false)
+		tmp157, err := stream.UTF16LE(tmp156)
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.Utf16 = tmp155
+		this.Utf16 = tmp157
 		at.Leave()
 	}
 	return at.Fail(err)
@@ -2319,18 +2402,194 @@ func (this *PccPackage_UnrealString) Text() (v string, err error) {
 		return this.text, nil
 	}
 	this._f_text = true
-	var tmp156 string
+	var tmp158 string
 	if this.LenText < 0 {
-		tmp156 = this.Utf16
+		tmp158 = this.Utf16
 	} else {
-		var tmp157 string
+		var tmp159 string
 		if this.LenText > 0 {
-			tmp157 = this.Latin1
+			tmp159 = this.Latin1
 		} else {
-			tmp157 = ""
+			tmp159 = ""
 		}
-		tmp156 = tmp157
+		tmp158 = tmp159
 	}
-	this.text = string(tmp156)
+	this.text = string(tmp158)
 	return this.text, nil
+}
+
+func (this *PccPackage) _item_Generations(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp29 := stream.Place[PccPackage_Generation](item)
+	*tmp29 = *NewPccPackage_Generation()
+	err = tmp29.Read(itemIo, this, this._root)
+	item.Value = tmp29
+	if item.Keep {
+		this.Generations = append(this.Generations, tmp29)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccPackage) _item_Bioware(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp36, err := at.S4le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp36
+	if item.Keep {
+		this.Bioware = append(this.Bioware, tmp36)
+	}
+	return nil
+}
+
+func (this *PccPackage) _item_Chunks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp41 := stream.Place[PccPackage_ChunkEntry](item)
+	*tmp41 = *NewPccPackage_ChunkEntry()
+	err = tmp41.Read(itemIo, this, this._root)
+	item.Value = tmp41
+	if item.Keep {
+		this.Chunks = append(this.Chunks, tmp41)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccPackage) _item_AdditionalPackages(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp50 := stream.Place[PccPackage_UnrealString](item)
+	*tmp50 = *NewPccPackage_UnrealString()
+	err = tmp50.Read(itemIo, this, this._root)
+	item.Value = tmp50
+	if item.Keep {
+		this.AdditionalPackages = append(this.AdditionalPackages, tmp50)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccPackage) _item_exports(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp53 := stream.Place[PccPackage_ExportEntry](item)
+	*tmp53 = *NewPccPackage_ExportEntry()
+	err = tmp53.Read(itemIo, this, this._root)
+	item.Value = tmp53
+	if item.Keep {
+		this.exports = append(this.exports, tmp53)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccPackage) _item_imports(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp59 := stream.Place[PccPackage_ImportEntry](item)
+	*tmp59 = *NewPccPackage_ImportEntry()
+	err = tmp59.Read(itemIo, this, this._root)
+	item.Value = tmp59
+	if item.Keep {
+		this.imports = append(this.imports, tmp59)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccPackage) _item_names(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp62 := stream.Place[PccPackage_NameEntry](item)
+	*tmp62 = *NewPccPackage_NameEntry()
+	err = tmp62.Read(itemIo, this, this._root)
+	item.Value = tmp62
+	if item.Keep {
+		this.names = append(this.names, tmp62)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccPackage_Chunk) _item_Blocks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp74 := stream.Place[PccPackage_Block](item)
+	*tmp74 = *NewPccPackage_Block()
+	err = tmp74.Read(itemIo, this, this._root)
+	item.Value = tmp74
+	if item.Keep {
+		this.Blocks = append(this.Blocks, tmp74)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccPackage_ExportEntry) _item_Components(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp99 := stream.Place[PccPackage_Component](item)
+	*tmp99 = *NewPccPackage_Component()
+	err = tmp99.Read(itemIo, this, this._root)
+	item.Value = tmp99
+	if item.Keep {
+		this.Components = append(this.Components, tmp99)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccPackage_ExportEntry) _item_NetObjectCounts(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp104, err := at.S4le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp104
+	if item.Keep {
+		this.NetObjectCounts = append(this.NetObjectCounts, tmp104)
+	}
+	return nil
 }

@@ -29,6 +29,7 @@ var (
 func init() {
 	schemaPccPackage = schema.Type{
 		ID:    "pcc_package",
+		Doc:   "An Unreal Engine 3 package as BioWare writes it, compressed or not.\n\nA compressed package is a summary and chunks. Decompressed, it is a plain\npackage: the summary without its chunk table, then the name, import, export\nand depends tables, then the exports' data. This spec reads both, and shows\nthe tables when there are no chunks. All offsets but `ofs_chunk` count from\nthe start of the plain package.\n\nAn object reference is an `s4`: 0 for nothing, n for the nth export, and -n\nfor the nth import.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccPackage(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage)._marks },
 		Fields: []schema.Field{
@@ -47,6 +48,7 @@ func init() {
 			},
 			{
 				ID:    "len_header",
+				Doc:   "The summary and all tables, so where the exports' data begins.",
 				Value: func(v any) any { return v.(*PccPackage).LenHeader },
 			},
 			{
@@ -127,9 +129,14 @@ func init() {
 				Value:   func(v any) any { return v.(*PccPackage).NumGenerations },
 			},
 			{
-				ID:       "generations",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccPackage).Generations },
+				ID: "generations",
+				List: &schema.List{
+					ItemSize: 12,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccPackage)._item_Generations(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccPackage).Generations },
 			},
 			{
 				ID:    "engine_version",
@@ -140,12 +147,17 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage).CookerVersion },
 			},
 			{
-				ID:       "bioware",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccPackage).Bioware },
+				ID:  "bioware",
+				Doc: "Build numbers and other values of unknown meaning.",
+				List: &schema.List{
+					ItemSize: 4,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_Bioware(s, item) },
+				},
+				Value: func(v any) any { return v.(*PccPackage).Bioware },
 			},
 			{
 				ID:    "compression",
+				Doc:   "May be set in a package that has no chunks, and so is plain.",
 				Value: func(v any) any { return v.(*PccPackage).Compression },
 			},
 			{
@@ -154,9 +166,13 @@ func init() {
 				Value:   func(v any) any { return v.(*PccPackage).NumChunks },
 			},
 			{
-				ID:       "chunks",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccPackage).Chunks },
+				ID:      "chunks",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 16,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_Chunks(s, item) },
+				},
+				Value: func(v any) any { return v.(*PccPackage).Chunks },
 			},
 			{
 				ID:     "package_source",
@@ -176,59 +192,91 @@ func init() {
 			},
 			{
 				ID:          "additional_packages",
+				Doc:         "Only the master file of a level lists any.",
 				Conditional: true,
-				Repeated:    true,
-				Value:       func(v any) any { return v.(*PccPackage).AdditionalPackages },
+				List: &schema.List{
+					ItemSize: -1,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccPackage)._item_AdditionalPackages(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccPackage).AdditionalPackages },
 			},
 			{
 				ID:       "game",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage).Game(); return err },
+				Load:     func(v any) error { v.(*PccPackage)._f_game = false; _, err := v.(*PccPackage).Game(); return err },
 				Value:    func(v any) any { return v.(*PccPackage).game },
 			},
 			{
 				ID:       "is_new_layout",
+				Doc:      "The Legendary Edition runs all three games on ME3's engine.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage).IsNewLayout(); return err },
-				Value:    func(v any) any { return v.(*PccPackage).isNewLayout },
+				Load: func(v any) error {
+					v.(*PccPackage)._f_isNewLayout = false
+					_, err := v.(*PccPackage).IsNewLayout()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage).isNewLayout },
 			},
 			{
 				ID:       "is_game3",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage).IsGame3(); return err },
+				Load:     func(v any) error { v.(*PccPackage)._f_isGame3 = false; _, err := v.(*PccPackage).IsGame3(); return err },
 				Value:    func(v any) any { return v.(*PccPackage).isGame3 },
 			},
 			{
 				ID:          "names",
 				Conditional: true,
-				Repeated:    true,
-				Load:        func(v any) error { _, err := v.(*PccPackage).Names(); return err },
-				Value:       func(v any) any { return v.(*PccPackage).names },
+				Reaches:     true,
+				List: &schema.List{
+					ItemSize: -1,
+					Used:     true,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_names(s, item) },
+				},
+				Load:  func(v any) error { v.(*PccPackage)._f_names = false; _, err := v.(*PccPackage).Names(); return err },
+				Value: func(v any) any { return v.(*PccPackage).names },
 			},
 			{
 				ID:          "imports",
 				Conditional: true,
-				Repeated:    true,
-				Load:        func(v any) error { _, err := v.(*PccPackage).Imports(); return err },
-				Value:       func(v any) any { return v.(*PccPackage).imports },
+				Reaches:     true,
+				List: &schema.List{
+					ItemSize: 28,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_imports(s, item) },
+				},
+				Load:  func(v any) error { v.(*PccPackage)._f_imports = false; _, err := v.(*PccPackage).Imports(); return err },
+				Value: func(v any) any { return v.(*PccPackage).imports },
 			},
 			{
 				ID:          "exports",
 				Conditional: true,
-				Repeated:    true,
-				Load:        func(v any) error { _, err := v.(*PccPackage).Exports(); return err },
-				Value:       func(v any) any { return v.(*PccPackage).exports },
+				Reaches:     true,
+				List: &schema.List{
+					ItemSize: -1,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_exports(s, item) },
+				},
+				Load:  func(v any) error { v.(*PccPackage)._f_exports = false; _, err := v.(*PccPackage).Exports(); return err },
+				Value: func(v any) any { return v.(*PccPackage).exports },
 			},
 			{
 				ID:          "depends",
+				Doc:         "An empty list for each export, though some tools write only one.",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*PccPackage).Depends(); return err },
+				Load:        func(v any) error { v.(*PccPackage)._f_depends = false; _, err := v.(*PccPackage).Depends(); return err },
 				Value:       func(v any) any { return v.(*PccPackage).depends },
 			},
 			{
-				ID:    "trailers",
-				Load:  func(v any) error { _, err := v.(*PccPackage).Trailers(); return err },
+				ID:      "trailers",
+				Reaches: true,
+				ShownIf: "is_present",
+				Load: func(v any) error {
+					v.(*PccPackage)._f_trailers = false
+					_, err := v.(*PccPackage).Trailers()
+					return err
+				},
 				Value: func(v any) any { return v.(*PccPackage).trailers },
 			},
 		},
@@ -258,6 +306,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:      "len_text",
+				Doc:     "Characters, the final NUL included. Negative for UTF-16.",
 				Expects: "a string that ends before the data does",
 				Value:   func(v any) any { return v.(*PccPackage_UnrealString).LenText },
 			},
@@ -274,15 +323,20 @@ func init() {
 			{
 				ID:       "text",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_UnrealString).Text(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_UnrealString).text },
+				Load: func(v any) error {
+					v.(*PccPackage_UnrealString)._f_text = false
+					_, err := v.(*PccPackage_UnrealString).Text()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_UnrealString).text },
 			},
 		},
 	}
 	schema.Register[PccPackage_UnrealString](&schemaPccPackage_UnrealString)
 	schemaPccPackage_PackageFlags = schema.Type{
 		ID:    "pcc_package.package_flags",
-		Label: "{bits} {:flags}",
+		Doc:   "Real files confirm only the meaning of `compressed`.",
+		Label: "{bits} {this:flags}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccPackage_PackageFlags(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_PackageFlags)._marks },
 		Fields: []schema.Field{
@@ -294,104 +348,172 @@ func init() {
 			{
 				ID:       "allow_download",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).AllowDownload(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).allowDownload },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_allowDownload = false
+					_, err := v.(*PccPackage_PackageFlags).AllowDownload()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).allowDownload },
 			},
 			{
 				ID:       "client_optional",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).ClientOptional(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).clientOptional },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_clientOptional = false
+					_, err := v.(*PccPackage_PackageFlags).ClientOptional()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).clientOptional },
 			},
 			{
 				ID:       "server_side_only",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).ServerSideOnly(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).serverSideOnly },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_serverSideOnly = false
+					_, err := v.(*PccPackage_PackageFlags).ServerSideOnly()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).serverSideOnly },
 			},
 			{
 				ID:       "cooked",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).Cooked(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).cooked },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_cooked = false
+					_, err := v.(*PccPackage_PackageFlags).Cooked()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).cooked },
 			},
 			{
 				ID:       "contains_map",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).ContainsMap(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).containsMap },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_containsMap = false
+					_, err := v.(*PccPackage_PackageFlags).ContainsMap()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).containsMap },
 			},
 			{
 				ID:       "no_lazy_loading",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).NoLazyLoading(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).noLazyLoading },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_noLazyLoading = false
+					_, err := v.(*PccPackage_PackageFlags).NoLazyLoading()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).noLazyLoading },
 			},
 			{
 				ID:       "contains_script",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).ContainsScript(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).containsScript },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_containsScript = false
+					_, err := v.(*PccPackage_PackageFlags).ContainsScript()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).containsScript },
 			},
 			{
 				ID:       "debug_info",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).DebugInfo(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).debugInfo },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_debugInfo = false
+					_, err := v.(*PccPackage_PackageFlags).DebugInfo()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).debugInfo },
 			},
 			{
 				ID:       "imports_loaded",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).ImportsLoaded(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).importsLoaded },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_importsLoaded = false
+					_, err := v.(*PccPackage_PackageFlags).ImportsLoaded()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).importsLoaded },
 			},
 			{
 				ID:       "self_contained_lighting",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).SelfContainedLighting(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).selfContainedLighting },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_selfContainedLighting = false
+					_, err := v.(*PccPackage_PackageFlags).SelfContainedLighting()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).selfContainedLighting },
 			},
 			{
 				ID:       "compressed",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).Compressed(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).compressed },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_compressed = false
+					_, err := v.(*PccPackage_PackageFlags).Compressed()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).compressed },
 			},
 			{
 				ID:       "fully_compressed",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).FullyCompressed(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).fullyCompressed },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_fullyCompressed = false
+					_, err := v.(*PccPackage_PackageFlags).FullyCompressed()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).fullyCompressed },
 			},
 			{
 				ID:       "inlined_shaders",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).InlinedShaders(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).inlinedShaders },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_inlinedShaders = false
+					_, err := v.(*PccPackage_PackageFlags).InlinedShaders()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).inlinedShaders },
 			},
 			{
 				ID:       "face_fx_data",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).FaceFxData(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).faceFxData },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_faceFxData = false
+					_, err := v.(*PccPackage_PackageFlags).FaceFxData()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).faceFxData },
 			},
 			{
 				ID:       "no_export_allowed",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).NoExportAllowed(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).noExportAllowed },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_noExportAllowed = false
+					_, err := v.(*PccPackage_PackageFlags).NoExportAllowed()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).noExportAllowed },
 			},
 			{
 				ID:       "stripped_source",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).StrippedSource(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).strippedSource },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_strippedSource = false
+					_, err := v.(*PccPackage_PackageFlags).StrippedSource()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).strippedSource },
 			},
 			{
 				ID:       "is_protected",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_PackageFlags).IsProtected(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_PackageFlags).isProtected },
+				Load: func(v any) error {
+					v.(*PccPackage_PackageFlags)._f_isProtected = false
+					_, err := v.(*PccPackage_PackageFlags).IsProtected()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_PackageFlags).isProtected },
 			},
 		},
 	}
@@ -442,8 +564,13 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage_ChunkEntry).LenChunk },
 			},
 			{
-				ID:    "chunk",
-				Load:  func(v any) error { _, err := v.(*PccPackage_ChunkEntry).Chunk(); return err },
+				ID:      "chunk",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*PccPackage_ChunkEntry)._f_chunk = false
+					_, err := v.(*PccPackage_ChunkEntry).Chunk()
+					return err
+				},
 				Value: func(v any) any { return v.(*PccPackage_ChunkEntry).chunk },
 			},
 		},
@@ -451,6 +578,7 @@ func init() {
 	schema.Register[PccPackage_ChunkEntry](&schemaPccPackage_ChunkEntry)
 	schemaPccPackage_Chunk = schema.Type{
 		ID:    "pcc_package.chunk",
+		Doc:   "Blocks that decode on their own. Each goes through the codec, even if it\ndid not shrink. A compressed texture mip has the same layout.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccPackage_Chunk(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_Chunk)._marks },
 		Fields: []schema.Field{
@@ -460,6 +588,7 @@ func init() {
 			},
 			{
 				ID:    "block_size",
+				Doc:   "What each block but the last expands to.",
 				Value: func(v any) any { return v.(*PccPackage_Chunk).BlockSize },
 			},
 			{
@@ -472,12 +601,18 @@ func init() {
 				Value:   func(v any) any { return v.(*PccPackage_Chunk).LenPlain },
 			},
 			{
-				ID:       "blocks",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccPackage_Chunk).Blocks },
+				ID: "blocks",
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccPackage_Chunk)._item_Blocks(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccPackage_Chunk).Blocks },
 			},
 			{
 				ID:          "data",
+				Doc:         "The blocks' streams, back to back.",
 				Conditional: true,
 				Payload:     true,
 				Value:       func(v any) any { return v.(*PccPackage_Chunk).Data },
@@ -485,14 +620,23 @@ func init() {
 			{
 				ID:       "num_blocks",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_Chunk).NumBlocks(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_Chunk).numBlocks },
+				Load: func(v any) error {
+					v.(*PccPackage_Chunk)._f_numBlocks = false
+					_, err := v.(*PccPackage_Chunk).NumBlocks()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_Chunk).numBlocks },
 			},
 			{
 				ID:       "len_head",
+				Doc:      "All that comes before `data`.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_Chunk).LenHead(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_Chunk).lenHead },
+				Load: func(v any) error {
+					v.(*PccPackage_Chunk)._f_lenHead = false
+					_, err := v.(*PccPackage_Chunk).LenHead()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_Chunk).lenHead },
 			},
 		},
 	}
@@ -552,20 +696,26 @@ func init() {
 			},
 			{
 				ID:    "number",
+				Doc:   "Unless it is 0, the name ends in `_` and this number less 1.",
 				Value: func(v any) any { return v.(*PccPackage_NameRef).Number },
 			},
 			{
 				ID:          "text",
 				Computed:    true,
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PccPackage_NameRef).Text(); return err },
-				Value:       func(v any) any { return v.(*PccPackage_NameRef).text },
+				Load: func(v any) error {
+					v.(*PccPackage_NameRef)._f_text = false
+					_, err := v.(*PccPackage_NameRef).Text()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_NameRef).text },
 			},
 		},
 	}
 	schema.Register[PccPackage_NameRef](&schemaPccPackage_NameRef)
 	schemaPccPackage_ImportEntry = schema.Type{
 		ID:    "pcc_package.import_entry",
+		Doc:   "An object that another package holds.",
 		Label: "{object_name.text} ({class_name.text})",
 		Path:  &schema.Path{Outer: "outer", Name: "object_name", Separator: "."},
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccPackage_ImportEntry(); return v, v.Read(s, nil, nil) },
@@ -593,6 +743,7 @@ func init() {
 	schema.Register[PccPackage_ImportEntry](&schemaPccPackage_ImportEntry)
 	schemaPccPackage_ExportEntry = schema.Type{
 		ID:    "pcc_package.export_entry",
+		Doc:   "An object that this package holds. Its path need not be unique.",
 		Label: "{object_name.text}, {len_data:dec} bytes",
 		Path:  &schema.Path{Outer: "outer", Name: "object_name", Separator: "."},
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccPackage_ExportEntry(); return v, v.Read(s, nil, nil) },
@@ -600,16 +751,19 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "class_ref",
+				Doc:   "0 if the export is itself a class.",
 				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).ClassRef },
 			},
 			{
 				ID:    "super_ref",
+				Doc:   "The parent class, struct or function.",
 				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).SuperRef },
 			},
 			{
 				ID:    "outer",
+				Doc:   "The object that contains this one.",
 				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).Outer },
 			},
@@ -644,8 +798,13 @@ func init() {
 			{
 				ID:          "components",
 				Conditional: true,
-				Repeated:    true,
-				Value:       func(v any) any { return v.(*PccPackage_ExportEntry).Components },
+				List: &schema.List{
+					ItemSize: 12,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccPackage_ExportEntry)._item_Components(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccPackage_ExportEntry).Components },
 			},
 			{
 				ID:    "export_flags",
@@ -657,9 +816,14 @@ func init() {
 				Value:   func(v any) any { return v.(*PccPackage_ExportEntry).NumNetObjectCounts },
 			},
 			{
-				ID:       "net_object_counts",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccPackage_ExportEntry).NetObjectCounts },
+				ID: "net_object_counts",
+				List: &schema.List{
+					ItemSize: 4,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccPackage_ExportEntry)._item_NetObjectCounts(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccPackage_ExportEntry).NetObjectCounts },
 			},
 			{
 				ID:     "package_guid",
@@ -673,16 +837,22 @@ func init() {
 			{
 				ID:          "data",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*PccPackage_ExportEntry).Data(); return err },
-				Value:       func(v any) any { return v.(*PccPackage_ExportEntry).data },
+				Load: func(v any) error {
+					v.(*PccPackage_ExportEntry)._f_data = false
+					_, err := v.(*PccPackage_ExportEntry).Data()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_ExportEntry).data },
 			},
 		},
 	}
 	schema.Register[PccPackage_ExportEntry](&schemaPccPackage_ExportEntry)
 	schemaPccPackage_ObjectFlags = schema.Type{
 		ID:    "pcc_package.object_flags",
-		Label: "{bits} {:flags}",
+		Doc:   "Read in halves, since JavaScript rounds numbers of 64 bits.",
+		Label: "{bits} {this:flags}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccPackage_ObjectFlags(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_ObjectFlags)._marks },
 		Fields: []schema.Field{
@@ -700,27 +870,40 @@ func init() {
 				ID:       "bits",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PccPackage_ObjectFlags).Bits(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_ObjectFlags).bits },
+				Load: func(v any) error {
+					v.(*PccPackage_ObjectFlags)._f_bits = false
+					_, err := v.(*PccPackage_ObjectFlags).Bits()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_ObjectFlags).bits },
 			},
 			{
 				ID:       "is_class_default",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_ObjectFlags).IsClassDefault(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_ObjectFlags).isClassDefault },
+				Load: func(v any) error {
+					v.(*PccPackage_ObjectFlags)._f_isClassDefault = false
+					_, err := v.(*PccPackage_ObjectFlags).IsClassDefault()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_ObjectFlags).isClassDefault },
 			},
 			{
 				ID:       "has_stack",
+				Doc:      "The export's data starts with a script stack.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_ObjectFlags).HasStack(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_ObjectFlags).hasStack },
+				Load: func(v any) error {
+					v.(*PccPackage_ObjectFlags)._f_hasStack = false
+					_, err := v.(*PccPackage_ObjectFlags).HasStack()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_ObjectFlags).hasStack },
 			},
 		},
 	}
 	schema.Register[PccPackage_ObjectFlags](&schemaPccPackage_ObjectFlags)
 	schemaPccPackage_ExportFlags = schema.Type{
 		ID:    "pcc_package.export_flags",
-		Label: "{bits} {:flags}",
+		Label: "{bits} {this:flags}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccPackage_ExportFlags(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_ExportFlags)._marks },
 		Fields: []schema.Field{
@@ -731,9 +914,14 @@ func init() {
 			},
 			{
 				ID:       "is_forced",
+				Doc:      "The object was cooked in from another package.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_ExportFlags).IsForced(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_ExportFlags).isForced },
+				Load: func(v any) error {
+					v.(*PccPackage_ExportFlags)._f_isForced = false
+					_, err := v.(*PccPackage_ExportFlags).IsForced()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_ExportFlags).isForced },
 			},
 		},
 	}
@@ -750,6 +938,7 @@ func init() {
 			},
 			{
 				ID:    "export_index",
+				Doc:   "Thought to count the exports from 0.",
 				Value: func(v any) any { return v.(*PccPackage_Component).ExportIndex },
 			},
 		},
@@ -757,6 +946,7 @@ func init() {
 	schema.Register[PccPackage_Component](&schemaPccPackage_Component)
 	schemaPccPackage_Trailers = schema.Type{
 		ID:    "pcc_package.trailers",
+		Doc:   "What modding tools append to a package: first Legendary Explorer's\ntrailer, then Mass Effect Modder's marker. Either may be absent.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccPackage_Trailers(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_Trailers)._marks },
 		Fields: []schema.Field{
@@ -766,34 +956,71 @@ func init() {
 			},
 			{
 				ID:       "has_modder_marker",
+				Doc:      "The file ends in `ThisIsMEMEndOfFileMarker`.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccPackage_Trailers).HasModderMarker(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_Trailers).hasModderMarker },
+				Load: func(v any) error {
+					v.(*PccPackage_Trailers)._f_hasModderMarker = false
+					_, err := v.(*PccPackage_Trailers).HasModderMarker()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_Trailers).hasModderMarker },
 			},
 			{
 				ID:       "ofs_explorer_tag",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*PccPackage_Trailers).OfsExplorerTag(); return err },
-				Value:    func(v any) any { return v.(*PccPackage_Trailers).ofsExplorerTag },
+				Load: func(v any) error {
+					v.(*PccPackage_Trailers)._f_ofsExplorerTag = false
+					_, err := v.(*PccPackage_Trailers).OfsExplorerTag()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_Trailers).ofsExplorerTag },
 			},
 			{
-				ID:    "explorer_tag",
-				Load:  func(v any) error { _, err := v.(*PccPackage_Trailers).ExplorerTag(); return err },
+				ID:      "explorer_tag",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*PccPackage_Trailers)._f_explorerTag = false
+					_, err := v.(*PccPackage_Trailers).ExplorerTag()
+					return err
+				},
 				Value: func(v any) any { return v.(*PccPackage_Trailers).explorerTag },
 			},
 			{
+				ID:       "is_present",
+				Doc:      "If not, these are only the last bytes of the package's own data.",
+				Computed: true,
+				Load: func(v any) error {
+					v.(*PccPackage_Trailers)._f_isPresent = false
+					_, err := v.(*PccPackage_Trailers).IsPresent()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_Trailers).isPresent },
+			},
+			{
 				ID:          "len_explorer_data",
+				Doc:         "Present if the tag is `LECL`.",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*PccPackage_Trailers).LenExplorerData(); return err },
-				Value:       func(v any) any { return v.(*PccPackage_Trailers).lenExplorerData },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*PccPackage_Trailers)._f_lenExplorerData = false
+					_, err := v.(*PccPackage_Trailers).LenExplorerData()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_Trailers).lenExplorerData },
 			},
 			{
 				ID:          "explorer_data",
+				Doc:         "A `u4` version. Version 2 goes on with JSON.",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*PccPackage_Trailers).ExplorerData(); return err },
-				Value:       func(v any) any { return v.(*PccPackage_Trailers).explorerData },
+				Load: func(v any) error {
+					v.(*PccPackage_Trailers)._f_explorerData = false
+					_, err := v.(*PccPackage_Trailers).ExplorerData()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccPackage_Trailers).explorerData },
 			},
 		},
 	}

@@ -449,7 +449,7 @@ func (this *PccProperty_StringValue) Read(io *kaitai.Stream, parent kaitai.Struc
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !((int64(_it) <= tmp17-tmp18) && (int64(_it)*-2 <= tmp19-tmp20)) {
+		if !((int64(_it) <= int64(tmp17-tmp18)) && (int64(_it)*-2 <= int64(tmp19-tmp20))) {
 			return at.Fail(kaitai.NewValidationExprError(this.LenText, this._io, "/types/string_value/seq/0"))
 		}
 	}
@@ -528,7 +528,7 @@ func (this *PccProperty_StructDeclaration) StructRef() (v int32, err error) {
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_structRef)
 	}
-	_, err = at.Jump(int64(tmp25 - 4))
+	_, err = at.Jump(int64(int64(tmp25) - 4))
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_structRef)
 	}

@@ -25,6 +25,8 @@ var (
 func init() {
 	schemaPccProperty = schema.Type{
 		ID:    "pcc_property",
+		Doc:   "One item of a property list, which goes on until `is_end`.\n\nThe `*_value` types, and `name_ref`, describe what `value` may hold. A struct\nis another property list or a `pcc_struct`. An array is an `array_head` and\nthen bare values, whose type only the property's declaration gives.",
+		Label: "{name.text} {tag}",
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty)._marks },
 		Fields: []schema.Field{
 			{
@@ -39,7 +41,7 @@ func init() {
 			{
 				ID:       "is_end",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccProperty).IsEnd(); return err },
+				Load:     func(v any) error { v.(*PccProperty)._f_isEnd = false; _, err := v.(*PccProperty).IsEnd(); return err },
 				Value:    func(v any) any { return v.(*PccProperty).isEnd },
 			},
 		},
@@ -61,6 +63,7 @@ func init() {
 			},
 			{
 				ID:    "array_index",
+				Doc:   "Which element this is, of an array of fixed size.",
 				Value: func(v any) any { return v.(*PccProperty_Tag).ArrayIndex },
 			},
 			{
@@ -70,6 +73,7 @@ func init() {
 			},
 			{
 				ID:          "enum_name",
+				Doc:         "`None` for a plain byte.",
 				Conditional: true,
 				Value:       func(v any) any { return v.(*PccProperty_Tag).EnumName },
 			},
@@ -92,6 +96,7 @@ func init() {
 	schema.Register[PccProperty_Tag](&schemaPccProperty_Tag)
 	schemaPccProperty_NameRef = schema.Type{
 		ID:    "pcc_property.name_ref",
+		Doc:   "Also the value of a `NameProperty`, and of a `ByteProperty` of 8 bytes.",
 		Label: "{text}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccProperty_NameRef(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_NameRef)._marks },
@@ -99,23 +104,31 @@ func init() {
 			{
 				ID:      "index",
 				Expects: "an index into the name table",
+				Ref:     &schema.Ref{List: "names", Negative: "", Layer: "", Type: ""},
 				Value:   func(v any) any { return v.(*PccProperty_NameRef).Index },
 			},
 			{
 				ID:    "number",
+				Doc:   "Unless it is 0, the name ends in `_` and this number less 1.",
 				Value: func(v any) any { return v.(*PccProperty_NameRef).Number },
 			},
 			{
 				ID:       "text",
+				Doc:      "Without the number.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccProperty_NameRef).Text(); return err },
-				Value:    func(v any) any { return v.(*PccProperty_NameRef).text },
+				Load: func(v any) error {
+					v.(*PccProperty_NameRef)._f_text = false
+					_, err := v.(*PccProperty_NameRef).Text()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccProperty_NameRef).text },
 			},
 		},
 	}
 	schema.Register[PccProperty_NameRef](&schemaPccProperty_NameRef)
 	schemaPccProperty_IntValue = schema.Type{
 		ID:    "pcc_property.int_value",
+		Doc:   "Of `IntProperty`, and of `StringRefProperty`, where it is a talk table's id.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccProperty_IntValue(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_IntValue)._marks },
 		Fields: []schema.Field{
@@ -140,6 +153,7 @@ func init() {
 	schema.Register[PccProperty_FloatValue](&schemaPccProperty_FloatValue)
 	schemaPccProperty_ByteValue = schema.Type{
 		ID:    "pcc_property.byte_value",
+		Doc:   "Of `BioMask4Property`, a `ByteProperty` of 1 byte, and a bool in an array.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccProperty_ByteValue(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_ByteValue)._marks },
 		Fields: []schema.Field{
@@ -152,11 +166,14 @@ func init() {
 	schema.Register[PccProperty_ByteValue](&schemaPccProperty_ByteValue)
 	schemaPccProperty_ObjectValue = schema.Type{
 		ID:    "pcc_property.object_value",
+		Doc:   "Of `ObjectProperty`, `InterfaceProperty`, `ClassProperty` and `ComponentProperty`.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccProperty_ObjectValue(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_ObjectValue)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "value",
+				Doc:   "0 for nothing, n for the nth export, and -n for the nth import.",
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PccProperty_ObjectValue).Value },
 			},
 		},
@@ -183,11 +200,13 @@ func init() {
 	schema.Register[PccProperty_DelegateValue](&schemaPccProperty_DelegateValue)
 	schemaPccProperty_StringValue = schema.Type{
 		ID:    "pcc_property.string_value",
+		Label: "{latin1}{utf16}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccProperty_StringValue(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_StringValue)._marks },
 		Fields: []schema.Field{
 			{
 				ID:      "len_text",
+				Doc:     "Characters, the final NUL included. Negative for UTF-16.",
 				Expects: "a string that ends before the value does",
 				Value:   func(v any) any { return v.(*PccProperty_StringValue).LenText },
 			},
@@ -218,7 +237,8 @@ func init() {
 	}
 	schema.Register[PccProperty_ArrayHead](&schemaPccProperty_ArrayHead)
 	schemaPccProperty_StructDeclaration = schema.Type{
-		ID: "pcc_property.struct_declaration",
+		ID:  "pcc_property.struct_declaration",
+		Doc: "The data of an export of class `StructProperty`, which declares a field.",
 		Parse: func(s *kaitai.Stream) (any, error) {
 			v := NewPccProperty_StructDeclaration()
 			return v, v.Read(s, nil, nil)
@@ -226,8 +246,14 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_StructDeclaration)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "struct_ref",
-				Load:  func(v any) error { _, err := v.(*PccProperty_StructDeclaration).StructRef(); return err },
+				ID:      "struct_ref",
+				Doc:     "The `ScriptStruct` that is the field's type.",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*PccProperty_StructDeclaration)._f_structRef = false
+					_, err := v.(*PccProperty_StructDeclaration).StructRef()
+					return err
+				},
 				Value: func(v any) any { return v.(*PccProperty_StructDeclaration).structRef },
 			},
 		},

@@ -32,6 +32,7 @@ var (
 func init() {
 	schemaPccStruct = schema.Type{
 		ID:    "pcc_struct",
+		Doc:   "The structs that are stored as bare fields, and not as a property list. The\nids are the games' own field names, in snake case.",
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct)._marks },
 		Fields: []schema.Field{
 			{
@@ -151,6 +152,7 @@ func init() {
 	schema.Register[PccStruct_Matrix](&schemaPccStruct_Matrix)
 	schemaPccStruct_Rotator = schema.Type{
 		ID:    "pcc_struct.rotator",
+		Doc:   "A full turn is 65536.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccStruct_Rotator(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_Rotator)._marks },
 		Fields: []schema.Field{
@@ -375,11 +377,13 @@ func init() {
 	schema.Register[PccStruct_FontCharacter](&schemaPccStruct_FontCharacter)
 	schemaPccStruct_ObjectRef = schema.Type{
 		ID:    "pcc_struct.object_ref",
+		Doc:   "0 for nothing, n for the nth export, and -n for the nth import.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccStruct_ObjectRef(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_ObjectRef)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "value",
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
 				Value: func(v any) any { return v.(*PccStruct_ObjectRef).Value },
 			},
 		},

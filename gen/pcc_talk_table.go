@@ -64,19 +64,25 @@ func (this *PccTalkTable) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pc
 		}
 	}
 	at.Touch(1)
-	if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp4 []PccTalkTable_Entry
-	for i := 0; i < int(this.NumEntries); i++ {
-		_ = i
-		tmp4 := stream.Next(&batchtmp4, int(this.NumEntries)-i)
-		at.Enter(1, len(this.Entries))
-		err = tmp4.Read(this._io, this, this._root)
-		this.Entries = append(this.Entries, tmp4)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumEntries)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp4 []PccTalkTable_Entry
+		for i := 0; i < int(this.NumEntries); i++ {
+			_ = i
+			tmp4 := stream.Next(&batchtmp4, int(this.NumEntries)-i)
+			at.Enter(1, len(this.Entries))
+			err = tmp4.Read(this._io, this, this._root)
+			this.Entries = append(this.Entries, tmp4)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Enter(2, -1)
@@ -101,19 +107,25 @@ func (this *PccTalkTable) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pc
 		}
 	}
 	at.Touch(3)
-	if this.Nodes, err = stream.List(&at, this.Nodes, int64(this.NumNodes)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp8 []PccTalkTable_Node
-	for i := 0; i < int(this.NumNodes); i++ {
-		_ = i
-		tmp8 := stream.Next(&batchtmp8, int(this.NumNodes)-i)
-		at.Enter(3, len(this.Nodes))
-		err = tmp8.Read(this._io, this, this._root)
-		this.Nodes = append(this.Nodes, tmp8)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumNodes)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Nodes, err = stream.List(&at, this.Nodes, int64(this.NumNodes)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp8 []PccTalkTable_Node
+		for i := 0; i < int(this.NumNodes); i++ {
+			_ = i
+			tmp8 := stream.Next(&batchtmp8, int(this.NumNodes)-i)
+			at.Enter(3, len(this.Nodes))
+			err = tmp8.Read(this._io, this, this._root)
+			this.Nodes = append(this.Nodes, tmp8)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Enter(4, -1)
@@ -138,19 +150,25 @@ func (this *PccTalkTable) Read(io *kaitai.Stream, parent kaitai.Struct, root *Pc
 		}
 	}
 	at.Touch(5)
-	if this.Strings, err = stream.List(&at, this.Strings, int64(this.NumStrings)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp12 []PccTalkTable_CodedString
-	for i := 0; i < int(this.NumStrings); i++ {
-		_ = i
-		tmp12 := stream.Next(&batchtmp12, int(this.NumStrings)-i)
-		at.Enter(5, len(this.Strings))
-		err = tmp12.Read(this._io, this, this._root)
-		this.Strings = append(this.Strings, tmp12)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumStrings)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Strings, err = stream.List(&at, this.Strings, int64(this.NumStrings)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp12 []PccTalkTable_CodedString
+		for i := 0; i < int(this.NumStrings); i++ {
+			_ = i
+			tmp12 := stream.Next(&batchtmp12, int(this.NumStrings)-i)
+			at.Enter(5, len(this.Strings))
+			err = tmp12.Read(this._io, this, this._root)
+			this.Strings = append(this.Strings, tmp12)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -334,4 +352,58 @@ func (this *PccTalkTable_Node) Read(io *kaitai.Stream, parent *PccTalkTable, roo
 		at.Leave()
 	}
 	return at.Fail(err)
+}
+
+func (this *PccTalkTable) _item_Entries(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp4 := stream.Place[PccTalkTable_Entry](item)
+	*tmp4 = *NewPccTalkTable_Entry()
+	err = tmp4.Read(itemIo, this, this._root)
+	item.Value = tmp4
+	if item.Keep {
+		this.Entries = append(this.Entries, tmp4)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccTalkTable) _item_Nodes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp8 := stream.Place[PccTalkTable_Node](item)
+	*tmp8 = *NewPccTalkTable_Node()
+	err = tmp8.Read(itemIo, this, this._root)
+	item.Value = tmp8
+	if item.Keep {
+		this.Nodes = append(this.Nodes, tmp8)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccTalkTable) _item_Strings(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp12 := stream.Place[PccTalkTable_CodedString](item)
+	*tmp12 = *NewPccTalkTable_CodedString()
+	err = tmp12.Read(itemIo, this, this._root)
+	item.Value = tmp12
+	if item.Keep {
+		this.Strings = append(this.Strings, tmp12)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

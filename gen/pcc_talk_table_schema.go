@@ -18,6 +18,7 @@ var (
 func init() {
 	schemaPccTalkTable = schema.Type{
 		ID:    "pcc_talk_table",
+		Doc:   "What follows the properties of a `BioTlkFile` export. The strings are coded\nas in `tlk_file`, but each has bytes of its own, and the tree is laid out\ndifferently.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccTalkTable(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*PccTalkTable)._marks },
 		Fields: []schema.Field{
@@ -27,9 +28,15 @@ func init() {
 				Value:   func(v any) any { return v.(*PccTalkTable).NumEntries },
 			},
 			{
-				ID:       "entries",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccTalkTable).Entries },
+				ID:  "entries",
+				Doc: "The slots of a hash table, so in no order, and some empty.",
+				List: &schema.List{
+					ItemSize: 12,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccTalkTable)._item_Entries(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccTalkTable).Entries },
 			},
 			{
 				ID:      "num_nodes",
@@ -37,9 +44,12 @@ func init() {
 				Value:   func(v any) any { return v.(*PccTalkTable).NumNodes },
 			},
 			{
-				ID:       "nodes",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccTalkTable).Nodes },
+				ID: "nodes",
+				List: &schema.List{
+					ItemSize: -1,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccTalkTable)._item_Nodes(s, item) },
+				},
+				Value: func(v any) any { return v.(*PccTalkTable).Nodes },
 			},
 			{
 				ID:      "num_strings",
@@ -47,9 +57,14 @@ func init() {
 				Value:   func(v any) any { return v.(*PccTalkTable).NumStrings },
 			},
 			{
-				ID:       "strings",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccTalkTable).Strings },
+				ID: "strings",
+				List: &schema.List{
+					ItemSize: -1,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccTalkTable)._item_Strings(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccTalkTable).Strings },
 			},
 		},
 	}
@@ -70,13 +85,18 @@ func init() {
 			},
 			{
 				ID:    "string_index",
+				Doc:   "Means nothing unless `has_text`. Entries may share a string.",
 				Value: func(v any) any { return v.(*PccTalkTable_Entry).StringIndex },
 			},
 			{
 				ID:       "has_text",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccTalkTable_Entry).HasText(); return err },
-				Value:    func(v any) any { return v.(*PccTalkTable_Entry).hasText },
+				Load: func(v any) error {
+					v.(*PccTalkTable_Entry)._f_hasText = false
+					_, err := v.(*PccTalkTable_Entry).HasText()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccTalkTable_Entry).hasText },
 			},
 		},
 	}
@@ -116,6 +136,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "num_units",
+				Doc:   "The final 0 included.",
 				Value: func(v any) any { return v.(*PccTalkTable_CodedString).NumUnits },
 			},
 			{

@@ -100,19 +100,25 @@ func (this *PccTexture) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccT
 		}
 	}
 	at.Touch(2)
-	if this.Mips, err = stream.List(&at, this.Mips, int64(this.NumMips)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp5 []PccTexture_Mip
-	for i := 0; i < int(this.NumMips); i++ {
-		_ = i
-		tmp5 := stream.Next(&batchtmp5, int(this.NumMips)-i)
-		at.Enter(2, len(this.Mips))
-		err = tmp5.Read(this._io, this, this._root)
-		this.Mips = append(this.Mips, tmp5)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumMips)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Mips, err = stream.List(&at, this.Mips, int64(this.NumMips)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp5 []PccTexture_Mip
+		for i := 0; i < int(this.NumMips); i++ {
+			_ = i
+			tmp5 := stream.Next(&batchtmp5, int(this.NumMips)-i)
+			at.Enter(2, len(this.Mips))
+			err = tmp5.Read(this._io, this, this._root)
+			this.Mips = append(this.Mips, tmp5)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	tmp6, err := stream.Size(this._io)
@@ -298,18 +304,24 @@ func (this *PccTexture_CacheHead) Read(io *kaitai.Stream, parent kaitai.Struct, 
 	at.Begin(this._io, &schemaPccTexture_CacheHead, &this._marks, 0)
 
 	at.Touch(0)
-	if this.Guid, err = stream.List(&at, this.Guid, int64(4)); err != nil {
-		return at.Fail(err)
-	}
-	for i := 0; i < int(4); i++ {
-		_ = i
-		at.Enter(0, len(this.Guid))
-		tmp20, err := at.U4le()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(4)); err != nil {
 			return at.Fail(err)
 		}
-		this.Guid = append(this.Guid, tmp20)
-		at.Leave()
+	} else {
+		if this.Guid, err = stream.List(&at, this.Guid, int64(4)); err != nil {
+			return at.Fail(err)
+		}
+		for i := 0; i < int(4); i++ {
+			_ = i
+			at.Enter(0, len(this.Guid))
+			tmp20, err := at.U4le()
+			if err != nil {
+				return at.Fail(err)
+			}
+			this.Guid = append(this.Guid, tmp20)
+			at.Leave()
+		}
 	}
 	return at.Fail(err)
 }
@@ -369,4 +381,38 @@ func (this *PccTexture_Mip) Read(io *kaitai.Stream, parent *PccTexture, root *Pc
 	this.Height = uint32(tmp23)
 	at.Leave()
 	return at.Fail(err)
+}
+
+func (this *PccTexture) _item_Mips(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp5 := stream.Place[PccTexture_Mip](item)
+	*tmp5 = *NewPccTexture_Mip()
+	err = tmp5.Read(itemIo, this, this._root)
+	item.Value = tmp5
+	if item.Keep {
+		this.Mips = append(this.Mips, tmp5)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccTexture_CacheHead) _item_Guid(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp20, err := at.U4le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp20
+	if item.Keep {
+		this.Guid = append(this.Guid, tmp20)
+	}
+	return nil
 }

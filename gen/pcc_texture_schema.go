@@ -18,6 +18,7 @@ var (
 func init() {
 	schemaPccTexture = schema.Type{
 		ID:    "pcc_texture",
+		Doc:   "What follows the properties of a `Texture2D` export, or of one of its\nsubclasses. The `Format` property gives the pixel format.\n\nA compressed mip is one `chunk` of `pcc_package`. An external one is in the\ntexture cache that the `TextureFileCacheName` property names or, in ME1, in\nthe package that is the texture's outermost outer.",
 		Marks: func(v any) *schema.Marks { return v.(*PccTexture)._marks },
 		Fields: []schema.Field{
 			{
@@ -31,9 +32,13 @@ func init() {
 				Value:   func(v any) any { return v.(*PccTexture).NumMips },
 			},
 			{
-				ID:       "mips",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccTexture).Mips },
+				ID:  "mips",
+				Doc: "The largest first.",
+				List: &schema.List{
+					ItemSize: -1,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccTexture)._item_Mips(s, item) },
+				},
+				Value: func(v any) any { return v.(*PccTexture).Mips },
 			},
 			{
 				ID:          "reserved",
@@ -48,6 +53,7 @@ func init() {
 			},
 			{
 				ID:      "rest",
+				Doc:     "In the new layout a `u4`, and then a light map's `u4` of flags.",
 				Payload: true,
 				Value:   func(v any) any { return v.(*PccTexture).Rest },
 			},
@@ -63,6 +69,7 @@ func init() {
 	})
 	schemaPccTexture_Mip = schema.Type{
 		ID:    "pcc_texture.mip",
+		Doc:   "In a block format, `width` and `height` never go below 4.",
 		Label: "{width:dec}x{height:dec}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccTexture_Mip(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccTexture_Mip)._marks },
@@ -103,6 +110,7 @@ func init() {
 			},
 			{
 				ID:     "ofs_external",
+				Doc:    "Often stale for data that is in the export.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*PccTexture_BulkData).OfsExternal },
 			},
@@ -115,33 +123,53 @@ func init() {
 			{
 				ID:       "is_external",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccTexture_BulkData).IsExternal(); return err },
-				Value:    func(v any) any { return v.(*PccTexture_BulkData).isExternal },
+				Load: func(v any) error {
+					v.(*PccTexture_BulkData)._f_isExternal = false
+					_, err := v.(*PccTexture_BulkData).IsExternal()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccTexture_BulkData).isExternal },
 			},
 			{
 				ID:       "is_unused",
+				Doc:      "The data was stripped when the package was cooked.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccTexture_BulkData).IsUnused(); return err },
-				Value:    func(v any) any { return v.(*PccTexture_BulkData).isUnused },
+				Load: func(v any) error {
+					v.(*PccTexture_BulkData)._f_isUnused = false
+					_, err := v.(*PccTexture_BulkData).IsUnused()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccTexture_BulkData).isUnused },
 			},
 			{
 				ID:       "compression",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*PccTexture_BulkData).Compression(); return err },
-				Value:    func(v any) any { return v.(*PccTexture_BulkData).compression },
+				Load: func(v any) error {
+					v.(*PccTexture_BulkData)._f_compression = false
+					_, err := v.(*PccTexture_BulkData).Compression()
+					return err
+				},
+				Value: func(v any) any { return v.(*PccTexture_BulkData).compression },
 			},
 		},
 	}
 	schema.Register[PccTexture_BulkData](&schemaPccTexture_BulkData)
 	schemaPccTexture_CacheHead = schema.Type{
 		ID:    "pcc_texture.cache_head",
+		Doc:   "The start of a texture cache (`.tfc`), which has no index.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccTexture_CacheHead(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccTexture_CacheHead)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "guid",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccTexture_CacheHead).Guid },
+				ID:  "guid",
+				Doc: "The `TFCFileGuid` property of the textures that use the cache.",
+				List: &schema.List{
+					ItemSize: 4,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccTexture_CacheHead)._item_Guid(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccTexture_CacheHead).Guid },
 			},
 		},
 	}

@@ -150,51 +150,69 @@ func (this *TlkFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TlkFile
 	this.LenData = uint32(tmp13)
 	at.Leave()
 	at.Touch(7)
-	if this.MaleEntries, err = stream.List(&at, this.MaleEntries, int64(this.NumMaleEntries)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp14 []TlkFile_Entry
-	for i := 0; i < int(this.NumMaleEntries); i++ {
-		_ = i
-		tmp14 := stream.Next(&batchtmp14, int(this.NumMaleEntries)-i)
-		at.Enter(7, len(this.MaleEntries))
-		err = tmp14.Read(this._io, this, this._root)
-		this.MaleEntries = append(this.MaleEntries, tmp14)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumMaleEntries)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.MaleEntries, err = stream.List(&at, this.MaleEntries, int64(this.NumMaleEntries)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp14 []TlkFile_Entry
+		for i := 0; i < int(this.NumMaleEntries); i++ {
+			_ = i
+			tmp14 := stream.Next(&batchtmp14, int(this.NumMaleEntries)-i)
+			at.Enter(7, len(this.MaleEntries))
+			err = tmp14.Read(this._io, this, this._root)
+			this.MaleEntries = append(this.MaleEntries, tmp14)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Touch(8)
-	if this.FemaleEntries, err = stream.List(&at, this.FemaleEntries, int64(this.NumFemaleEntries)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp15 []TlkFile_Entry
-	for i := 0; i < int(this.NumFemaleEntries); i++ {
-		_ = i
-		tmp15 := stream.Next(&batchtmp15, int(this.NumFemaleEntries)-i)
-		at.Enter(8, len(this.FemaleEntries))
-		err = tmp15.Read(this._io, this, this._root)
-		this.FemaleEntries = append(this.FemaleEntries, tmp15)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumFemaleEntries)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.FemaleEntries, err = stream.List(&at, this.FemaleEntries, int64(this.NumFemaleEntries)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp15 []TlkFile_Entry
+		for i := 0; i < int(this.NumFemaleEntries); i++ {
+			_ = i
+			tmp15 := stream.Next(&batchtmp15, int(this.NumFemaleEntries)-i)
+			at.Enter(8, len(this.FemaleEntries))
+			err = tmp15.Read(this._io, this, this._root)
+			this.FemaleEntries = append(this.FemaleEntries, tmp15)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Touch(9)
-	if this.Nodes, err = stream.List(&at, this.Nodes, int64(this.NumNodes)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp16 []TlkFile_Node
-	for i := 0; i < int(this.NumNodes); i++ {
-		_ = i
-		tmp16 := stream.Next(&batchtmp16, int(this.NumNodes)-i)
-		at.Enter(9, len(this.Nodes))
-		err = tmp16.Read(this._io, this, this._root)
-		this.Nodes = append(this.Nodes, tmp16)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumNodes)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Nodes, err = stream.List(&at, this.Nodes, int64(this.NumNodes)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp16 []TlkFile_Node
+		for i := 0; i < int(this.NumNodes); i++ {
+			_ = i
+			tmp16 := stream.Next(&batchtmp16, int(this.NumNodes)-i)
+			at.Enter(9, len(this.Nodes))
+			err = tmp16.Read(this._io, this, this._root)
+			this.Nodes = append(this.Nodes, tmp16)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	tmp17, err := stream.Size(this._io)
@@ -312,4 +330,58 @@ func (this *TlkFile_Node) Read(io *kaitai.Stream, parent *TlkFile, root *TlkFile
 	this.ChildFor1 = int32(tmp23)
 	at.Leave()
 	return at.Fail(err)
+}
+
+func (this *TlkFile) _item_MaleEntries(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp14 := stream.Place[TlkFile_Entry](item)
+	*tmp14 = *NewTlkFile_Entry()
+	err = tmp14.Read(itemIo, this, this._root)
+	item.Value = tmp14
+	if item.Keep {
+		this.MaleEntries = append(this.MaleEntries, tmp14)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *TlkFile) _item_FemaleEntries(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp15 := stream.Place[TlkFile_Entry](item)
+	*tmp15 = *NewTlkFile_Entry()
+	err = tmp15.Read(itemIo, this, this._root)
+	item.Value = tmp15
+	if item.Keep {
+		this.FemaleEntries = append(this.FemaleEntries, tmp15)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *TlkFile) _item_Nodes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp16 := stream.Place[TlkFile_Node](item)
+	*tmp16 = *NewTlkFile_Node()
+	err = tmp16.Read(itemIo, this, this._root)
+	item.Value = tmp16
+	if item.Keep {
+		this.Nodes = append(this.Nodes, tmp16)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

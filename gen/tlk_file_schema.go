@@ -17,6 +17,7 @@ var (
 func init() {
 	schemaTlkFile = schema.Type{
 		ID:    "tlk_file",
+		Doc:   "The text of a game or a DLC in one language, by string id. The file says\nneither which game nor which language.\n\nThe text is Huffman-coded. To read a string, start at its bit of `data` and at\nnode 0, and take each byte's bits from the least significant up. Each bit\npicks a child. A symbol is a UTF-16 code unit and leads back to node 0, and\nsymbol 0 ends the string.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewTlkFile(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*TlkFile)._marks },
 		Fields: []schema.Field{
@@ -52,19 +53,31 @@ func init() {
 				Value: func(v any) any { return v.(*TlkFile).LenData },
 			},
 			{
-				ID:       "male_entries",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*TlkFile).MaleEntries },
+				ID: "male_entries",
+				List: &schema.List{
+					ItemSize: 8,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TlkFile)._item_MaleEntries(s, item) },
+				},
+				Value: func(v any) any { return v.(*TlkFile).MaleEntries },
 			},
 			{
-				ID:       "female_entries",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*TlkFile).FemaleEntries },
+				ID:  "female_entries",
+				Doc: "What a female player sees instead of the male entry with the same id.",
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*TlkFile)._item_FemaleEntries(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*TlkFile).FemaleEntries },
 			},
 			{
-				ID:       "nodes",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*TlkFile).Nodes },
+				ID: "nodes",
+				List: &schema.List{
+					ItemSize: 8,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TlkFile)._item_Nodes(s, item) },
+				},
+				Value: func(v any) any { return v.(*TlkFile).Nodes },
 			},
 			{
 				ID:          "data",
@@ -76,7 +89,7 @@ func init() {
 				ID:       "ofs_data",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*TlkFile).OfsData(); return err },
+				Load:     func(v any) error { v.(*TlkFile)._f_ofsData = false; _, err := v.(*TlkFile).OfsData(); return err },
 				Value:    func(v any) any { return v.(*TlkFile).ofsData },
 			},
 		},
@@ -90,10 +103,12 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "id",
+				Doc:   "An entry without text has bit 31 set.",
 				Value: func(v any) any { return v.(*TlkFile_Entry).Id },
 			},
 			{
 				ID:    "first_bit",
+				Doc:   "Counted from the start of `data`. Negative if there is no text.",
 				Value: func(v any) any { return v.(*TlkFile_Entry).FirstBit },
 			},
 		},
@@ -101,6 +116,7 @@ func init() {
 	schema.Register[TlkFile_Entry](&schemaTlkFile_Entry)
 	schemaTlkFile_Node = schema.Type{
 		ID:    "tlk_file.node",
+		Doc:   "A child is the index of a node or, if negative, the symbol -1 - child.",
 		Label: "{child_for_0:dec}, {child_for_1:dec}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewTlkFile_Node(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*TlkFile_Node)._marks },

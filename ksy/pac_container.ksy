@@ -12,8 +12,9 @@ meta:
   file-extension: pac
   license: CC0-1.0
   ks-version: '0.11'
+  encoding: ISO-8859-1 # names may be any bytes, which only this leaves unharmed
+  -kdump-encoding: UTF-8
   endian: le
-  encoding: UTF-8
 doc: |
   The outer layer of a PACx archive: a header, the split blobs, then the root
   blob. Each blob expands to an image, which `pac_image` describes. Only the
@@ -21,12 +22,13 @@ doc: |
 
   A blob as long as its image is stored. Any other is a row of raw LZ4 blocks
   or one raw deflate stream, as `codec_flags` says.
+doc-ref: docs/format-pac.md in kdump
 seq:
   - id: magic
     contents: PACx
   - id: version
-    type: str
     size: 3
+    type: str
     valid:
       any-of: ['"402"', '"403"', '"405"']
   - id: byte_order
@@ -79,7 +81,7 @@ instances:
     if: ofs_root_blob.as<s8> + len_root_blob.as<s8> <= _io.size
 types:
   container_flags:
-    -webide-representation: '{bits} {:flags}'
+    -webide-representation: '{bits} {this:flags}'
     seq:
       - id: bits
         type: u2
@@ -93,7 +95,7 @@ types:
       has_metadata:
         value: bits & 0x80 != 0
   codec_flags:
-    -webide-representation: '{bits} {:flags}'
+    -webide-representation: '{bits} {this:flags}'
     seq:
       - id: bits
         type: u2

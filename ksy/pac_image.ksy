@@ -7,8 +7,9 @@ meta:
   file-extension: pac
   license: CC0-1.0
   ks-version: '0.11'
+  encoding: ISO-8859-1 # names may be any bytes, which only this leaves unharmed
+  -kdump-encoding: UTF-8
   endian: le
-  encoding: UTF-8
 doc: |
   An uncompressed table of members: a Sonic Forces archive, one of its split
   files, or a blob of a `pac_container` after decompression.
@@ -19,6 +20,7 @@ doc: |
 
   Six sections follow the header in the order of their sizes. Every `ofs_`
   field counts from the start of the image, and 0 means none.
+doc-ref: docs/format-pac.md in kdump
 seq:
   - id: magic
     size: 4
@@ -27,8 +29,8 @@ seq:
     -kdump-expects: PACx, or four zero bytes
     doc: '`PACx`, or zeros in version 405.'
   - id: version
-    type: str
     size: 3
+    type: str
     valid:
       any-of: ['"301"', '"402"', '"403"', '"405"']
     doc: The images of a 403 container say 402.
@@ -94,7 +96,7 @@ instances:
     type: offset_table
 types:
   image_kind:
-    -webide-representation: '{bits} {:flags}'
+    -webide-representation: '{bits} {this:flags}'
     seq:
       - id: bits
         type: u2
@@ -152,7 +154,8 @@ types:
         if: num_data_nodes != 0
         doc: HedgeArcPack counts one node in an empty tree but writes none.
   node:
-    -webide-representation: '{fragment}'
+    -webide-representation: '{key}{summary}'
+    -kdump-label: '{fragment}'
     -kdump-path: {outer: parent_index, name: fragment, separator: ''}
     seq:
       - id: ofs_fragment
@@ -193,8 +196,20 @@ types:
       fragment:
         pos: ofs_fragment
         type: strz
-        -webide-parse-mode: eager
         if: ofs_fragment != 0
+      key:
+        value: >-
+          (parent_index >= 0 ? _parent.nodes[parent_index].key : "")
+          + (ofs_fragment != 0 ? fragment : "")
+        -kdump-omit: true
+        doc: The fragments from the top down to this node.
+      summary:
+        value: >-
+          has_data == 0 or ofs_value == 0 ? "..."
+          : _parent.is_type_tree ? "/"
+          : entry.suffix + ", " + entry.len_content.to_s + " bytes"
+        -kdump-omit: true
+        doc: Ends the node's label, and tells a prefix from a type and a member.
       children:
         pos: ofs_children
         type: s4
@@ -211,7 +226,8 @@ types:
         type: data_entry
         if: has_data != 0 and ofs_value != 0 and not _parent.is_type_tree
   data_entry:
-    -webide-representation: '.{extension}, {len_content:dec} bytes'
+    -webide-representation: '{suffix}, {len_content:dec} bytes'
+    -kdump-label: '.{extension}, {len_content:dec} bytes'
     seq:
       - id: entry_id
         type: u4
@@ -245,9 +261,11 @@ types:
       extension:
         pos: ofs_extension
         type: strz
-        -webide-parse-mode: eager
         if: ofs_extension != 0
         doc: Has no leading dot, but may have others, as in `anm.pxd`.
+      suffix:
+        value: 'ofs_extension != 0 ? "." + extension : ""'
+        -kdump-omit: true
       content:
         pos: ofs_content
         size: len_content
@@ -256,7 +274,7 @@ types:
           not flags.is_proxy and ofs_content <= _io.size.as<u8>
           and ofs_content.as<s8> + len_content.as<s8> <= _io.size
   entry_flags:
-    -webide-representation: '{bits} {:flags}'
+    -webide-representation: '{bits} {this:flags}'
     seq:
       - id: bits
         type: u2

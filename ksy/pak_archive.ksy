@@ -7,8 +7,8 @@ meta:
     - png
   license: CC0-1.0
   ks-version: '0.11'
-  endian: le
   encoding: UTF-8
+  endian: le
 doc: |
   The members are joined into one stream, which is cut into blocks that are
   compressed one by one: with Brotli in 0006, with an unknown codec in 0005.
@@ -20,8 +20,8 @@ doc: |
 doc-ref: https://github.com/Galaxy1036/AL-Assets-RE
 seq:
   - id: version
-    type: str
     size: 4
+    type: str
     valid:
       any-of: ['"0005"', '"0006"']
   - id: num_entries
@@ -55,7 +55,11 @@ instances:
     pos: ofs_name_data + len_name_data
     type: block_table
   ofs_trailer:
-    value: (_io.size - 12).as<s8>
+    value: >-
+      ((stream.ofs_blocks.last.as<s8> + 12 < _io.size.as<s8>
+      ? stream.next_tag == [0x43, 0x52, 0x43, 0x30] : false)
+      ? stream.ofs_blocks.last.as<s8> : (_io.size - 12).as<s8>).as<s8>
+    doc: 12 bytes before the end, unless bytes were appended after the trailer.
   trailer:
     pos: ofs_trailer
     type: trailer
@@ -89,7 +93,7 @@ types:
         valid:
           expr: >-
             ((_.as<s8> + block_size.as<s8> - 1) / block_size.as<s8> + 1) * 4
-            <= _io.size - _io.pos
+            <= (_io.size - _io.pos).as<s8>
         -kdump-expects: no more blocks than the file has room to list
       - id: ofs_blocks
         type: u4
@@ -110,6 +114,11 @@ types:
         type: block(ofs_blocks[_index], ofs_blocks[_index + 1])
         repeat: expr
         repeat-expr: num_blocks
+      next_tag:
+        pos: ofs_blocks.last
+        size: 4
+        if: ofs_blocks.last.as<s8> + 12 < _io.size
+        doc: What follows the last block, if that is more than a trailer.
   block:
     -webide-representation: '{len_data:dec} bytes'
     doc: |
@@ -130,7 +139,7 @@ types:
         -kdump-payload: true
         if: ofs_start <= ofs_end and ofs_end.as<s8> <= _io.size
   trailer:
-    doc: The last 12 bytes. A file that is cut short has other bytes here.
+    doc: The end of the archive. A file that is cut short has other bytes here.
     seq:
       - id: tag
         contents: CRC0

@@ -4,7 +4,8 @@ meta:
   application: Arcane Legends
   license: CC0-1.0
   ks-version: '0.11'
-  encoding: UTF-8
+  encoding: ISO-8859-1 # names may be any bytes, which only this leaves unharmed
+  -kdump-encoding: UTF-8
 doc: |
   The name table of a `pak_archive`, decompressed. An entry finds its name by
   offset, so the order here need not be that of the entries.

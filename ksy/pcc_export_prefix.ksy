@@ -8,6 +8,7 @@ doc: |
   The start of an export's data. Unless the export is a class, a list of
   `pcc_property` follows. A package does not say which imported classes are
   components, so a reader tries both ways and takes the one that leads to a list.
+doc-ref: docs/mass-effect.md in kdump
 params:
   - id: is_new_layout
     type: bool
@@ -32,6 +33,7 @@ seq:
     if: is_component and is_dominant_light and is_new_layout
   - id: template_owner_class
     type: s4
+    -kdump-ref: {list: exports, negative: imports}
     if: is_component
   - id: template_name
     type: name_ref
@@ -43,8 +45,10 @@ types:
     seq:
       - id: node
         type: s4
+        -kdump-ref: {list: exports, negative: imports}
       - id: state_node
         type: s4
+        -kdump-ref: {list: exports, negative: imports}
       - id: probe_mask
         size: 8
       - id: old_latent_action
@@ -69,5 +73,6 @@ types:
     seq:
       - id: index
         type: u4
+        -kdump-ref: {list: names}
       - id: number
         type: s4

@@ -25,6 +25,7 @@ doc: |
 
   An object reference is an `s4`: 0 for nothing, n for the nth export, and -n
   for the nth import.
+doc-ref: docs/format-pcc.md in kdump
 seq:
   - id: magic
     contents: [0xc1, 0x83, 0x2a, 0x9e]
@@ -165,8 +166,9 @@ instances:
       and len_header.as<s8> <= _io.size
     doc: An empty list for each export, though some tools write only one.
   trailers:
-    pos: _io.size - 24
+    pos: _io.size.as<s8> - 24
     type: trailers
+    -kdump-shown-if: is_present
 types:
   unreal_string:
     -webide-representation: '{text}'
@@ -175,8 +177,8 @@ types:
         type: s4
         valid:
           expr: >-
-            _.as<s8> <= _io.size - _io.pos
-            and _.as<s8> * -2 <= _io.size - _io.pos
+            _.as<s8> <= (_io.size - _io.pos).as<s8>
+            and _.as<s8> * -2 <= (_io.size - _io.pos).as<s8>
         -kdump-expects: a string that ends before the data does
         doc: Characters, the final NUL included. Negative for UTF-16.
       - id: latin1
@@ -193,7 +195,7 @@ types:
       text:
         value: 'len_text < 0 ? utf16 : len_text > 0 ? latin1 : ""'
   package_flags:
-    -webide-representation: '{bits} {:flags}'
+    -webide-representation: '{bits} {this:flags}'
     doc: Real files confirm only the meaning of `compressed`.
     seq:
       - id: bits
@@ -277,7 +279,7 @@ types:
         valid:
           expr: >-
             (_.as<s8> + block_size.as<s8> - 1) / block_size.as<s8> * 8
-            <= _io.size - _io.pos
+            <= (_io.size - _io.pos).as<s8>
         -kdump-expects: no more blocks than the file has room to list
       - id: blocks
         type: block
@@ -408,8 +410,9 @@ types:
         size: len_data
         -kdump-payload: true
         if: ofs_data.as<s8> + len_data.as<s8> <= _io.size
+        -kdump-if-fits: true
   object_flags:
-    -webide-representation: '{bits} {:flags}'
+    -webide-representation: '{bits} {this:flags}'
     doc: Read in halves, since JavaScript rounds numbers of 64 bits.
     seq:
       - id: low
@@ -428,7 +431,7 @@ types:
         value: high & 0x2000000 != 0
         doc: The export's data starts with a script stack.
   export_flags:
-    -webide-representation: '{bits} {:flags}'
+    -webide-representation: '{bits} {this:flags}'
     seq:
       - id: bits
         type: u4
@@ -464,6 +467,9 @@ types:
       explorer_tag:
         pos: ofs_explorer_tag
         size: 4
+      is_present:
+        value: has_modder_marker or explorer_tag == [0x4c, 0x45, 0x43, 0x4c]
+        doc: If not, these are only the last bytes of the package's own data.
       len_explorer_data:
         pos: ofs_explorer_tag - 4
         type: u4

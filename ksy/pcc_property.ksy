@@ -4,12 +4,14 @@ meta:
   license: CC0-1.0
   ks-version: '0.11'
   endian: le
+-webide-representation: '{name.text} {tag}'
 doc: |
   One item of a property list, which goes on until `is_end`.
 
   The `*_value` types, and `name_ref`, describe what `value` may hold. A struct
   is another property list or a `pcc_struct`. An array is an `array_head` and
   then bare values, whose type only the property's declaration gives.
+doc-ref: docs/mass-effect.md in kdump
 params:
   - id: names
     type: str[]
@@ -60,6 +62,7 @@ types:
         valid:
           expr: _.as<s8> < _root.names.size.as<s8>
         -kdump-expects: an index into the name table
+        -kdump-ref: {list: names}
       - id: number
         type: s4
         doc: Unless it is 0, the name ends in `_` and this number less 1.
@@ -86,6 +89,7 @@ types:
     seq:
       - id: value
         type: s4
+        -kdump-ref: {list: exports, negative: imports}
         doc: 0 for nothing, n for the nth export, and -n for the nth import.
   delegate_value:
     seq:
@@ -94,13 +98,14 @@ types:
       - id: function_name
         type: name_ref
   string_value:
+    -kdump-label: '{latin1}{utf16}'
     seq:
       - id: len_text
         type: s4
         valid:
           expr: >-
-            _.as<s8> <= _io.size - _io.pos
-            and _.as<s8> * -2 <= _io.size - _io.pos
+            _.as<s8> <= (_io.size - _io.pos).as<s8>
+            and _.as<s8> * -2 <= (_io.size - _io.pos).as<s8>
         -kdump-expects: a string that ends before the value does
         doc: Characters, the final NUL included. Negative for UTF-16.
       - id: latin1
@@ -124,6 +129,6 @@ types:
     doc: The data of an export of class `StructProperty`, which declares a field.
     instances:
       struct_ref:
-        pos: _io.size - 4
+        pos: _io.size.as<s8> - 4
         type: s4
         doc: The `ScriptStruct` that is the field's type.

@@ -7,6 +7,7 @@ meta:
 doc: |
   The structs that are stored as bare fields, and not as a property list. The
   ids are the games' own field names, in snake case.
+doc-ref: docs/mass-effect.md in kdump
 params:
   - id: struct_name
     type: str
@@ -179,3 +180,4 @@ types:
     seq:
       - id: value
         type: s4
+        -kdump-ref: {list: exports, negative: imports}

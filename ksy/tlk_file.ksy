@@ -17,6 +17,7 @@ doc: |
   node 0, and take each byte's bits from the least significant up. Each bit
   picks a child. A symbol is a UTF-16 code unit and leads back to node 0, and
   symbol 0 ends the string.
+doc-ref: docs/mass-effect.md in kdump
 seq:
   - id: magic
     contents: [Tlk, 0]

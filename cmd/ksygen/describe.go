@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/format"
 	"strings"
@@ -21,17 +22,16 @@ func describe(s *spec) ([]byte, error) {
 	// so filling them in as initializers would be a cycle.
 	out.WriteString(")\n\nfunc init() {\n")
 	for _, t := range s.types {
-		if err := describeType(&out, s, t); err != nil {
-			return nil, err
-		}
+		describeType(&out, s, t)
 	}
 	out.WriteString("}\n")
 	return format.Source(out.Bytes())
 }
 
-func describeType(out *bytes.Buffer, s *spec, t *specType) error {
+func describeType(out *bytes.Buffer, s *spec, t *specType) {
 	fmt.Fprintf(out, "%s = schema.Type{\nID: %q,\n", t.descriptor(), t.id)
-	writeIfSet(out, "Label", t.Label)
+	writeIfSet(out, "Doc", strings.TrimSpace(t.Doc))
+	writeIfSet(out, "Label", cmp.Or(t.OwnLabel, t.Label))
 	writeIfSet(out, "Title", t.Title)
 	writeIfSet(out, "Path", t.Path)
 	if len(t.Params) == 0 {
@@ -43,9 +43,7 @@ func describeType(out *bytes.Buffer, s *spec, t *specType) error {
 	}
 	fmt.Fprintf(out, "Marks: func(v any) *schema.Marks { return v.(*%s)._marks },\nFields: []schema.Field{\n", t.goName)
 	for _, f := range t.fields {
-		if err := describeField(out, t, f); err != nil {
-			return fmt.Errorf("%s.%s: %w", t.id, f.ID, err)
-		}
+		describeField(out, s, f)
 	}
 	fmt.Fprintf(out, "},\n}\nschema.Register[%s](&%s)\n", t.goName, t.descriptor())
 	for _, enum := range t.Enums {
@@ -55,29 +53,30 @@ func describeType(out *bytes.Buffer, s *spec, t *specType) error {
 		}
 		out.WriteString("})\n")
 	}
-	return nil
 }
 
-func describeField(out *bytes.Buffer, t *specType, f *specField) error {
-	if f.Format == "" && strings.HasPrefix(f.ID, "ofs_") {
-		f.Format = "hex"
-	}
-	if f.Format != "" && f.Format != "hex" && f.Format != "guid" {
-		return fmt.Errorf("-kdump-format is %q, expected hex or guid", f.Format)
-	}
+func describeField(out *bytes.Buffer, s *spec, f *specField) {
+	owner := fmt.Sprintf("v.(*%s)", f.owner.goName)
 	fmt.Fprintf(out, "{\nID: %q,\n", f.ID)
+	writeIfSet(out, "Doc", strings.TrimSpace(f.Doc))
 	writeIfSet(out, "Computed", f.instance && f.Pos.IsZero())
 	writeIfSet(out, "Conditional", !f.If.IsZero())
-	writeIfSet(out, "Repeated", f.Repeat != "")
+	writeIfSet(out, "Reaches", f.reaches())
 	writeIfSet(out, "Payload", f.Payload)
 	writeIfSet(out, "Format", f.Format)
 	writeIfSet(out, "Expects", expectation(f))
 	writeIfSet(out, "Ref", f.Ref)
-	if f.instance {
-		fmt.Fprintf(out, "Load: func(v any) error { _, err := v.(*%s).%s(); return err },\n", t.goName, upperCamel(f.ID))
+	writeIfSet(out, "ShownIf", f.ShownIf)
+	if f.Repeat != "" {
+		fmt.Fprintf(out, "List: &schema.List{\nItemSize: %d,\n", f.itemSize())
+		writeIfSet(out, "ToEnd", f.Repeat == "eos")
+		writeIfSet(out, "Used", s.refersTo(f.ID))
+		fmt.Fprintf(out, "Read: func(v any, s *kaitai.Stream, item *schema.Item) error { return %s.%s(s, item) },\n},\n", owner, f.itemReader())
 	}
-	fmt.Fprintf(out, "Value: func(v any) any { return v.(*%s).%s },\n},\n", t.goName, f.storage())
-	return nil
+	if f.instance {
+		fmt.Fprintf(out, "Load: func(v any) error { %s._f_%s = false; _, err := %[1]s.%[3]s(); return err },\n", owner, f.storage(), upperCamel(f.ID))
+	}
+	fmt.Fprintf(out, "Value: func(v any) any { return %s.%s },\n},\n", owner, f.storage())
 }
 
 func writeIfSet[T comparable](out *bytes.Buffer, key string, value T) {

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -11,12 +13,15 @@ import (
 // method rewrites one Read or instance method, threading a stream.Frame, named
 // "at", through it.
 type method struct {
-	src    *source
-	typ    *specType
-	stream string // the expression for the stream that is being read
-	fail   string // the format of the call that an error goes through
-	loop   *ast.ForStmt
-	count  string // the expression for loop's count
+	src       *source
+	typ       *specType
+	stream    string // the expression for the stream that is being read
+	fail      string // the format of the call that an error goes through
+	loop      *ast.ForStmt
+	count     string     // the expression for loop's count
+	list      *specField // of an item reader, which keeps no marks
+	condition ast.Expr   // of the last if
+	last      *specField // the field that was stored last, and so is the one being checked
 }
 
 func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
@@ -31,6 +36,8 @@ func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
 	m, body := &method{src: src, typ: t, stream: "this._io"}, decl.Body.List
 	instance := t.fieldStoredIn(lowerFirst(decl.Name.Name))
 	switch {
+	case strings.HasPrefix(decl.Name.Name, "_item_"):
+		m.list, m.stream, m.fail = t.fieldStoredIn(strings.TrimPrefix(decl.Name.Name, "_item_")), itemStream, "%s"
 	case decl.Name.Name == "Read" && len(t.Seq) > 0:
 		// The first three statements store the stream, the parent and the root.
 		src.lineAfter(body[2], begin, t.descriptor(), 0)
@@ -40,11 +47,15 @@ func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
 			src.lineBefore(decl, "%s", comment(decl.Name.Name+" is an instance. "+instance.Doc))
 		}
 		// The first two statements test and set the cache flag.
-		canFail := strings.Contains(src.textOf(decl.Body), "err != nil")
+		canFail := strings.Contains(src.textOf(decl.Body), "err != nil") || instance.Repeat != ""
 		if !canFail && instance.If.IsZero() {
 			return nil
 		}
 		src.lineAfter(body[1], begin, t.descriptor(), instance.index)
+		if instance.IfFits {
+			// The last statement returns the value, and the one before it is the if.
+			src.replace(body[len(body)-2].(*ast.IfStmt).Cond, "%s || at.ReadsPayloads()", src.textOf(body[len(body)-2].(*ast.IfStmt).Cond))
+		}
 		if canFail {
 			src.lineAfter(body[1], "this.%s = v // drops what a failed call left", instance.storage())
 			m.fail = "at.FailInstance(%s, &this._f_" + instance.storage() + ")"
@@ -64,10 +75,13 @@ func (m *method) rewriteBlock(statements []ast.Stmt) error {
 			err = m.rewriteAssignment(statement, statements[i:], &entered)
 		case *ast.ReturnStmt:
 			if result := statement.Results[len(statement.Results)-1]; m.src.textOf(result) != "nil" {
-				m.src.replace(result, m.fail, m.src.textOf(result))
+				m.src.replace(result, m.fail, m.withBound(m.src.textOf(result)))
 			}
 		case *ast.ForStmt:
 			err = m.rewriteLoop(statement)
+		case *ast.IfStmt:
+			m.condition = statement.Cond
+			err = m.rewriteNested(statement)
 		default:
 			err = m.rewriteNested(statement)
 		}
@@ -78,20 +92,22 @@ func (m *method) rewriteBlock(statements []ast.Stmt) error {
 	return nil
 }
 
-// rewriteLoop marks the start of a list, and checks its count if it has one.
-func (m *method) rewriteLoop(loop *ast.ForStmt) error {
-	f, _ := m.nextStore(loop.Body.List)
-	m.src.lineBefore(loop, "at.Touch(%d)", f.index)
-	if below, ok := loop.Cond.(*ast.BinaryExpr); ok {
-		m.loop, m.count = loop, m.src.textOf(below.Y.(*ast.CallExpr).Args[0])
-		results := fmt.Sprintf(m.fail, "err")
-		if f.instance {
-			results = "v, " + results
-		}
-		m.src.lineBefore(loop, "if this.%s, err = stream.List(&at, this.%[1]s, int64(%s)); err != nil {\nreturn %s\n}", f.storage(), m.count, results)
+// withBound adds to the error of an offset's valid expression what the offset was compared with.
+func (m *method) withBound(err string) string {
+	if !strings.HasPrefix(err, "kaitai.NewValidationExprError") || m.last == nil || m.last.Format != "hex" {
+		return err
 	}
-	return m.rewriteBlock(loop.Body.List)
+	for node := range ast.Preorder(m.condition) {
+		test, ok := node.(*ast.BinaryExpr)
+		if ok && (test.Op == token.LSS || test.Op == token.LEQ) && checkedValue.MatchString(m.src.textOf(test.X)) {
+			return fmt.Sprintf("stream.Bound(%s, uint64(%s), %t)", err, m.src.textOf(test.Y), test.Op == token.LEQ)
+		}
+	}
+	return err
 }
+
+// checkedValue is how the compiler spells the _ of a valid expression.
+var checkedValue = regexp.MustCompile(`^(_it|\w+\(_it\))$`)
 
 // rewriteNested rewrites the blocks of an if, a switch or a bare block.
 func (m *method) rewriteNested(statement ast.Stmt) (err error) {
@@ -127,8 +143,17 @@ func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, e
 		// The statement after this one checks its error.
 		src.lineAfter(rest[1], "at.Detour(%s, _pos)", m.stream)
 	}
+	call, isCall := statement.Rhs[0].(*ast.CallExpr)
+	if m.list != nil {
+		m.last = m.list
+		if isCall {
+			return m.rewriteCall(call, m.list)
+		}
+		return nil
+	}
 	field, repeats := m.nextStore(rest)
 	if stored, _ := m.nextStore(rest[:1]); stored != nil {
+		m.last = stored
 		if *entered {
 			src.lineAfter(statement, "at.Leave()")
 		} else if !stored.If.IsZero() {
@@ -136,8 +161,7 @@ func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, e
 		}
 		*entered = false
 	}
-	call, ok := statement.Rhs[0].(*ast.CallExpr)
-	if !ok {
+	if !isCall {
 		return nil
 	}
 	if constructor, ok := call.Fun.(*ast.Ident); ok && strings.HasPrefix(constructor.Name, "New") && field != nil {

@@ -26,6 +26,9 @@ func rewrite(s *spec, compiled string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if src, err = parseSource(src.text + itemReaders(src, s)); err != nil {
+		return nil, err
+	}
 	// The compiler strands its doc comments, so they are written anew.
 	for _, comment := range src.file.Comments[1:] {
 		src.replace(comment, "")
@@ -126,10 +129,12 @@ func (m *method) rewriteCall(call *ast.CallExpr, field *specField) error {
 	readBytes := "Bytes"
 	if field != nil && field.Payload {
 		readBytes = "Payload"
+	} else if field != nil && field.isPlainSubstream() {
+		readBytes = "Region"
 	}
 	switch {
 	case receiver == "kaitai" && name == "NewStream":
-		src.replace(call, "stream.Sub(%s, %s)", m.stream, src.textOf(call.Args[0].(*ast.CallExpr).Args[0]))
+		src.replace(call, "at.Sub(%s)", src.textOf(call.Args[0].(*ast.CallExpr).Args[0]))
 	case receiver == "kaitai" && name == "BytesToStr" && textDecoders[src.textOf(call.Args[1])] != "":
 		src.replace(call, "stream.%s(%s)", textDecoders[src.textOf(call.Args[1])], src.textOf(call.Args[0]))
 	case strings.HasSuffix(receiver, "._io") && (name == "Size" || name == "Pos"):
@@ -137,7 +142,7 @@ func (m *method) rewriteCall(call *ast.CallExpr, field *specField) error {
 	case receiver == m.stream && name == "Seek":
 		src.replace(call, "at.Jump(%s)", src.textOf(call.Args[0]))
 	case receiver != m.stream:
-	case fastRead.MatchString(name):
+	case name == "EOF", fastRead.MatchString(name):
 		src.replace(call, "at.%s()", strings.TrimPrefix(name, "Read"))
 	case name == "ReadBytes":
 		// int(n) would wrap around on a 32-bit machine.

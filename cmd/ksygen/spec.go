@@ -10,6 +10,9 @@ import (
 	"example.com/kdump/internal/parse/schema"
 )
 
+// unnamed starts the id that the compiler gives to a field without one.
+const unnamed = "_unnamed"
+
 // spec is what the rewrite and the descriptors need to know of a .ksy file.
 type spec struct {
 	id    string
@@ -29,15 +32,17 @@ type specType struct {
 	Internal  bool `yaml:"-kdump-internal"`
 	Meta      struct{ ID string }
 	Doc       string
-	Params    []yaml.Node
+	Params    []*specField
 	Seq       []*specField
 	Instances ordered[*specField]
 	Types     ordered[*specType]
 	Enums     ordered[ordered[yaml.Node]]
 	Label     string       `yaml:"-webide-representation"`
+	OwnLabel  string       `yaml:"-kdump-label"`
 	Title     string       `yaml:"-kdump-title"`
 	Path      *schema.Path `yaml:"-kdump-path"`
 
+	outer  *specType
 	id     string // as in schema.Type
 	goName string
 	fields []*specField // seq, then instances
@@ -46,18 +51,29 @@ type specType struct {
 }
 
 type specField struct {
-	ID      string
-	Doc     string
-	Repeat  string
-	Type    yaml.Node
-	If      yaml.Node
-	Pos     yaml.Node
-	Valid   yaml.Node
-	Payload bool        `yaml:"-kdump-payload"`
-	Format  string      `yaml:"-kdump-format"`
-	Expects string      `yaml:"-kdump-expects"`
-	Ref     *schema.Ref `yaml:"-kdump-ref"`
+	ID          string
+	Doc         string
+	Repeat      string
+	RepeatExpr  yaml.Node `yaml:"repeat-expr"`
+	RepeatUntil yaml.Node `yaml:"repeat-until"`
+	Type        yaml.Node
+	Size        yaml.Node
+	Contents    yaml.Node
+	Terminator  yaml.Node
+	Process     yaml.Node
+	If          yaml.Node
+	Pos         yaml.Node
+	Value       yaml.Node
+	Valid       yaml.Node
+	Payload     bool        `yaml:"-kdump-payload"`
+	Omit        bool        `yaml:"-kdump-omit"`
+	IfFits      bool        `yaml:"-kdump-if-fits"`
+	Format      string      `yaml:"-kdump-format"`
+	Expects     string      `yaml:"-kdump-expects"`
+	Ref         *schema.Ref `yaml:"-kdump-ref"`
+	ShownIf     string      `yaml:"-kdump-shown-if"`
 
+	owner    *specType
 	index    int // in specType.fields
 	instance bool
 }
@@ -91,28 +107,32 @@ func loadSpec(path string) (*spec, error) {
 		return nil, err
 	}
 	s := &spec{id: top.Meta.ID}
-	return s, s.add(&top, s.id, upperCamel(s.id))
+	s.add(&top, s.id, upperCamel(s.id))
+	return s, s.check()
 }
 
-func (s *spec) add(t *specType, id, goName string) error {
+func (s *spec) add(t *specType, id, goName string) {
 	t.id, t.goName, t.fields = id, goName, t.Seq
 	for _, instance := range t.Instances {
 		instance.value.ID, instance.value.instance = instance.key, true
-		t.fields = append(t.fields, instance.value)
+		if !instance.value.Omit {
+			t.fields = append(t.fields, instance.value)
+		}
 	}
 	for i, f := range t.fields {
 		if f.ID == "" {
-			return fmt.Errorf("%s: seq field %d needs an id, for the dump to show", id, i)
+			f.ID = fmt.Sprint(unnamed, i)
 		}
-		f.index = i
+		if f.Format == "" && strings.HasPrefix(f.ID, "ofs_") {
+			f.Format = "hex"
+		}
+		f.owner, f.index = t, i
 	}
 	s.types = append(s.types, t)
 	for _, inner := range t.Types {
-		if err := s.add(inner.value, id+"."+inner.key, goName+"_"+upperCamel(inner.key)); err != nil {
-			return err
-		}
+		inner.value.outer = t
+		s.add(inner.value, id+"."+inner.key, goName+"_"+upperCamel(inner.key))
 	}
-	return nil
 }
 
 func (s *spec) typeNamed(goName string) *specType {
@@ -139,11 +159,17 @@ func (t *specType) descriptor() string { return "schema" + t.goName }
 
 // storage is the Go struct field that holds the value, or an instance's cache.
 func (f *specField) storage() string {
-	if f.instance {
+	switch {
+	case f.instance:
 		return lowerFirst(upperCamel(f.ID))
+	case strings.HasPrefix(f.ID, unnamed):
+		return f.ID
 	}
 	return upperCamel(f.ID)
 }
+
+// itemReader is the method that reads one item of a list.
+func (f *specField) itemReader() string { return "_item_" + f.storage() }
 
 func upperCamel(id string) string {
 	var name strings.Builder

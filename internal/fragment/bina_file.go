@@ -189,12 +189,12 @@ func (this *BinaFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *BinaFi
 	this.Body = tmp15
 	at.Leave()
 	at.Enter(14, -1)
-	tmp16, err := at.Bytes(int64(this.LenStrings))
+	tmp16, err := at.Region(int64(this.LenStrings))
 	if err != nil {
 		return at.Fail(err)
 	}
 	this._raw_Strings = tmp16
-	_io__raw_Strings := stream.Sub(this._io, this._raw_Strings)
+	_io__raw_Strings := at.Sub(this._raw_Strings)
 	tmp17 := &this._in_Strings
 	if this.Strings != nil {
 		*tmp17 = BinaFile_StringTable{} // Read was called before
@@ -206,12 +206,12 @@ func (this *BinaFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *BinaFi
 		return at.Fail(err)
 	}
 	at.Enter(15, -1)
-	tmp18, err := at.Bytes(int64(this.LenOffsetTable))
+	tmp18, err := at.Region(int64(this.LenOffsetTable))
 	if err != nil {
 		return at.Fail(err)
 	}
 	this._raw_OffsetTable = tmp18
-	_io__raw_OffsetTable := stream.Sub(this._io, this._raw_OffsetTable)
+	_io__raw_OffsetTable := at.Sub(this._raw_OffsetTable)
 	tmp19 := &this._in_OffsetTable
 	if this.OffsetTable != nil {
 		*tmp19 = BinaFile_OffsetTable{} // Read was called before
@@ -252,31 +252,45 @@ func (this *BinaFile_OffsetTable) Read(io *kaitai.Stream, parent *BinaFile, root
 	at.Begin(this._io, &schemaBinaFile_OffsetTable, &this._marks, 0)
 
 	at.Touch(0)
-	for i := 0; ; i++ {
-		tmp20, err := this._io.EOF()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
-		if tmp20 {
-			break
+	} else {
+		this.Pointers = nil
+		if err := at.CountAhead(this); err != nil {
+			return at.Fail(err)
 		}
-		var tmp21 int64
-		if i == 0 {
-			tmp21 = int64(0)
-		} else {
-			tmp22, err := this.Pointers[i-1].Position()
+		this.Pointers = nil
+		for i := 0; ; i++ {
+			tmp20, err := at.EOF()
 			if err != nil {
 				return at.Fail(err)
 			}
-			tmp21 = int64(tmp22)
-		}
-		tmp23 := NewBinaFile_Pointer(tmp21)
-		at.Enter(0, len(this.Pointers))
-		err = tmp23.Read(this._io, this, this._root)
-		this.Pointers = append(this.Pointers, tmp23)
-		at.Leave()
-		if err != nil {
-			return at.Fail(err)
+			if tmp20 {
+				break
+			}
+			if err := at.Count(i + 1); err != nil {
+				return at.Fail(err)
+			}
+			var tmp21 int64
+			if i == 0 {
+				tmp21 = int64(0)
+			} else {
+				tmp22, err := this.Pointers[i-1].Position()
+				if err != nil {
+					return at.Fail(err)
+				}
+				tmp21 = int64(tmp22)
+			}
+			tmp23 := NewBinaFile_Pointer(tmp21)
+			at.Enter(0, len(this.Pointers))
+			err = tmp23.Read(this._io, this, this._root)
+			this.Pointers = append(this.Pointers, tmp23)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -531,21 +545,79 @@ func (this *BinaFile_StringTable) Read(io *kaitai.Stream, parent *BinaFile, root
 	at.Begin(this._io, &schemaBinaFile_StringTable, &this._marks, 0)
 
 	at.Touch(0)
-	for i := 0; ; i++ {
-		tmp40, err := this._io.EOF()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
-		if tmp40 {
-			break
-		}
-		at.Enter(0, len(this.Items))
-		tmp41, err := at.Strz()
-		if err != nil {
+	} else {
+		this.Items = nil
+		if err := at.CountAhead(this); err != nil {
 			return at.Fail(err)
 		}
-		this.Items = append(this.Items, string(tmp41))
-		at.Leave()
+		this.Items = nil
+		for i := 0; ; i++ {
+			tmp40, err := at.EOF()
+			if err != nil {
+				return at.Fail(err)
+			}
+			if tmp40 {
+				break
+			}
+			if err := at.Count(i + 1); err != nil {
+				return at.Fail(err)
+			}
+			at.Enter(0, len(this.Items))
+			tmp41, err := at.Strz()
+			if err != nil {
+				return at.Fail(err)
+			}
+			this.Items = append(this.Items, string(tmp41))
+			at.Leave()
+		}
 	}
 	return at.Fail(err)
+}
+
+func (this *BinaFile_OffsetTable) _item_Pointers(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	var tmp21 int64
+	if i == 0 {
+		tmp21 = int64(0)
+	} else {
+		tmp22, err := this.Pointers[i-1].Position()
+		if err != nil {
+			return err
+		}
+		tmp21 = int64(tmp22)
+	}
+	tmp23 := stream.Place[BinaFile_Pointer](item)
+	*tmp23 = *NewBinaFile_Pointer(tmp21)
+	err = tmp23.Read(itemIo, this, this._root)
+	item.Value = tmp23
+	if item.Keep {
+		this.Pointers = append(this.Pointers, tmp23)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *BinaFile_StringTable) _item_Items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp41, err := at.Strz()
+	if err != nil {
+		return err
+	}
+	item.Value = string(tmp41)
+	if item.Keep {
+		this.Items = append(this.Items, string(tmp41))
+	}
+	return nil
 }

@@ -18,6 +18,7 @@ var (
 func init() {
 	schemaBinaFile = schema.Type{
 		ID:    "bina_file",
+		Doc:   "The frame of many kinds of PAC member: text, animations, object sets and\nparameters. Only the member's extension tells what the body is, but the offset\ntable lists every pointer in it, so those and their strings can always be shown.\n\nA pointer is a u8 that counts from the start of the body, at 0x40. Older games\nhave version 2.0.0, with 32-bit pointers, and big-endian files; both are left out.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewBinaFile(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*BinaFile)._marks },
 		Fields: []schema.Field{
@@ -32,6 +33,7 @@ func init() {
 			},
 			{
 				ID:      "len_file",
+				Doc:     "Some tools leave bytes after the end.",
 				Expects: "at most the size of the member",
 				Value:   func(v any) any { return v.(*BinaFile).LenFile },
 			},
@@ -49,6 +51,7 @@ func init() {
 			},
 			{
 				ID:    "len_block",
+				Doc:   "From `block_magic` to the end. Some tools count 4 bytes too many.",
 				Value: func(v any) any { return v.(*BinaFile).LenBlock },
 			},
 			{
@@ -86,40 +89,58 @@ func init() {
 				Value: func(v any) any { return v.(*BinaFile).Strings },
 			},
 			{
-				ID:    "offset_table",
-				Value: func(v any) any { return v.(*BinaFile).OffsetTable },
+				ID:      "offset_table",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*BinaFile).OffsetTable },
 			},
 		},
 	}
 	schema.Register[BinaFile](&schemaBinaFile)
 	schemaBinaFile_StringTable = schema.Type{
 		ID:    "bina_file.string_table",
+		Doc:   "The padding at its end reads as empty strings.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewBinaFile_StringTable(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*BinaFile_StringTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "items",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*BinaFile_StringTable).Items },
+				ID: "items",
+				List: &schema.List{
+					ItemSize: -1,
+					ToEnd:    true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*BinaFile_StringTable)._item_Items(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*BinaFile_StringTable).Items },
 			},
 		},
 	}
 	schema.Register[BinaFile_StringTable](&schemaBinaFile_StringTable)
 	schemaBinaFile_OffsetTable = schema.Type{
 		ID:    "bina_file.offset_table",
+		Doc:   "Lists the pointers in ascending order of position, for the game to relocate.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewBinaFile_OffsetTable(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*BinaFile_OffsetTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "pointers",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*BinaFile_OffsetTable).Pointers },
+				ID:      "pointers",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: -1,
+					ToEnd:    true,
+					Used:     true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*BinaFile_OffsetTable)._item_Pointers(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*BinaFile_OffsetTable).Pointers },
 			},
 		},
 	}
 	schema.Register[BinaFile_OffsetTable](&schemaBinaFile_OffsetTable)
 	schemaBinaFile_Pointer = schema.Type{
 		ID:    "bina_file.pointer",
+		Doc:   "The distance from the previous pointer, in units of 4 bytes: a big-endian\nnumber whose top two bits give its length, 1, 2 or 4 bytes. A zero byte is padding.",
 		Label: "at {position}",
 		Marks: func(v any) *schema.Marks { return v.(*BinaFile_Pointer)._marks },
 		Fields: []schema.Field{
@@ -141,34 +162,58 @@ func init() {
 			{
 				ID:       "is_padding",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*BinaFile_Pointer).IsPadding(); return err },
-				Value:    func(v any) any { return v.(*BinaFile_Pointer).isPadding },
+				Load: func(v any) error {
+					v.(*BinaFile_Pointer)._f_isPadding = false
+					_, err := v.(*BinaFile_Pointer).IsPadding()
+					return err
+				},
+				Value: func(v any) any { return v.(*BinaFile_Pointer).isPadding },
 			},
 			{
 				ID:       "position",
+				Doc:      "Where the pointer is, from the start of the body.",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*BinaFile_Pointer).Position(); return err },
-				Value:    func(v any) any { return v.(*BinaFile_Pointer).position },
+				Load: func(v any) error {
+					v.(*BinaFile_Pointer)._f_position = false
+					_, err := v.(*BinaFile_Pointer).Position()
+					return err
+				},
+				Value: func(v any) any { return v.(*BinaFile_Pointer).position },
 			},
 			{
 				ID:          "ofs_target",
+				Doc:         "The pointer itself. Some tools list pointers that are 0, and so lead nowhere.",
 				Conditional: true,
+				Reaches:     true,
 				Format:      "hex",
-				Load:        func(v any) error { _, err := v.(*BinaFile_Pointer).OfsTarget(); return err },
-				Value:       func(v any) any { return v.(*BinaFile_Pointer).ofsTarget },
+				Load: func(v any) error {
+					v.(*BinaFile_Pointer)._f_ofsTarget = false
+					_, err := v.(*BinaFile_Pointer).OfsTarget()
+					return err
+				},
+				Value: func(v any) any { return v.(*BinaFile_Pointer).ofsTarget },
 			},
 			{
 				ID:       "is_string",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*BinaFile_Pointer).IsString(); return err },
-				Value:    func(v any) any { return v.(*BinaFile_Pointer).isString },
+				Load: func(v any) error {
+					v.(*BinaFile_Pointer)._f_isString = false
+					_, err := v.(*BinaFile_Pointer).IsString()
+					return err
+				},
+				Value: func(v any) any { return v.(*BinaFile_Pointer).isString },
 			},
 			{
 				ID:          "string",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*BinaFile_Pointer).String(); return err },
-				Value:       func(v any) any { return v.(*BinaFile_Pointer).string },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*BinaFile_Pointer)._f_string = false
+					_, err := v.(*BinaFile_Pointer).String()
+					return err
+				},
+				Value: func(v any) any { return v.(*BinaFile_Pointer).string },
 			},
 		},
 	}

@@ -101,7 +101,7 @@ func (this *CnvrsText) Read(io *kaitai.Stream, parent kaitai.Struct, root *Cnvrs
 			return at.Fail(err)
 		}
 		if !(_it <= uint64(tmp7)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsEntries, this._io, "/seq/5"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsEntries, this._io, "/seq/5"), uint64(uint64(tmp7)), true))
 		}
 	}
 	tmp8 := &this._in_Language
@@ -144,19 +144,25 @@ func (this *CnvrsText) Entries() (v []*CnvrsText_Entry, err error) {
 		return nil, at.FailInstance(err, &this._f_entries)
 	}
 	at.Touch(8)
-	if this.entries, err = stream.List(&at, this.entries, int64(this.NumEntries)); err != nil {
-		return v, at.FailInstance(err, &this._f_entries)
-	}
-	var batchtmp10 []CnvrsText_Entry
-	for i := 0; i < int(this.NumEntries); i++ {
-		_ = i
-		tmp10 := stream.Next(&batchtmp10, int(this.NumEntries)-i)
-		at.Enter(8, len(this.entries))
-		err = tmp10.Read(this._io, this, this._root)
-		this.entries = append(this.entries, tmp10)
-		at.Leave()
-		if err != nil {
-			return nil, at.FailInstance(err, &this._f_entries)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumEntries)); err != nil {
+			return v, at.FailInstance(err, &this._f_entries)
+		}
+	} else {
+		if this.entries, err = stream.List(&at, this.entries, int64(this.NumEntries)); err != nil {
+			return v, at.FailInstance(err, &this._f_entries)
+		}
+		var batchtmp10 []CnvrsText_Entry
+		for i := 0; i < int(this.NumEntries); i++ {
+			_ = i
+			tmp10 := stream.Next(&batchtmp10, int(this.NumEntries)-i)
+			at.Enter(8, len(this.entries))
+			err = tmp10.Read(this._io, this, this._root)
+			this.entries = append(this.entries, tmp10)
+			at.Leave()
+			if err != nil {
+				return nil, at.FailInstance(err, &this._f_entries)
+			}
 		}
 	}
 	_, err = at.Jump(_pos)
@@ -223,7 +229,7 @@ func (this *CnvrsText_Attributes) Read(io *kaitai.Stream, parent *CnvrsText_Entr
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp13)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsFont, this._io, "/types/attributes/seq/1"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsFont, this._io, "/types/attributes/seq/1"), uint64(uint64(tmp13)), false))
 		}
 	}
 	at.Enter(2, -1)
@@ -240,7 +246,7 @@ func (this *CnvrsText_Attributes) Read(io *kaitai.Stream, parent *CnvrsText_Entr
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp15)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsLayout, this._io, "/types/attributes/seq/2"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsLayout, this._io, "/types/attributes/seq/2"), uint64(uint64(tmp15)), false))
 		}
 	}
 	at.Enter(3, -1)
@@ -391,7 +397,7 @@ func (this *CnvrsText_Entry) Read(io *kaitai.Stream, parent *CnvrsText, root *Cn
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp22)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsAttributes, this._io, "/types/entry/seq/2"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsAttributes, this._io, "/types/entry/seq/2"), uint64(uint64(tmp22)), false))
 		}
 	}
 	at.Enter(3, -1)
@@ -408,7 +414,7 @@ func (this *CnvrsText_Entry) Read(io *kaitai.Stream, parent *CnvrsText, root *Cn
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp24)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsText, this._io, "/types/entry/seq/3"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsText, this._io, "/types/entry/seq/3"), uint64(uint64(tmp24)), false))
 		}
 	}
 	at.Enter(4, -1)
@@ -442,7 +448,7 @@ func (this *CnvrsText_Entry) Read(io *kaitai.Stream, parent *CnvrsText, root *Cn
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp28)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsParameters, this._io, "/types/entry/seq/5"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsParameters, this._io, "/types/entry/seq/5"), uint64(uint64(tmp28)), false))
 		}
 	}
 	return at.Fail(err)
@@ -602,20 +608,26 @@ func (this *CnvrsText_Font) Read(io *kaitai.Stream, parent *CnvrsText_Attributes
 		return at.Fail(err)
 	}
 	at.Touch(2)
-	if this.Settings, err = stream.List(&at, this.Settings, int64(13)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp34 []CnvrsText_Setting
-	for i := 0; i < int(13); i++ {
-		_ = i
-		tmp34 := stream.Next(&batchtmp34, int(13)-i)
-		*tmp34 = *NewCnvrsText_Setting(4)
-		at.Enter(2, len(this.Settings))
-		err = tmp34.Read(this._io, this, this._root)
-		this.Settings = append(this.Settings, tmp34)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(13)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Settings, err = stream.List(&at, this.Settings, int64(13)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp34 []CnvrsText_Setting
+		for i := 0; i < int(13); i++ {
+			_ = i
+			tmp34 := stream.Next(&batchtmp34, int(13)-i)
+			*tmp34 = *NewCnvrsText_Setting(4)
+			at.Enter(2, len(this.Settings))
+			err = tmp34.Read(this._io, this, this._root)
+			this.Settings = append(this.Settings, tmp34)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -661,26 +673,32 @@ func (this *CnvrsText_Layout) Read(io *kaitai.Stream, parent *CnvrsText_Attribut
 		return at.Fail(err)
 	}
 	at.Touch(1)
-	if this.Settings, err = stream.List(&at, this.Settings, int64(11)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp37 []CnvrsText_Setting
-	for i := 0; i < int(11); i++ {
-		_ = i
-		var tmp36 uint8
-		if i == 8 {
-			tmp36 = uint8(16)
-		} else {
-			tmp36 = uint8(4)
-		}
-		tmp37 := stream.Next(&batchtmp37, int(11)-i)
-		*tmp37 = *NewCnvrsText_Setting(tmp36)
-		at.Enter(1, len(this.Settings))
-		err = tmp37.Read(this._io, this, this._root)
-		this.Settings = append(this.Settings, tmp37)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(11)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Settings, err = stream.List(&at, this.Settings, int64(11)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp37 []CnvrsText_Setting
+		for i := 0; i < int(11); i++ {
+			_ = i
+			var tmp36 uint8
+			if i == 8 {
+				tmp36 = uint8(16)
+			} else {
+				tmp36 = uint8(4)
+			}
+			tmp37 := stream.Next(&batchtmp37, int(11)-i)
+			*tmp37 = *NewCnvrsText_Setting(tmp36)
+			at.Enter(1, len(this.Settings))
+			err = tmp37.Read(this._io, this, this._root)
+			this.Settings = append(this.Settings, tmp37)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -813,7 +831,7 @@ func (this *CnvrsText_ParameterList) Read(io *kaitai.Stream, parent *CnvrsText_E
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp45)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsItems, this._io, "/types/parameter_list/seq/1"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsItems, this._io, "/types/parameter_list/seq/1"), uint64(uint64(tmp45)), false))
 		}
 	}
 	return at.Fail(err)
@@ -837,19 +855,25 @@ func (this *CnvrsText_ParameterList) Items() (v []*CnvrsText_ParameterRef, err e
 		return nil, at.FailInstance(err, &this._f_items)
 	}
 	at.Touch(2)
-	if this.items, err = stream.List(&at, this.items, int64(this.NumItems)); err != nil {
-		return v, at.FailInstance(err, &this._f_items)
-	}
-	var batchtmp46 []CnvrsText_ParameterRef
-	for i := 0; i < int(this.NumItems); i++ {
-		_ = i
-		tmp46 := stream.Next(&batchtmp46, int(this.NumItems)-i)
-		at.Enter(2, len(this.items))
-		err = tmp46.Read(this._io, this, this._root)
-		this.items = append(this.items, tmp46)
-		at.Leave()
-		if err != nil {
-			return nil, at.FailInstance(err, &this._f_items)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumItems)); err != nil {
+			return v, at.FailInstance(err, &this._f_items)
+		}
+	} else {
+		if this.items, err = stream.List(&at, this.items, int64(this.NumItems)); err != nil {
+			return v, at.FailInstance(err, &this._f_items)
+		}
+		var batchtmp46 []CnvrsText_ParameterRef
+		for i := 0; i < int(this.NumItems); i++ {
+			_ = i
+			tmp46 := stream.Next(&batchtmp46, int(this.NumItems)-i)
+			at.Enter(2, len(this.items))
+			err = tmp46.Read(this._io, this, this._root)
+			this.items = append(this.items, tmp46)
+			at.Leave()
+			if err != nil {
+				return nil, at.FailInstance(err, &this._f_items)
+			}
 		}
 	}
 	_, err = at.Jump(_pos)
@@ -899,7 +923,7 @@ func (this *CnvrsText_ParameterRef) Read(io *kaitai.Stream, parent *CnvrsText_Pa
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp48)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsParameter, this._io, "/types/parameter_ref/seq/0"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsParameter, this._io, "/types/parameter_ref/seq/0"), uint64(uint64(tmp48)), false))
 		}
 	}
 	return at.Fail(err)
@@ -980,7 +1004,7 @@ func (this *CnvrsText_Setting) Read(io *kaitai.Stream, parent kaitai.Struct, roo
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp51)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsValue, this._io, "/types/setting/seq/0"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsValue, this._io, "/types/setting/seq/0"), uint64(uint64(tmp51)), false))
 		}
 	}
 	return at.Fail(err)
@@ -1059,7 +1083,7 @@ func (this *CnvrsText_StringRef) Read(io *kaitai.Stream, parent kaitai.Struct, r
 			return at.Fail(err)
 		}
 		if !(_it < uint64(tmp54)) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsValue, this._io, "/types/string_ref/seq/0"))
+			return at.Fail(stream.Bound(kaitai.NewValidationExprError(this.OfsValue, this._io, "/types/string_ref/seq/0"), uint64(uint64(tmp54)), false))
 		}
 	}
 	return at.Fail(err)
@@ -1096,4 +1120,82 @@ func (this *CnvrsText_StringRef) Value() (v string, err error) {
 		}
 	}
 	return this.value, nil
+}
+
+func (this *CnvrsText) _item_entries(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp10 := stream.Place[CnvrsText_Entry](item)
+	*tmp10 = *NewCnvrsText_Entry()
+	err = tmp10.Read(itemIo, this, this._root)
+	item.Value = tmp10
+	if item.Keep {
+		this.entries = append(this.entries, tmp10)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *CnvrsText_Font) _item_Settings(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp34 := stream.Place[CnvrsText_Setting](item)
+	*tmp34 = *NewCnvrsText_Setting(4)
+	err = tmp34.Read(itemIo, this, this._root)
+	item.Value = tmp34
+	if item.Keep {
+		this.Settings = append(this.Settings, tmp34)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *CnvrsText_Layout) _item_Settings(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	var tmp36 uint8
+	if i == 8 {
+		tmp36 = uint8(16)
+	} else {
+		tmp36 = uint8(4)
+	}
+	tmp37 := stream.Place[CnvrsText_Setting](item)
+	*tmp37 = *NewCnvrsText_Setting(tmp36)
+	err = tmp37.Read(itemIo, this, this._root)
+	item.Value = tmp37
+	if item.Keep {
+		this.Settings = append(this.Settings, tmp37)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *CnvrsText_ParameterList) _item_items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp46 := stream.Place[CnvrsText_ParameterRef](item)
+	*tmp46 = *NewCnvrsText_ParameterRef()
+	err = tmp46.Read(itemIo, this, this._root)
+	item.Value = tmp46
+	if item.Keep {
+		this.items = append(this.items, tmp46)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

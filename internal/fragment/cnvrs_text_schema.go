@@ -24,11 +24,13 @@ var (
 func init() {
 	schemaCnvrsText = schema.Type{
 		ID:    "cnvrs_text",
+		Doc:   "The entries of one language, as the body of a `bina_file`. Every `ofs_` counts\nfrom the end of `bina_header`, and 0 means none.\n\nSonic Forces has version 3, with several sheets in a file. It is left out.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewCnvrsText(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*CnvrsText)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "bina_header",
+				Doc:   "See `bina_file`.",
 				Value: func(v any) any { return v.(*CnvrsText).BinaHeader },
 			},
 			{
@@ -37,6 +39,7 @@ func init() {
 			},
 			{
 				ID:    "language_index",
+				Doc:   "Games number the languages differently, so go by `language`.",
 				Value: func(v any) any { return v.(*CnvrsText).LanguageIndex },
 			},
 			{
@@ -54,18 +57,24 @@ func init() {
 				Value:   func(v any) any { return v.(*CnvrsText).OfsEntries },
 			},
 			{
-				ID:    "language",
-				Value: func(v any) any { return v.(*CnvrsText).Language },
+				ID:      "language",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*CnvrsText).Language },
 			},
 			{
 				ID:    "reserved2",
 				Value: func(v any) any { return v.(*CnvrsText).Reserved2 },
 			},
 			{
-				ID:       "entries",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*CnvrsText).Entries(); return err },
-				Value:    func(v any) any { return v.(*CnvrsText).entries },
+				ID:      "entries",
+				Doc:     "The games' own files have them in ascending order of id.",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 48,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*CnvrsText)._item_entries(s, item) },
+				},
+				Load:  func(v any) error { v.(*CnvrsText)._f_entries = false; _, err := v.(*CnvrsText).Entries(); return err },
+				Value: func(v any) any { return v.(*CnvrsText).entries },
 			},
 		},
 	}
@@ -85,8 +94,13 @@ func init() {
 			{
 				ID:          "value",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*CnvrsText_StringRef).Value(); return err },
-				Value:       func(v any) any { return v.(*CnvrsText_StringRef).value },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*CnvrsText_StringRef)._f_value = false
+					_, err := v.(*CnvrsText_StringRef).Value()
+					return err
+				},
+				Value: func(v any) any { return v.(*CnvrsText_StringRef).value },
 			},
 		},
 	}
@@ -99,11 +113,13 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "id",
+				Doc:   "In the games' own files, a hash of the key: from 0, h * 127 + byte in\n32 bits. Mods have other ids, and repeated ones, but never repeat a key.",
 				Value: func(v any) any { return v.(*CnvrsText_Entry).Id },
 			},
 			{
-				ID:    "key",
-				Value: func(v any) any { return v.(*CnvrsText_Entry).Key },
+				ID:      "key",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*CnvrsText_Entry).Key },
 			},
 			{
 				ID:      "ofs_attributes",
@@ -131,19 +147,35 @@ func init() {
 			{
 				ID:          "attributes",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*CnvrsText_Entry).Attributes(); return err },
-				Value:       func(v any) any { return v.(*CnvrsText_Entry).attributes },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*CnvrsText_Entry)._f_attributes = false
+					_, err := v.(*CnvrsText_Entry).Attributes()
+					return err
+				},
+				Value: func(v any) any { return v.(*CnvrsText_Entry).attributes },
 			},
 			{
-				ID:    "text",
-				Load:  func(v any) error { _, err := v.(*CnvrsText_Entry).Text(); return err },
+				ID:      "text",
+				Doc:     "UTF-16, not always well formed, with NULs inside and perhaps none after it.\nA unit 0xELLK starts a control sequence of kind K with LL bytes of\npayload; if LL is 1, it ends a span of that kind.",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*CnvrsText_Entry)._f_text = false
+					_, err := v.(*CnvrsText_Entry).Text()
+					return err
+				},
 				Value: func(v any) any { return v.(*CnvrsText_Entry).text },
 			},
 			{
 				ID:          "parameters",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*CnvrsText_Entry).Parameters(); return err },
-				Value:       func(v any) any { return v.(*CnvrsText_Entry).parameters },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*CnvrsText_Entry)._f_parameters = false
+					_, err := v.(*CnvrsText_Entry).Parameters()
+					return err
+				},
+				Value: func(v any) any { return v.(*CnvrsText_Entry).parameters },
 			},
 		},
 	}
@@ -154,8 +186,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*CnvrsText_Attributes)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "key",
-				Value: func(v any) any { return v.(*CnvrsText_Attributes).Key },
+				ID:      "key",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*CnvrsText_Attributes).Key },
 			},
 			{
 				ID:      "ofs_font",
@@ -176,14 +209,24 @@ func init() {
 			{
 				ID:          "font",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*CnvrsText_Attributes).Font(); return err },
-				Value:       func(v any) any { return v.(*CnvrsText_Attributes).font },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*CnvrsText_Attributes)._f_font = false
+					_, err := v.(*CnvrsText_Attributes).Font()
+					return err
+				},
+				Value: func(v any) any { return v.(*CnvrsText_Attributes).font },
 			},
 			{
 				ID:          "layout",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*CnvrsText_Attributes).Layout(); return err },
-				Value:       func(v any) any { return v.(*CnvrsText_Attributes).layout },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*CnvrsText_Attributes)._f_layout = false
+					_, err := v.(*CnvrsText_Attributes).Layout()
+					return err
+				},
+				Value: func(v any) any { return v.(*CnvrsText_Attributes).layout },
 			},
 		},
 	}
@@ -195,17 +238,26 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*CnvrsText_Font)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "name",
-				Value: func(v any) any { return v.(*CnvrsText_Font).Name },
+				ID:      "name",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*CnvrsText_Font).Name },
 			},
 			{
-				ID:    "typeface",
-				Value: func(v any) any { return v.(*CnvrsText_Font).Typeface },
+				ID:      "typeface",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*CnvrsText_Font).Typeface },
 			},
 			{
-				ID:       "settings",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*CnvrsText_Font).Settings },
+				ID:      "settings",
+				Doc:     "Item 0 is the size and 1 the line spacing, both f4, and 3 the colour.",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*CnvrsText_Font)._item_Settings(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*CnvrsText_Font).Settings },
 			},
 		},
 	}
@@ -217,13 +269,21 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*CnvrsText_Layout)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "name",
-				Value: func(v any) any { return v.(*CnvrsText_Layout).Name },
+				ID:      "name",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*CnvrsText_Layout).Name },
 			},
 			{
-				ID:       "settings",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*CnvrsText_Layout).Settings },
+				ID:      "settings",
+				Doc:     "Items 3 and 4 align the text across and down, 5 wraps it, and 6 fits it.\nOne tool gives item 8 only 8 of its 16 bytes.",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*CnvrsText_Layout)._item_Settings(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*CnvrsText_Layout).Settings },
 			},
 		},
 	}
@@ -241,8 +301,13 @@ func init() {
 			{
 				ID:          "value",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*CnvrsText_Setting).Value(); return err },
-				Value:       func(v any) any { return v.(*CnvrsText_Setting).value },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*CnvrsText_Setting)._f_value = false
+					_, err := v.(*CnvrsText_Setting).Value()
+					return err
+				},
+				Value: func(v any) any { return v.(*CnvrsText_Setting).value },
 			},
 		},
 	}
@@ -264,10 +329,20 @@ func init() {
 				Value:   func(v any) any { return v.(*CnvrsText_ParameterList).OfsItems },
 			},
 			{
-				ID:       "items",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*CnvrsText_ParameterList).Items(); return err },
-				Value:    func(v any) any { return v.(*CnvrsText_ParameterList).items },
+				ID:      "items",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*CnvrsText_ParameterList)._item_items(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*CnvrsText_ParameterList)._f_items = false
+					_, err := v.(*CnvrsText_ParameterList).Items()
+					return err
+				},
+				Value: func(v any) any { return v.(*CnvrsText_ParameterList).items },
 			},
 		},
 	}
@@ -284,8 +359,13 @@ func init() {
 				Value:   func(v any) any { return v.(*CnvrsText_ParameterRef).OfsParameter },
 			},
 			{
-				ID:    "parameter",
-				Load:  func(v any) error { _, err := v.(*CnvrsText_ParameterRef).Parameter(); return err },
+				ID:      "parameter",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*CnvrsText_ParameterRef)._f_parameter = false
+					_, err := v.(*CnvrsText_ParameterRef).Parameter()
+					return err
+				},
 				Value: func(v any) any { return v.(*CnvrsText_ParameterRef).parameter },
 			},
 		},
@@ -298,16 +378,19 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*CnvrsText_Parameter)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "name",
-				Value: func(v any) any { return v.(*CnvrsText_Parameter).Name },
+				ID:      "name",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*CnvrsText_Parameter).Name },
 			},
 			{
 				ID:    "kind",
+				Doc:   "3 is a string, and no other kind has been seen.",
 				Value: func(v any) any { return v.(*CnvrsText_Parameter).Kind },
 			},
 			{
 				ID:          "value",
 				Conditional: true,
+				Reaches:     true,
 				Value:       func(v any) any { return v.(*CnvrsText_Parameter).Value },
 			},
 			{

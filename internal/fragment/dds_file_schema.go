@@ -17,6 +17,7 @@ var (
 func init() {
 	schemaDdsFile = schema.Type{
 		ID:    "dds_file",
+		Doc:   "A texture of a PAC or PAK archive. After the header come the layers, of which\na cube has six, each with its mips from the largest. A mip's sides, the depth\ntoo, are half those of the one before, and at least 1.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewDdsFile(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*DdsFile)._marks },
 		Fields: []schema.Field{
@@ -26,6 +27,7 @@ func init() {
 			},
 			{
 				ID:    "len_header",
+				Doc:   "Always 124, whatever follows.",
 				Value: func(v any) any { return v.(*DdsFile).LenHeader },
 			},
 			{
@@ -43,18 +45,22 @@ func init() {
 			},
 			{
 				ID:    "pitch_or_size",
+				Doc:   "The bytes of a row or of the first mip. Tools do not agree on it.",
 				Value: func(v any) any { return v.(*DdsFile).PitchOrSize },
 			},
 			{
 				ID:    "depth",
+				Doc:   "Means something only in a volume.",
 				Value: func(v any) any { return v.(*DdsFile).Depth },
 			},
 			{
 				ID:    "num_mips",
+				Doc:   "0 stands for 1. The chain may stop before it reaches one pixel.",
 				Value: func(v any) any { return v.(*DdsFile).NumMips },
 			},
 			{
 				ID:    "reserved",
+				Doc:   "Some tools sign their name here.",
 				Value: func(v any) any { return v.(*DdsFile).Reserved },
 			},
 			{
@@ -82,6 +88,7 @@ func init() {
 			},
 			{
 				ID:          "palette",
+				Doc:         "Red, green, blue and alpha for each of 256 colours.",
 				Conditional: true,
 				Value:       func(v any) any { return v.(*DdsFile).Palette },
 			},
@@ -92,14 +99,15 @@ func init() {
 			},
 			{
 				ID:       "is_volume",
+				Doc:      "Real volumes may have only the first of these bits.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*DdsFile).IsVolume(); return err },
+				Load:     func(v any) error { v.(*DdsFile)._f_isVolume = false; _, err := v.(*DdsFile).IsVolume(); return err },
 				Value:    func(v any) any { return v.(*DdsFile).isVolume },
 			},
 			{
 				ID:       "is_cube",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*DdsFile).IsCube(); return err },
+				Load:     func(v any) error { v.(*DdsFile)._f_isCube = false; _, err := v.(*DdsFile).IsCube(); return err },
 				Value:    func(v any) any { return v.(*DdsFile).isCube },
 			},
 		},
@@ -127,6 +135,7 @@ func init() {
 			},
 			{
 				ID:    "code",
+				Doc:   "Four letters, or a Direct3D 9 format's number such as 113 (`q`).",
 				Value: func(v any) any { return v.(*DdsFile_PixelFormat).Code },
 			},
 			{
@@ -156,14 +165,22 @@ func init() {
 			{
 				ID:       "has_code",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*DdsFile_PixelFormat).HasCode(); return err },
-				Value:    func(v any) any { return v.(*DdsFile_PixelFormat).hasCode },
+				Load: func(v any) error {
+					v.(*DdsFile_PixelFormat)._f_hasCode = false
+					_, err := v.(*DdsFile_PixelFormat).HasCode()
+					return err
+				},
+				Value: func(v any) any { return v.(*DdsFile_PixelFormat).hasCode },
 			},
 			{
 				ID:       "has_palette",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*DdsFile_PixelFormat).HasPalette(); return err },
-				Value:    func(v any) any { return v.(*DdsFile_PixelFormat).hasPalette },
+				Load: func(v any) error {
+					v.(*DdsFile_PixelFormat)._f_hasPalette = false
+					_, err := v.(*DdsFile_PixelFormat).HasPalette()
+					return err
+				},
+				Value: func(v any) any { return v.(*DdsFile_PixelFormat).hasPalette },
 			},
 		},
 	}
@@ -198,8 +215,12 @@ func init() {
 			{
 				ID:       "is_cube",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*DdsFile_Dx10Header).IsCube(); return err },
-				Value:    func(v any) any { return v.(*DdsFile_Dx10Header).isCube },
+				Load: func(v any) error {
+					v.(*DdsFile_Dx10Header)._f_isCube = false
+					_, err := v.(*DdsFile_Dx10Header).IsCube()
+					return err
+				},
+				Value: func(v any) any { return v.(*DdsFile_Dx10Header).isCube },
 			},
 		},
 	}

@@ -15,6 +15,7 @@ var (
 func init() {
 	schemaNtsiStandIn = schema.Type{
 		ID:    "ntsi_stand_in",
+		Doc:   "A `.dds` member of a PAC whose pixels are in an `ntsp_package`, where the\nmember's name without its extension finds them. The whole DDS is `header`,\nthen the blocks of that entry.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewNtsiStandIn(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*NtsiStandIn)._marks },
 		Fields: []schema.Field{
@@ -44,16 +45,20 @@ func init() {
 			},
 			{
 				ID:    "package_name",
+				Doc:   "The package's file name without `.ntsp`. Nothing keeps a slash out of it.",
 				Value: func(v any) any { return v.(*NtsiStandIn).PackageName },
 			},
 			{
 				ID:      "small_mip",
+				Doc:     "The first mip whose shorter side is 4, in the texture's format.",
 				Payload: true,
 				Value:   func(v any) any { return v.(*NtsiStandIn).SmallMip },
 			},
 			{
-				ID:    "header",
-				Value: func(v any) any { return v.(*NtsiStandIn).Header },
+				ID:      "header",
+				Doc:     "That of the whole texture, with no pixels after it.",
+				Reaches: true,
+				Value:   func(v any) any { return v.(*NtsiStandIn).Header },
 			},
 		},
 	}

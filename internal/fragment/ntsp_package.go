@@ -109,35 +109,47 @@ func (this *NtspPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *Nts
 	this.LenHeader = uint64(tmp7)
 	at.Leave()
 	at.Touch(5)
-	if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp8 []NtspPackage_Entry
-	for i := 0; i < int(this.NumEntries); i++ {
-		_ = i
-		tmp8 := stream.Next(&batchtmp8, int(this.NumEntries)-i)
-		at.Enter(5, len(this.Entries))
-		err = tmp8.Read(this._io, this, this._root)
-		this.Entries = append(this.Entries, tmp8)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumEntries)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp8 []NtspPackage_Entry
+		for i := 0; i < int(this.NumEntries); i++ {
+			_ = i
+			tmp8 := stream.Next(&batchtmp8, int(this.NumEntries)-i)
+			at.Enter(5, len(this.Entries))
+			err = tmp8.Read(this._io, this, this._root)
+			this.Entries = append(this.Entries, tmp8)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Touch(6)
-	if this.Blocks, err = stream.List(&at, this.Blocks, int64(this.NumBlocks)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp9 []NtspPackage_Block
-	for i := 0; i < int(this.NumBlocks); i++ {
-		_ = i
-		tmp9 := stream.Next(&batchtmp9, int(this.NumBlocks)-i)
-		at.Enter(6, len(this.Blocks))
-		err = tmp9.Read(this._io, this, this._root)
-		this.Blocks = append(this.Blocks, tmp9)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumBlocks)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Blocks, err = stream.List(&at, this.Blocks, int64(this.NumBlocks)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp9 []NtspPackage_Block
+		for i := 0; i < int(this.NumBlocks); i++ {
+			_ = i
+			tmp9 := stream.Next(&batchtmp9, int(this.NumBlocks)-i)
+			at.Enter(6, len(this.Blocks))
+			err = tmp9.Read(this._io, this, this._root)
+			this.Blocks = append(this.Blocks, tmp9)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -294,4 +306,40 @@ func (this *NtspPackage_Entry) Name() (v string, err error) {
 		return "", at.FailInstance(err, &this._f_name)
 	}
 	return this.name, nil
+}
+
+func (this *NtspPackage) _item_Entries(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp8 := stream.Place[NtspPackage_Entry](item)
+	*tmp8 = *NewNtspPackage_Entry()
+	err = tmp8.Read(itemIo, this, this._root)
+	item.Value = tmp8
+	if item.Keep {
+		this.Entries = append(this.Entries, tmp8)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *NtspPackage) _item_Blocks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp9 := stream.Place[NtspPackage_Block](item)
+	*tmp9 = *NewNtspPackage_Block()
+	err = tmp9.Read(itemIo, this, this._root)
+	item.Value = tmp9
+	if item.Keep {
+		this.Blocks = append(this.Blocks, tmp9)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

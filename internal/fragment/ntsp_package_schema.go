@@ -17,6 +17,7 @@ var (
 func init() {
 	schemaNtspPackage = schema.Type{
 		ID:    "ntsp_package",
+		Doc:   "The pixels of the textures for which archives hold an `ntsi_stand_in`.\n\nNo file from a game has confirmed this layout: it is the one on which the\ncommunity's tools agree.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewNtspPackage(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*NtspPackage)._marks },
 		Fields: []schema.Field{
@@ -40,17 +41,26 @@ func init() {
 			},
 			{
 				ID:    "len_header",
+				Doc:   "Where the names end.",
 				Value: func(v any) any { return v.(*NtspPackage).LenHeader },
 			},
 			{
-				ID:       "entries",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*NtspPackage).Entries },
+				ID:      "entries",
+				Doc:     "By ascending hash.",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 24,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*NtspPackage)._item_Entries(s, item) },
+				},
+				Value: func(v any) any { return v.(*NtspPackage).Entries },
 			},
 			{
-				ID:       "blocks",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*NtspPackage).Blocks },
+				ID: "blocks",
+				List: &schema.List{
+					ItemSize: 16,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*NtspPackage)._item_Blocks(s, item) },
+				},
+				Value: func(v any) any { return v.(*NtspPackage).Blocks },
 			},
 		},
 	}
@@ -63,6 +73,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "hash",
+				Doc:    "The low 31 bits of `h * 31 + byte` over the name. Two names may share one.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*NtspPackage_Entry).Hash },
 			},
@@ -89,8 +100,14 @@ func init() {
 				Value:  func(v any) any { return v.(*NtspPackage_Entry).OfsName },
 			},
 			{
-				ID:    "name",
-				Load:  func(v any) error { _, err := v.(*NtspPackage_Entry).Name(); return err },
+				ID:      "name",
+				Doc:     "The stand-in's name without `.dds`.",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*NtspPackage_Entry)._f_name = false
+					_, err := v.(*NtspPackage_Entry).Name()
+					return err
+				},
 				Value: func(v any) any { return v.(*NtspPackage_Entry).name },
 			},
 		},
@@ -98,6 +115,7 @@ func init() {
 	schema.Register[NtspPackage_Entry](&schemaNtspPackage_Entry)
 	schemaNtspPackage_Block = schema.Type{
 		ID:    "ntsp_package.block",
+		Doc:   "One mip, not compressed. An entry's blocks start at its largest.",
 		Label: "{len_data:dec} bytes",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewNtspPackage_Block(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*NtspPackage_Block)._marks },

@@ -89,19 +89,25 @@ func (this *PccShaderCache) Read(io *kaitai.Stream, parent kaitai.Struct, root *
 	this.NumShaders = uint32(tmp4)
 	at.Leave()
 	at.Touch(4)
-	if this.Shaders, err = stream.List(&at, this.Shaders, int64(this.NumShaders)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp5 []PccShaderCache_Shader
-	for i := 0; i < int(this.NumShaders); i++ {
-		_ = i
-		tmp5 := stream.Next(&batchtmp5, int(this.NumShaders)-i)
-		at.Enter(4, len(this.Shaders))
-		err = tmp5.Read(this._io, this, this._root)
-		this.Shaders = append(this.Shaders, tmp5)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumShaders)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.Shaders, err = stream.List(&at, this.Shaders, int64(this.NumShaders)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp5 []PccShaderCache_Shader
+		for i := 0; i < int(this.NumShaders); i++ {
+			_ = i
+			tmp5 := stream.Next(&batchtmp5, int(this.NumShaders)-i)
+			at.Enter(4, len(this.Shaders))
+			err = tmp5.Read(this._io, this, this._root)
+			this.Shaders = append(this.Shaders, tmp5)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	if !(this.IsMe1) {
@@ -122,19 +128,25 @@ func (this *PccShaderCache) Read(io *kaitai.Stream, parent kaitai.Struct, root *
 	this.NumMaterialMaps = uint32(tmp7)
 	at.Leave()
 	at.Touch(7)
-	if this.MaterialMaps, err = stream.List(&at, this.MaterialMaps, int64(this.NumMaterialMaps)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp8 []PccShaderCache_MaterialMap
-	for i := 0; i < int(this.NumMaterialMaps); i++ {
-		_ = i
-		tmp8 := stream.Next(&batchtmp8, int(this.NumMaterialMaps)-i)
-		at.Enter(7, len(this.MaterialMaps))
-		err = tmp8.Read(this._io, this, this._root)
-		this.MaterialMaps = append(this.MaterialMaps, tmp8)
-		at.Leave()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumMaterialMaps)); err != nil {
 			return at.Fail(err)
+		}
+	} else {
+		if this.MaterialMaps, err = stream.List(&at, this.MaterialMaps, int64(this.NumMaterialMaps)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp8 []PccShaderCache_MaterialMap
+		for i := 0; i < int(this.NumMaterialMaps); i++ {
+			_ = i
+			tmp8 := stream.Next(&batchtmp8, int(this.NumMaterialMaps)-i)
+			at.Enter(7, len(this.MaterialMaps))
+			err = tmp8.Read(this._io, this, this._root)
+			this.MaterialMaps = append(this.MaterialMaps, tmp8)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	at.Enter(8, -1)
@@ -395,4 +407,40 @@ func (this *PccShaderCache_Table) Read(io *kaitai.Stream, parent kaitai.Struct, 
 	this.Items = tmp25
 	at.Leave()
 	return at.Fail(err)
+}
+
+func (this *PccShaderCache) _item_Shaders(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp5 := stream.Place[PccShaderCache_Shader](item)
+	*tmp5 = *NewPccShaderCache_Shader()
+	err = tmp5.Read(itemIo, this, this._root)
+	item.Value = tmp5
+	if item.Keep {
+		this.Shaders = append(this.Shaders, tmp5)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccShaderCache) _item_MaterialMaps(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp8 := stream.Place[PccShaderCache_MaterialMap](item)
+	*tmp8 = *NewPccShaderCache_MaterialMap()
+	err = tmp8.Read(itemIo, this, this._root)
+	item.Value = tmp8
+	if item.Keep {
+		this.MaterialMaps = append(this.MaterialMaps, tmp8)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

@@ -19,6 +19,7 @@ var (
 func init() {
 	schemaPccShaderCache = schema.Type{
 		ID:    "pcc_shader_cache",
+		Doc:   "What follows the properties of a `ShaderCache` export. Each shader and each\nmaterial map gives its own end as an offset in the plain package, and the game\nskips by it, so these must change when the export moves.\n\nReal files confirm this for ME2 and the Legendary Edition only.",
 		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache)._marks },
 		Fields: []schema.Field{
 			{
@@ -39,9 +40,14 @@ func init() {
 				Value: func(v any) any { return v.(*PccShaderCache).NumShaders },
 			},
 			{
-				ID:       "shaders",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccShaderCache).Shaders },
+				ID: "shaders",
+				List: &schema.List{
+					ItemSize: -1,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache)._item_Shaders(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache).Shaders },
 			},
 			{
 				ID:          "vertex_factories",
@@ -53,12 +59,18 @@ func init() {
 				Value: func(v any) any { return v.(*PccShaderCache).NumMaterialMaps },
 			},
 			{
-				ID:       "material_maps",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*PccShaderCache).MaterialMaps },
+				ID: "material_maps",
+				List: &schema.List{
+					ItemSize: -1,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache)._item_MaterialMaps(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache).MaterialMaps },
 			},
 			{
 				ID:      "rest",
+				Doc:     "A `u4` of 0 in ME1, ME3 and LE3.",
 				Payload: true,
 				Value:   func(v any) any { return v.(*PccShaderCache).Rest },
 			},

@@ -83,24 +83,30 @@ func (this *TocFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TocFile
 		}
 	}
 	at.Touch(3)
-	if this.Buckets, err = stream.List(&at, this.Buckets, int64(this.NumBuckets)); err != nil {
-		return at.Fail(err)
-	}
-	var batchtmp7 []TocFile_Bucket
-	for i := 0; i < int(this.NumBuckets); i++ {
-		_ = i
-		tmp6, err := stream.Pos(this._io)
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumBuckets)); err != nil {
 			return at.Fail(err)
 		}
-		tmp7 := stream.Next(&batchtmp7, int(this.NumBuckets)-i)
-		*tmp7 = *NewTocFile_Bucket(int64(tmp6))
-		at.Enter(3, len(this.Buckets))
-		err = tmp7.Read(this._io, this, this._root)
-		this.Buckets = append(this.Buckets, tmp7)
-		at.Leave()
-		if err != nil {
+	} else {
+		if this.Buckets, err = stream.List(&at, this.Buckets, int64(this.NumBuckets)); err != nil {
 			return at.Fail(err)
+		}
+		var batchtmp7 []TocFile_Bucket
+		for i := 0; i < int(this.NumBuckets); i++ {
+			_ = i
+			tmp6, err := stream.Pos(this._io)
+			if err != nil {
+				return at.Fail(err)
+			}
+			tmp7 := stream.Next(&batchtmp7, int(this.NumBuckets)-i)
+			*tmp7 = *NewTocFile_Bucket(int64(tmp6))
+			at.Enter(3, len(this.Buckets))
+			err = tmp7.Read(this._io, this, this._root)
+			this.Buckets = append(this.Buckets, tmp7)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -172,24 +178,30 @@ func (this *TocFile_Bucket) Entries() (v []*TocFile_Entry, err error) {
 		return nil, at.FailInstance(err, &this._f_entries)
 	}
 	at.Touch(2)
-	if this.entries, err = stream.List(&at, this.entries, int64(this.NumEntries)); err != nil {
-		return v, at.FailInstance(err, &this._f_entries)
-	}
-	var batchtmp11 []TocFile_Entry
-	for i := 0; i < int(this.NumEntries); i++ {
-		_ = i
-		tmp10, err := stream.Pos(this._io)
-		if err != nil {
-			return nil, at.FailInstance(err, &this._f_entries)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumEntries)); err != nil {
+			return v, at.FailInstance(err, &this._f_entries)
 		}
-		tmp11 := stream.Next(&batchtmp11, int(this.NumEntries)-i)
-		*tmp11 = *NewTocFile_Entry(int64(tmp10))
-		at.Enter(2, len(this.entries))
-		err = tmp11.Read(this._io, this, this._root)
-		this.entries = append(this.entries, tmp11)
-		at.Leave()
-		if err != nil {
-			return nil, at.FailInstance(err, &this._f_entries)
+	} else {
+		if this.entries, err = stream.List(&at, this.entries, int64(this.NumEntries)); err != nil {
+			return v, at.FailInstance(err, &this._f_entries)
+		}
+		var batchtmp11 []TocFile_Entry
+		for i := 0; i < int(this.NumEntries); i++ {
+			_ = i
+			tmp10, err := stream.Pos(this._io)
+			if err != nil {
+				return nil, at.FailInstance(err, &this._f_entries)
+			}
+			tmp11 := stream.Next(&batchtmp11, int(this.NumEntries)-i)
+			*tmp11 = *NewTocFile_Entry(int64(tmp10))
+			at.Enter(2, len(this.entries))
+			err = tmp11.Read(this._io, this, this._root)
+			this.entries = append(this.entries, tmp11)
+			at.Leave()
+			if err != nil {
+				return nil, at.FailInstance(err, &this._f_entries)
+			}
 		}
 	}
 	_, err = at.Jump(_pos)
@@ -287,4 +299,48 @@ func (this *TocFile_Entry) Read(io *kaitai.Stream, parent *TocFile_Bucket, root 
 		at.Leave()
 	}
 	return at.Fail(err)
+}
+
+func (this *TocFile) _item_Buckets(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp6, err := stream.Pos(this._io)
+	if err != nil {
+		return err
+	}
+	tmp7 := stream.Place[TocFile_Bucket](item)
+	*tmp7 = *NewTocFile_Bucket(int64(tmp6))
+	err = tmp7.Read(itemIo, this, this._root)
+	item.Value = tmp7
+	if item.Keep {
+		this.Buckets = append(this.Buckets, tmp7)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *TocFile_Bucket) _item_entries(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp10, err := stream.Pos(this._io)
+	if err != nil {
+		return err
+	}
+	tmp11 := stream.Place[TocFile_Entry](item)
+	*tmp11 = *NewTocFile_Entry(int64(tmp10))
+	err = tmp11.Read(itemIo, this, this._root)
+	item.Value = tmp11
+	if item.Keep {
+		this.entries = append(this.entries, tmp11)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

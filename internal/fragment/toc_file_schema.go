@@ -17,6 +17,7 @@ var (
 func init() {
 	schemaTocFile = schema.Type{
 		ID:    "toc_file",
+		Doc:   "A hash table of a game's or a DLC's files, with their sizes on disk.\n\nA file's bucket is the hash of its name, without folders, in upper case and\nas UTF-16LE, modulo the number of buckets. The hash starts at 0, and for each\nbyte takes `(h >> 8) ^ T[(h ^ byte) & 255]`, where T is the table of the\nunreflected CRC-32.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewTocFile(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*TocFile)._marks },
 		Fields: []schema.Field{
@@ -34,9 +35,13 @@ func init() {
 				Value:   func(v any) any { return v.(*TocFile).NumBuckets },
 			},
 			{
-				ID:       "buckets",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*TocFile).Buckets },
+				ID:      "buckets",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 8,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TocFile)._item_Buckets(s, item) },
+				},
+				Value: func(v any) any { return v.(*TocFile).Buckets },
 			},
 		},
 	}
@@ -47,6 +52,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "ofs_entries",
+				Doc:    "Counts from the bucket's own position.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*TocFile_Bucket).OfsEntries },
 			},
@@ -55,10 +61,20 @@ func init() {
 				Value: func(v any) any { return v.(*TocFile_Bucket).NumEntries },
 			},
 			{
-				ID:       "entries",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*TocFile_Bucket).Entries(); return err },
-				Value:    func(v any) any { return v.(*TocFile_Bucket).entries },
+				ID:      "entries",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: -1,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*TocFile_Bucket)._item_entries(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*TocFile_Bucket)._f_entries = false
+					_, err := v.(*TocFile_Bucket).Entries()
+					return err
+				},
+				Value: func(v any) any { return v.(*TocFile_Bucket).entries },
 			},
 		},
 	}
@@ -70,10 +86,12 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "len_entry",
+				Doc:   "The distance to the next entry, or 0 in the file's last.",
 				Value: func(v any) any { return v.(*TocFile_Entry).LenEntry },
 			},
 			{
 				ID:     "flags",
+				Doc:    "Bit 0 is set if there is a SHA-1.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*TocFile_Entry).Flags },
 			},
@@ -87,6 +105,7 @@ func init() {
 			},
 			{
 				ID:    "path",
+				Doc:   "With backslashes, from above `BioGame` or from the DLC's folder.",
 				Value: func(v any) any { return v.(*TocFile_Entry).Path },
 			},
 			{

@@ -41,18 +41,34 @@ function loadSpec(dir, name) {
 }
 
 /**
+ * Applies the keys by which kdump's parser differs from the others.
+ * -kdump-encoding: a Go string can hold a name's bytes, whatever they are.
+ * -kdump-omit: an instance that only serves a label of the Web IDE.
+ * @param {object} type a spec, or one of its types
+ * @returns {object}
+ */
+function forKdump(type) {
+  if (type.meta?.['-kdump-encoding']) type.meta.encoding = type.meta['-kdump-encoding'];
+  for (const [id, instance] of Object.entries(type.instances ?? {})) {
+    if (instance['-kdump-omit']) delete type.instances[id];
+  }
+  Object.values(type.types ?? {}).forEach(forKdump);
+  return type;
+}
+
+/**
  * Debug mode is what the Web IDE runs, and it keeps the partial tree of a failed parse.
  * @param {string} language
  * @param {string} dir
  * @returns {Promise<Object<string, Object<string, string>>>}
  */
 async function compileAll(language, dir) {
-  const importer = {importYaml: async name => loadSpec(dir, name)};
+  const importer = {importYaml: async name => language === 'go' ? forKdump(loadSpec(dir, name)) : loadSpec(dir, name)};
   const sources = {};
   for (const file of fs.readdirSync(dir).filter(f => f.endsWith('.ksy')).sort()) {
     const name = path.basename(file, '.ksy');
     try {
-      sources[name] = await compiler.compile(language, loadSpec(dir, name), importer, true);
+      sources[name] = await compiler.compile(language, await importer.importYaml(name), importer, true);
     } catch (error) {
       throw new Error(`${file} (${language}): ${error}`);
     }

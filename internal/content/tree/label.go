@@ -42,7 +42,7 @@ func fillIn(n *node, template string) string {
 		var placeholder string
 		placeholder, template, _ = strings.Cut(rest, "}")
 		path, format, _ := strings.Cut(placeholder, ":")
-		if path == "" {
+		if path == "" || path == "this" {
 			text.WriteString(labelAs(n, format))
 		} else if field, missing := n.descend(strings.Split(path, ".")); len(missing) == 0 {
 			text.WriteString(labelAs(field, format))
@@ -51,7 +51,7 @@ func fillIn(n *node, template string) string {
 	return text.String()
 }
 
-func isFlags(n *node) bool { return n.typ != nil && strings.Contains(n.typ.Label, "{:flags}") }
+func isFlags(n *node) bool { return n.typ != nil && strings.Contains(n.typ.Label, ":flags}") }
 
 func setFlags(n *node) string {
 	var names []string

@@ -52,7 +52,7 @@ func (n *node) keys() (keys []string) {
 
 func (n *node) path() string { return strings.Join(n.keys(), ".") }
 
-func (n *node) isList() bool    { return n.field != nil && n.field.Repeated && n.index < 0 }
+func (n *node) isList() bool    { return n.field != nil && n.field.List != nil && n.index < 0 }
 func (n *node) isPayload() bool { return n.field != nil && n.field.Payload && !n.isList() && n.hasSpan }
 func (n *node) isLeaf() bool    { return n.typ == nil && !n.isList() }
 func (n *node) isFlaw() bool    { return n.flaw != nil && n.step == len(n.flaw.path) }
@@ -117,7 +117,7 @@ func (n *node) item(i int) *node {
 // fieldAt returns nil for a field that the value does not have.
 func (n *node) fieldAt(i int) *node {
 	field, marks := &n.typ.Fields[i], n.typ.Marks(n.value)
-	if field.Load != nil && (marks == nil || !marks.Fields[i].Failed) {
+	if field.Load != nil && (marks == nil || !marks.Fields[i].Failed && !marks.Fields[i].Read) {
 		if n.isPartial(marks) {
 			return nil
 		}
@@ -131,7 +131,7 @@ func (n *node) fieldAt(i int) *node {
 	}
 	child.span, child.hasSpan = mark.Range, mark.Read && !field.Computed
 	switch {
-	case mark.Read || mark.Failed && field.Repeated || !mark.Failed && field.Computed && !field.Conditional:
+	case mark.Read || mark.Failed && field.List != nil || !mark.Failed && field.Computed && !field.Conditional:
 		return child.holding(field.Value(n.value))
 	case mark.Failed:
 		return child.holding(nil)

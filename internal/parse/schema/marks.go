@@ -3,6 +3,12 @@ package schema
 // Range is the bytes [Start, End) of a layer.
 type Range struct{ Start, End int64 }
 
+// Size returns the number of bytes.
+func (r Range) Size() int64 { return r.End - r.Start }
+
+// Overlaps reports whether the ranges have a byte in common.
+func (r Range) Overlaps(other Range) bool { return max(r.Start, other.Start) < min(r.End, other.End) }
+
 // Mark is what happened to one field of one value.
 type Mark struct {
 	Range
@@ -19,6 +25,7 @@ func RangeOf(value any, id string) Range {
 // Marks records where the fields of one value lie.
 type Marks struct {
 	Fields []Mark          // in the order of Type.Fields
-	Items  map[int][]Range // the elements of each repeated field
+	Items  map[int][]Range // the elements of each repeated field, unless the stream is lazy
+	Lazy   []any           // if it is, their *stream.Items, in the order of Fields
 	Errors map[int]error   // why each failed field did
 }

@@ -1,4 +1,4 @@
-// Package schema describes the generated types at run time, so that the dump
+// Package schema describes the generated types at run time, so that the tree
 // can walk any of them. ksygen writes the descriptors from the specs, and
 // package gen registers them.
 package schema
@@ -11,9 +11,10 @@ import (
 
 // Type describes a spec's top level or one of its types.
 type Type struct {
-	ID     string  // the spec's id, or SPEC.TYPE
+	ID     string // the spec's id, or SPEC.TYPE
+	Doc    string
 	Fields []Field // seq, then instances, in the spec's order
-	Label  string  // -webide-representation
+	Label  string  // -kdump-label, or else -webide-representation
 	Title  string  // -kdump-title: the field whose target names a value
 	Path   *Path   // -kdump-path
 
@@ -27,18 +28,40 @@ type Type struct {
 // Field describes a seq field or an instance.
 type Field struct {
 	ID          string
+	Doc         string
 	Computed    bool   // has no bytes of its own
 	Conditional bool   // has an if
-	Repeated    bool   // is a list
+	Reaches     bool   // it, or a field below it, reads at a position of its own
+	List        *List  // nil unless it repeats
 	Payload     bool   // -kdump-payload: bulk bytes that stay where they are
 	Format      string // -kdump-format: "hex", "guid" or ""
 	Expects     string // -kdump-expects: its valid check, in words
 	Ref         *Ref   // -kdump-ref
+	ShownIf     string // -kdump-shown-if: its value's field that says whether it means anything
 
-	// Load evaluates an instance. It is nil for a seq field.
+	// Load evaluates an instance anew. It is nil for a seq field.
 	Load func(owner any) error
 	// Value returns what has been read into the field, even in part.
 	Value func(owner any) any
+}
+
+// List describes a field that repeats.
+type List struct {
+	ItemSize int64 // of every item, or -1 if they may differ
+	ToEnd    bool  // repeat: eos
+	Used     bool  // an expression of the spec refers to it, so its items must be kept
+	// Read reads one item at the stream's position.
+	Read func(owner any, s *kaitai.Stream, item *Item) error
+}
+
+// Item is the arguments and the results of [List.Read].
+type Item struct {
+	Index int
+	Keep  bool // also append the value to the owner's list
+	Spare any  // an earlier value, which may be overwritten to save an allocation
+
+	Value any  // partial after an error, or nil
+	Last  bool // the condition of repeat-until is met
 }
 
 // Ref says what an integer points to: an element of a list in the nearest

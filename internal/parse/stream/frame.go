@@ -1,14 +1,11 @@
 package stream
 
 import (
-	"errors"
-	"fmt"
 	"io"
-	"strconv"
+	"math"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/parse/schema"
 )
 
@@ -22,20 +19,22 @@ type Frame struct {
 	field, item int // being read; item is -1 unless the field repeats
 	start       int64
 	home        int64 // where an instance found the stream, or -1
+	skipped     int64 // the size of the substream that Region stepped over
 }
 
 // foreign stands in for the reader of a stream that a user of package gen
 // made. Its window is empty, so every read takes the slow way. It is never written.
-var foreign = &reader{pos: -1, budget: &budget{}}
+var foreign = &reader{pos: -1, shared: &shared{Options: Options{MaxItems: math.MaxInt32}}}
 
 // Begin starts the frame on a value of type typ, which keeps its marks in *marks.
 func (f *Frame) Begin(s *kaitai.Stream, typ *schema.Type, marks **schema.Marks, field int) {
-	f.use(s)
+	f.Use(s)
 	f.typ, f.marks = typ, marks
 	f.field, f.item, f.start, f.home = field, -1, -1, -1
 }
 
-func (f *Frame) use(s *kaitai.Stream) {
+// Use starts a frame that only reads from s, and keeps no marks.
+func (f *Frame) Use(s *kaitai.Stream) {
 	r, ok := s.ReadSeeker.(*reader)
 	if !ok {
 		r = foreign
@@ -45,7 +44,7 @@ func (f *Frame) use(s *kaitai.Stream) {
 
 // Detour notes that an instance is about to leave position home of s.
 func (f *Frame) Detour(s *kaitai.Stream, home int64) {
-	f.use(s)
+	f.Use(s)
 	f.home = home
 }
 
@@ -65,7 +64,7 @@ func (f *Frame) Enter(field, item int) {
 
 // Leave notes that what was entered ends here.
 func (f *Frame) Leave() {
-	if f.r.record {
+	if f.r.Record {
 		f.mark()
 	}
 }
@@ -79,7 +78,8 @@ func (f *Frame) Touch(field int) {
 
 func (f *Frame) ownMarks() *schema.Marks {
 	if *f.marks == nil {
-		*f.marks = &schema.Marks{Fields: make([]schema.Mark, len(f.typ.Fields))}
+		fields := append(f.r.spare[:0], make([]schema.Mark, len(f.typ.Fields))...)
+		*f.marks, f.r.spare = &schema.Marks{Fields: fields}, nil
 	}
 	return *f.marks
 }
@@ -117,17 +117,12 @@ func (f *Frame) FailInstance(err error, cached *bool) error {
 }
 
 func (f *Frame) blame(err error) error {
-	field := &f.typ.Fields[f.field]
-	path := field.ID
-	if f.item >= 0 {
-		path += "." + strconv.Itoa(f.item)
-	}
 	offset := int64(-1)
 	if f.start >= 0 {
 		offset = f.r.origin + f.start
 	}
-	err = fault.At(explain(err, field), path, offset)
-	if f.r.record {
+	err = locate(err, &f.typ.Fields[f.field], f.item, offset)
+	if f.r.Record {
 		marks := f.ownMarks()
 		marks.Fields[f.field].Failed = true
 		if marks.Errors == nil {
@@ -136,48 +131,4 @@ func (f *Frame) blame(err error) error {
 		marks.Errors[f.field] = err
 	}
 	return err
-}
-
-// explain turns the runtime's errors into faults that say what was expected.
-// They stay in the chain, for errors.As.
-func explain(err error, field *schema.Field) error {
-	invalid, ok := err.(interface{ Actual() any })
-	if !ok {
-		if _, located := err.(*fault.Error); !located && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) {
-			return fault.New(fault.ErrCorrupt, "%w", reworded{"the data ends here; it may be cut short", err})
-		}
-		return err
-	}
-	expected := field.Expects
-	if expected == "" {
-		switch e := err.(type) {
-		case kaitai.ValidationNotEqualError:
-			expected = show(e.Expected())
-		case kaitai.ValidationLessThanError:
-			expected = "at least " + show(e.Min())
-		case kaitai.ValidationGreaterThanError:
-			expected = "at most " + show(e.Max())
-		default:
-			expected = "another value"
-		}
-	}
-	return fault.New(fault.ErrCorrupt, "%w", reworded{fmt.Sprintf("found %s, expected %s", show(invalid.Actual()), expected), err})
-}
-
-type reworded struct {
-	text  string
-	cause error
-}
-
-func (e reworded) Error() string { return e.text }
-func (e reworded) Unwrap() error { return e.cause }
-
-func show(value any) string {
-	switch v := value.(type) {
-	case []byte:
-		return fmt.Sprintf("% X", v)
-	case string:
-		return strconv.Quote(v)
-	}
-	return fmt.Sprint(value)
 }

@@ -12,14 +12,15 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/parse/schema"
 )
 
 // Bytes reads n bytes, and allocates nothing unless they are there.
 func (f *Frame) Bytes(n int64) ([]byte, error) {
 	r := f.r
-	if at := r.pos - r.base; n > 0 && at >= 0 && n <= int64(len(r.window))-at && n <= r.budget.left {
+	if at := r.pos - r.base; n > 0 && at >= 0 && n <= int64(len(r.window))-at && n <= r.left {
 		r.pos += n
-		r.budget.left -= n
+		r.left -= n
 		return r.window[at : at+n : at+n], nil
 	}
 	if r != foreign {
@@ -33,14 +34,55 @@ func (f *Frame) Bytes(n int64) ([]byte, error) {
 
 // Payload is Bytes for bulk data, which a stream from New only steps over.
 func (f *Frame) Payload(n int64) ([]byte, error) {
-	if f.r.src == nil {
+	r := f.r
+	if r.src == nil {
 		return f.Bytes(n)
 	}
-	if err := checkRoom(n, f.Left()); err != nil {
+	if err := r.checkRoom(n); err != nil {
 		return nil, err
 	}
-	f.r.pos += n
+	r.pos += n
+	if r.Payloads && n > 0 {
+		return r.load(r.pos-n, n)
+	}
 	return nil, nil
+}
+
+// ReadsPayloads reports whether a payload that does not fit must be an error,
+// and cannot just be absent.
+func (f *Frame) ReadsPayloads() bool { return f.r.Payloads }
+
+// Region is Bytes for a substream. A lazy stream steps over a large one.
+func (f *Frame) Region(n int64) ([]byte, error) {
+	r := f.r
+	if !r.Lazy || r.src == nil || n < largeRegion {
+		return f.Bytes(n)
+	}
+	if err := r.checkRoom(n); err != nil {
+		return nil, err
+	}
+	r.pos += n
+	f.skipped = n
+	return nil, nil
+}
+
+// Sub returns a stream over what was just read, or stepped over by Region.
+func (f *Frame) Sub(data []byte) *kaitai.Stream {
+	if f.skipped == 0 {
+		return Sub(f.s, data)
+	}
+	end := f.r.origin + f.r.pos
+	span := schema.Range{Start: end - f.skipped, End: end}
+	f.skipped = 0
+	return Section(f.s, span)
+}
+
+// EOF reports whether nothing is left.
+func (f *Frame) EOF() (bool, error) {
+	if f.r == foreign {
+		return f.s.EOF()
+	}
+	return f.r.pos >= f.r.size, nil
 }
 
 // Left returns the number of bytes from here to the end.
@@ -52,49 +94,6 @@ func (f *Frame) Left() int64 {
 	size, _ := f.s.Size()
 	pos, _ := f.s.Pos()
 	return size - pos
-}
-
-// List checks the count n of a list that is about to be read, and returns an
-// empty list with room for its first items.
-func List[T any](f *Frame, _ []T, n int64) ([]T, error) {
-	if n <= 0 {
-		return nil, nil
-	}
-	if err := f.checkCount(n); err != nil {
-		return nil, err
-	}
-	return make([]T, 0, min(n, 4096)), nil
-}
-
-// CheckCount is the check of List, for a caller that reads the items itself.
-func CheckCount(s *kaitai.Stream, n int64) error {
-	var f Frame
-	f.use(s)
-	return f.checkCount(n)
-}
-
-func (f *Frame) checkCount(n int64) error {
-	limit := int64(math.MaxInt32)
-	if f.r.budget.maxItems > 0 {
-		limit = min(limit, f.r.budget.maxItems)
-	}
-	switch {
-	case n <= limit:
-		return nil
-	case n > f.Left():
-		return fault.Corrupt("%d items cannot fit in the %d bytes that are left", n, max(f.Left(), 0))
-	}
-	return fault.OverLimit("count", limit, "has %d items", n)
-}
-
-// Next takes an item from a batch, which it renews for the items that are left.
-func Next[T any](batch *[]T, left int) *T {
-	if len(*batch) == 0 {
-		*batch = make([]T, min(left, 256))
-	}
-	item := &(*batch)[0]
-	*batch = (*batch)[1:]
-	return item
 }
 
 // Strz reads up to a NUL, which it consumes and leaves out.
@@ -110,7 +109,7 @@ func (f *Frame) Strz() ([]byte, error) {
 			return nil, err
 		}
 		end := bytes.IndexByte(b, 0)
-		if end < 0 && r.pos-start <= r.budget.left {
+		if end < 0 && r.pos-start <= r.left {
 			r.pos += int64(len(b))
 			continue
 		}
@@ -130,9 +129,9 @@ var zeros [8]byte
 
 func (f *Frame) number(n int64) ([]byte, error) {
 	r := f.r
-	if at := r.pos - r.base; at >= 0 && n <= int64(len(r.window))-at && n <= r.budget.left {
+	if at := r.pos - r.base; at >= 0 && n <= int64(len(r.window))-at && n <= r.left {
 		r.pos += n
-		r.budget.left -= n
+		r.left -= n
 		return r.window[at:], nil
 	}
 	b, err := f.Bytes(n)

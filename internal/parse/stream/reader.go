@@ -4,18 +4,21 @@
 package stream
 
 import (
-	"errors"
+	"cmp"
 	"io"
 	"math"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/parse/schema"
 )
 
 const (
 	pageSize = 16 << 10
 	maxPages = 1024
+	// largeRegion is the size from which a lazy stream does not load a substream.
+	largeRegion = 4 * pageSize
 )
 
 // Options tune a stream. The zero value reads without limit and records nothing.
@@ -27,6 +30,11 @@ type Options struct {
 	MaxItems int64
 	// Record makes parsers keep marks, which takes several times the memory.
 	Record bool
+	// Lazy makes parsers keep marks, and leave their lists empty. [ItemsOf] then
+	// gives the items one by one.
+	Lazy bool
+	// Payloads makes a stream from New read payloads too, outside the budget.
+	Payloads bool
 }
 
 // Bounded returns the options for tables of the given size under the "tables"
@@ -43,8 +51,7 @@ type reader struct {
 	pos    int64
 	size   int64
 	origin int64 // where a substream starts in its layer
-	record bool
-	budget *budget // shared with substreams
+	*shared
 
 	src   io.ReaderAt // nil if window is everything
 	held  []byte      // a prefix of src, loaded at once
@@ -56,13 +63,28 @@ type lender interface {
 	Lend(offset int64) (block []byte, base int64)
 }
 
-type budget struct{ left, total, maxItems int64 }
+// shared is what a stream has in common with its substreams.
+type shared struct {
+	Options               // Record is off while a list is skimmed
+	left    int64         // of the budget
+	spare   []schema.Mark // of a value that was thrown away
+}
 
 func newReader(size int64, o Options) *reader {
 	if o.Budget <= 0 {
 		o.Budget = math.MaxInt64
 	}
-	return &reader{size: size, record: o.Record, budget: &budget{o.Budget, o.Budget, o.MaxItems}}
+	if o.MaxItems <= 0 || o.MaxItems > math.MaxInt32 {
+		o.MaxItems = math.MaxInt32
+	}
+	o.Record = o.Record || o.Lazy
+	return &reader{size: size, shared: &shared{Options: o, left: o.Budget}}
+}
+
+// Renew gives a stream its budget again, for as many passes over its fields.
+func Renew(s *kaitai.Stream, passes int64) {
+	r := s.ReadSeeker.(*reader)
+	r.left = min(r.Budget, math.MaxInt64/passes) * passes
 }
 
 // New returns a stream over a layer that is read a page at a time. Payload
@@ -91,8 +113,21 @@ func Sub(parent *kaitai.Stream, data []byte) *kaitai.Stream {
 		return FromBytes(data, Options{})
 	}
 	size := int64(len(data))
-	p.budget.left += size // charged again as they are parsed
-	return kaitai.NewStream(&reader{window: data, size: size, origin: p.origin + p.pos - size, record: p.record, budget: p.budget})
+	p.left += size // charged again as they are parsed
+	return kaitai.NewStream(&reader{window: data, size: size, origin: p.origin + p.pos - size, shared: p.shared})
+}
+
+// Section returns a stream over a range of one from New or FromBytes, with the
+// same budget. Its marks count from the start of the whole.
+func Section(whole *kaitai.Stream, span schema.Range) *kaitai.Stream {
+	p := whole.ReadSeeker.(*reader)
+	r := &reader{size: span.Size(), origin: span.Start, shared: p.shared}
+	if from := span.Start - p.origin; p.src == nil {
+		r.window = p.window[from : from+r.size]
+	} else {
+		r.src = io.NewSectionReader(p.src, from, r.size)
+	}
+	return kaitai.NewStream(r)
 }
 
 // Size is s.Size without its three seeks.
@@ -135,11 +170,11 @@ func (r *reader) Seek(offset int64, whence int) (int64, error) {
 
 // take returns the next n bytes.
 func (r *reader) take(n int64) ([]byte, error) {
-	if err := checkRoom(n, r.size-r.pos); err != nil {
+	if err := r.checkRoom(n); err != nil {
 		return nil, err
 	}
-	if r.budget.left < n {
-		return nil, fault.OverLimit("tables", r.budget.total, "its fields take too many bytes")
+	if r.left < n {
+		return nil, r.overBudget()
 	}
 	if n == 0 {
 		return []byte{}, nil
@@ -152,8 +187,12 @@ func (r *reader) take(n int64) ([]byte, error) {
 		return nil, err
 	}
 	r.pos += n
-	r.budget.left -= n
+	r.left -= n
 	return b[:n:n], nil
+}
+
+func (r *reader) overBudget() error {
+	return fault.OverLimit("tables", r.Budget, "its fields take too many bytes")
 }
 
 // peek moves the window to pos, which is below size, and returns the rest of it.
@@ -204,13 +243,22 @@ func (r *reader) load(offset, n int64) ([]byte, error) {
 		return nil, fault.OverLimit("tables", math.MaxInt, "takes %d bytes", n)
 	}
 	b := make([]byte, n)
-	if got, err := r.src.ReadAt(b, offset); got < len(b) {
-		if errors.Is(err, io.EOF) {
-			err = checkRoom(n, int64(got))
-		}
-		return nil, err
+	got, err := r.src.ReadAt(b, offset)
+	switch {
+	case got == len(b):
+		return b, nil
+	case err == io.EOF:
+		return nil, checkRoom(n, int64(got))
 	}
-	return b, nil
+	// As a fault of no kind, the source's error is not taken for the end of the data.
+	return nil, fault.From(cmp.Or(err, io.ErrNoProgress))
+}
+
+func (r *reader) checkRoom(n int64) error {
+	if n > 0 && r.pos > r.size {
+		return fault.Corrupt("lies past the end of the data, at 0x%X; the data may be cut short", r.origin+r.size)
+	}
+	return checkRoom(n, r.size-r.pos)
 }
 
 func checkRoom(n, left int64) error {

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"regexp"
+	"strings"
+)
+
+// itemStream is the parameter of an item reader that has the stream.
+const itemStream = "itemIo"
+
+// rewriteLoop marks the start of a list and bounds its items. On a lazy stream,
+// the loop does not run.
+func (m *method) rewriteLoop(loop *ast.ForStmt) error {
+	src := m.src
+	f, _ := m.nextStore(loop.Body.List)
+	results := fmt.Sprintf(m.fail, "err")
+	if f.instance {
+		results = "v, " + results
+	}
+	orFail := "; err != nil {\nreturn " + results + "\n}"
+	below, isCounted := loop.Cond.(*ast.BinaryExpr)
+	m.loop, m.count = loop, "stream.Uncounted"
+	if isCounted {
+		m.count = src.textOf(below.Y.(*ast.CallExpr).Args[0])
+	}
+	src.lineBefore(loop, "at.Touch(%d)\nif at.IsLazy() {\nif err := at.Defer(this, int64(%s))%s\n} else {", f.index, m.count, orFail)
+	if isCounted {
+		src.lineBefore(loop, "if this.%s, err = stream.List(&at, this.%[1]s, int64(%s))%s", f.storage(), m.count, orFail)
+	} else {
+		src.lineBefore(loop, "this.%s = nil\nif err := at.CountAhead(this)%s\nthis.%[1]s = nil", f.storage(), orFail)
+		nth := map[string]string{"eos": "i+1", "until": "i"}[f.Repeat] // the compiler counts from 1 under until
+		src.lineBefore(itemStatements(loop, f)[0], "if err := at.Count(%s)%s", nth, orFail)
+	}
+	err := m.rewriteBlock(loop.Body.List)
+	src.lineAfter(loop, "}")
+	return err
+}
+
+// itemStatements returns a loop's body without the test for the end of the stream.
+func itemStatements(loop *ast.ForStmt, f *specField) []ast.Stmt {
+	if f.Repeat == "eos" {
+		return loop.Body.List[3:]
+	}
+	return loop.Body.List
+}
+
+// itemReaders returns a method for each list in the compiler's code, which does
+// one turn of its loop. They are rewritten along with the compiler's own.
+func itemReaders(src *source, s *spec) string {
+	var methods strings.Builder
+	for _, decl := range src.file.Decls {
+		decl, ok := decl.(*ast.FuncDecl)
+		if !ok || decl.Recv == nil {
+			continue
+		}
+		m := &method{src: src, typ: s.typeNamed(strings.TrimPrefix(src.textOf(decl.Recv.List[0].Type), "*"))}
+		for node := range ast.Preorder(decl) {
+			if loop, ok := node.(*ast.ForStmt); ok {
+				methods.WriteString(m.itemReader(loop, strings.Contains(src.textOf(decl), "thisIo :=")))
+			}
+		}
+	}
+	return methods.String()
+}
+
+func (m *method) itemReader(loop *ast.ForStmt, hasOwnStream bool) string {
+	f, _ := m.nextStore(loop.Body.List)
+	var body string
+	for _, statement := range itemStatements(loop, f) {
+		body += m.src.textOf(statement) + "\n"
+	}
+	list, stream := `this\.`+f.storage(), `this\._io(\.Read|, this\b|, nil\b)`
+	if hasOwnStream {
+		stream = `thisIo()`
+	}
+	for _, rule := range [][2]string{
+		{stream, itemStream + "$1"},
+		{`_ = i\n`, ""},
+		{`\bbreak\n`, "item.Last = true\n"},
+		{`return (?:nil|0|false|""), `, "return "},
+		{`(\w+) := New(\w+)(\(.*\))\n`, "$1 := stream.Place[$2](item)\n*$1 = *New$2$3\n"},
+		{`this\._raw_\w+ = append\(this\._raw_\w+, (.*)\)\n`, "raw := $1\n"},
+		{`this\._raw_\w+\[(i|len\(this\._raw_\w+\) ?- ?1)\]`, "raw"},
+		{`(` + list + `)\[i\]`, "stream.Just(item, $1)"},
+		{list + ` = append\(` + list + `, (.*)\)\n`, "item.Value = $1\nif item.Keep {\n$0}\n"},
+	} {
+		body = regexp.MustCompile(rule[0]).ReplaceAllString(body, rule[1])
+	}
+	first := m.src.textOf(loop.Init.(*ast.AssignStmt).Rhs[0])
+	return fmt.Sprintf(`
+func (this *%s) %s(%s *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(%[3]s)
+	i := item.Index + %s
+	_ = i
+	%sreturn nil
+}
+`, m.typ.goName, f.itemReader(), itemStream, first, body)
+}

@@ -1,0 +1,224 @@
+package stream
+
+import (
+	"math"
+
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+
+	"example.com/kdump/internal/parse/schema"
+)
+
+// Uncounted is the count of a list that goes on to the end, or until a condition.
+const Uncounted = math.MinInt64
+
+// Items is a list of a lazy stream. It keeps where its items start, and parses
+// one anew whenever it is asked for. If all have one size, it knows that without
+// reading any; otherwise it skims them once, which keeps no values and no marks.
+type Items struct {
+	s     *kaitai.Stream
+	r     *reader
+	owner any
+	field *schema.Field
+	start int64
+	count int // as declared, or -1
+
+	isEven    bool    // item i is at start + i*ItemSize
+	isSkimmed bool    // ends and the failure are known
+	ends      []int64 // of each item, the damaged one included
+
+	failure     error
+	failedItem  int // or -1 if the list as a whole is at fault
+	failedStart int64
+}
+
+// ItemsOf returns the list that a lazy stream left in a field, or nil if it is empty.
+func ItemsOf(marks *schema.Marks, field int) *Items {
+	if marks == nil || marks.Lazy == nil {
+		return nil
+	}
+	items, _ := marks.Lazy[field].(*Items)
+	return items
+}
+
+// IsLazy reports whether to call Defer in place of a list's loop.
+func (f *Frame) IsLazy() bool { return f.r.Lazy }
+
+// Defer steps over the list that was touched last, and leaves its [Items] in the marks.
+func (f *Frame) Defer(owner any, count int64) error {
+	if count <= 0 && count != Uncounted {
+		return nil
+	}
+	if err := f.checkCount(count); err != nil {
+		return err
+	}
+	field := &f.typ.Fields[f.field]
+	size, used := field.List.ItemSize, field.List.Used
+	l := &Items{s: f.s, r: f.r, owner: owner, field: field, start: f.r.pos, count: int(max(count, -1))}
+	l.isEven = size >= 0 && count > 0 && count*size <= f.Left()
+	if f.r.Record || field.Reaches {
+		marks := f.ownMarks()
+		if marks.Lazy == nil {
+			marks.Lazy = make([]any, len(marks.Fields))
+		}
+		marks.Lazy[f.field] = l
+	}
+	if field.Load != nil && !used {
+		return nil // nothing follows an instance, so its end can wait
+	}
+	if used || !l.isEven {
+		l.skim(used, nil)
+	}
+	f.r.pos = l.startOf(l.Len())
+	if l.failure != nil {
+		f.item, f.start = l.failedItem, l.failedStart
+	}
+	return l.failure
+}
+
+// Start returns where the list starts, without a skim.
+func (l *Items) Start() int64 { return l.r.origin + l.start }
+
+// Len counts the items up to the first damaged one that is known of.
+func (l *Items) Len() int {
+	if l.isEven && !l.isSkimmed {
+		return l.count
+	}
+	l.FindDamage()
+	return len(l.ends)
+}
+
+// Range returns the bytes of the items [from, to).
+func (l *Items) Range(from, to int) schema.Range {
+	return schema.Range{Start: l.r.origin + l.startOf(from), End: l.r.origin + l.startOf(to)}
+}
+
+func (l *Items) startOf(i int) int64 {
+	if i == 0 || l.isEven && !l.isSkimmed {
+		return l.start + int64(i)*l.field.List.ItemSize
+	}
+	return l.ends[i-1]
+}
+
+// FindDamage skims the list, unless that has been done. Until then, a list whose
+// items have one size is taken to be sound.
+func (l *Items) FindDamage() {
+	if !l.isSkimmed {
+		l.skim(false, nil)
+	}
+}
+
+// Err returns why the list breaks off, as far as that is known. Its path starts at the list's id.
+func (l *Items) Err() error {
+	if l.failure == nil {
+		return nil
+	}
+	return locate(l.failure, l.field, l.failedItem, l.r.origin+l.failedStart)
+}
+
+// Item parses an item below Len, with marks. ok is false if the list turns out
+// to break off before it.
+func (l *Items) Item(i int) (value any, ok bool) {
+	r := l.r
+	home, budget := r.pos, r.left
+	if l.isSkimmed {
+		r.left = math.MaxInt64 / 2 // the skim has paid for it
+	}
+	r.pos = l.startOf(i)
+	item := schema.Item{Index: i}
+	err := l.read(&item)
+	r.pos = home
+	if l.isSkimmed {
+		r.left = budget
+	} else if err != nil {
+		l.FindDamage()
+	}
+	return item.Value, i < l.Len()
+}
+
+// Each calls visit with each item, which has no marks yet and is only valid
+// during the call. It is several times as fast as Item.
+func (l *Items) Each(visit func(i int, value any) bool) {
+	if !l.isSkimmed && !l.isEven {
+		l.skim(false, visit)
+	} else {
+		l.Some(0, l.Len(), visit)
+	}
+}
+
+// Some is Each for the items [from, to).
+func (l *Items) Some(from, to int, visit func(i int, value any) bool) {
+	home := l.r.pos
+	defer func() { l.r.pos = home }()
+	var item schema.Item
+	for item.Index = from; item.Index < to; item.Index++ {
+		l.r.pos = l.startOf(item.Index)
+		_ = l.readUnmarked(&item) // Item reports it
+		if !visit(item.Index, item.Value) {
+			return
+		}
+		l.recycle(&item)
+	}
+}
+
+// skim reads every item, to learn where it ends. It goes on even when visit has had enough.
+func (l *Items) skim(keep bool, visit func(i int, value any) bool) {
+	r, home := l.r, l.r.pos
+	defer func() { r.pos = home }()
+	l.isSkimmed, l.ends = true, make([]int64, 0, max(min(int64(l.count), r.size-l.start), 0))
+	item := schema.Item{Keep: keep}
+	for r.pos = l.start; item.Index != l.count && !item.Last; item.Index++ {
+		start := r.pos
+		if l.field.List.ToEnd && start >= r.size {
+			return
+		}
+		if int64(item.Index) == r.MaxItems {
+			l.ends, l.failure, l.failedItem, l.failedStart = nil, r.tooManyItems(), -1, l.start
+			return
+		}
+		err := l.readUnmarked(&item)
+		if err == nil || item.Value != nil {
+			l.ends = append(l.ends, r.pos)
+		}
+		if visit != nil && item.Value != nil && !visit(item.Index, item.Value) {
+			visit = nil
+		}
+		if err != nil {
+			l.failure, l.failedItem, l.failedStart = err, item.Index, start
+			return
+		}
+		if !keep {
+			l.recycle(&item)
+		}
+	}
+}
+
+func (l *Items) read(item *schema.Item) error {
+	item.Value = nil
+	// An item that takes no bytes would otherwise cost nothing.
+	if l.field.List.ItemSize == 0 {
+		if l.r.left == 0 {
+			return l.r.overBudget()
+		}
+		l.r.left--
+	}
+	return l.field.List.Read(l.owner, l.s, item)
+}
+
+func (l *Items) readUnmarked(item *schema.Item) error {
+	wasRecording := l.r.Record
+	l.r.Record = false
+	err := l.read(item)
+	l.r.Record = wasRecording
+	return err
+}
+
+// recycle lets the next item take over the memory of this one, and of the marks that a visit gave it.
+func (l *Items) recycle(item *schema.Item) {
+	item.Spare = item.Value
+	if !l.field.Reaches {
+		return
+	}
+	if t := schema.Of(item.Value); t != nil && t.Marks(item.Value) != nil {
+		l.r.spare = t.Marks(item.Value).Fields
+	}
+}
