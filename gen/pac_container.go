@@ -1160,6 +1160,24 @@ func (this *PacContainer_ParentList) Items() (v []*PacContainer_Parent, err erro
 	return this.items, nil
 }
 
+func (this *PacContainer_ParentList) _item_items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp67 := stream.Place[PacContainer_Parent](item)
+	*tmp67 = *NewPacContainer_Parent()
+	err = tmp67.Read(itemIo, this, this._root)
+	item.Value = tmp67
+	if item.Keep {
+		this.items = append(this.items, tmp67)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func (this *PacContainer_ChunkTable) _item_Chunks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
@@ -1189,24 +1207,6 @@ func (this *PacContainer_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *s
 	item.Value = tmp58
 	if item.Keep {
 		this.Steps = append(this.Steps, tmp58)
-	}
-	if err != nil {
-		return err
-	}
-	return nil
-}
-
-func (this *PacContainer_ParentList) _item_items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
-	var at stream.Frame
-	at.Use(itemIo)
-	i := item.Index + 0
-	_ = i
-	tmp67 := stream.Place[PacContainer_Parent](item)
-	*tmp67 = *NewPacContainer_Parent()
-	err = tmp67.Read(itemIo, this, this._root)
-	item.Value = tmp67
-	if item.Keep {
-		this.items = append(this.items, tmp67)
 	}
 	if err != nil {
 		return err

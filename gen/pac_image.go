@@ -1843,92 +1843,6 @@ func (this *PacImage_Tree) Nodes() (v []*PacImage_Node, err error) {
 	return this.nodes, nil
 }
 
-func (this *PacImage_Node) _item_children(itemIo *kaitai.Stream, item *schema.Item) (err error) {
-	var at stream.Frame
-	at.Use(itemIo)
-	i := item.Index + 0
-	_ = i
-	tmp59, err := at.S4le()
-	if err != nil {
-		return err
-	}
-	item.Value = tmp59
-	if item.Keep {
-		this.children = append(this.children, tmp59)
-	}
-	return nil
-}
-
-func (this *PacImage_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *schema.Item) (err error) {
-	var at stream.Frame
-	at.Use(itemIo)
-	i := item.Index + 0
-	_ = i
-	tmp70 := stream.Place[PacImage_OffsetStep](item)
-	*tmp70 = *NewPacImage_OffsetStep()
-	err = tmp70.Read(itemIo, this, this._root)
-	item.Value = tmp70
-	if item.Keep {
-		this.Steps = append(this.Steps, tmp70)
-	}
-	if err != nil {
-		return err
-	}
-	return nil
-}
-
-func (this *PacImage_Split) _item_chunks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
-	var at stream.Frame
-	at.Use(itemIo)
-	i := item.Index + 0
-	_ = i
-	tmp87 := stream.Place[PacImage_Chunk](item)
-	*tmp87 = *NewPacImage_Chunk()
-	err = tmp87.Read(itemIo, this, this._root)
-	item.Value = tmp87
-	if item.Keep {
-		this.chunks = append(this.chunks, tmp87)
-	}
-	if err != nil {
-		return err
-	}
-	return nil
-}
-
-func (this *PacImage_SplitTable) _item_splits(itemIo *kaitai.Stream, item *schema.Item) (err error) {
-	var at stream.Frame
-	at.Use(itemIo)
-	i := item.Index + 0
-	_ = i
-	tmp94 := stream.Place[PacImage_Split](item)
-	*tmp94 = *NewPacImage_Split()
-	err = tmp94.Read(itemIo, this, this._root)
-	item.Value = tmp94
-	if item.Keep {
-		this.splits = append(this.splits, tmp94)
-	}
-	if err != nil {
-		return err
-	}
-	return nil
-}
-
-func (this *PacImage_StringTable) _item_Items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
-	var at stream.Frame
-	at.Use(itemIo)
-	i := item.Index + 0
-	_ = i
-	tmp96, err := at.Strz()
-	if err != nil {
-		return err
-	}
-	item.Value = string(tmp96)
-	if item.Keep {
-		this.Items = append(this.Items, string(tmp96))
-	}
-	return nil
-}
-
 func (this *PacImage_Tree) _item_dataNodes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
@@ -1956,6 +1870,92 @@ func (this *PacImage_Tree) _item_nodes(itemIo *kaitai.Stream, item *schema.Item)
 	item.Value = tmp104
 	if item.Keep {
 		this.nodes = append(this.nodes, tmp104)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PacImage_Node) _item_children(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp59, err := at.S4le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp59
+	if item.Keep {
+		this.children = append(this.children, tmp59)
+	}
+	return nil
+}
+
+func (this *PacImage_SplitTable) _item_splits(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp94 := stream.Place[PacImage_Split](item)
+	*tmp94 = *NewPacImage_Split()
+	err = tmp94.Read(itemIo, this, this._root)
+	item.Value = tmp94
+	if item.Keep {
+		this.splits = append(this.splits, tmp94)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PacImage_Split) _item_chunks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp87 := stream.Place[PacImage_Chunk](item)
+	*tmp87 = *NewPacImage_Chunk()
+	err = tmp87.Read(itemIo, this, this._root)
+	item.Value = tmp87
+	if item.Keep {
+		this.chunks = append(this.chunks, tmp87)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PacImage_StringTable) _item_Items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp96, err := at.Strz()
+	if err != nil {
+		return err
+	}
+	item.Value = string(tmp96)
+	if item.Keep {
+		this.Items = append(this.Items, string(tmp96))
+	}
+	return nil
+}
+
+func (this *PacImage_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp70 := stream.Place[PacImage_OffsetStep](item)
+	*tmp70 = *NewPacImage_OffsetStep()
+	err = tmp70.Read(itemIo, this, this._root)
+	item.Value = tmp70
+	if item.Keep {
+		this.Steps = append(this.Steps, tmp70)
 	}
 	if err != nil {
 		return err

@@ -2488,17 +2488,17 @@ func (this *PccPackage) _item_AdditionalPackages(itemIo *kaitai.Stream, item *sc
 	return nil
 }
 
-func (this *PccPackage) _item_exports(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+func (this *PccPackage) _item_names(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp53 := stream.Place[PccPackage_ExportEntry](item)
-	*tmp53 = *NewPccPackage_ExportEntry()
-	err = tmp53.Read(itemIo, this, this._root)
-	item.Value = tmp53
+	tmp62 := stream.Place[PccPackage_NameEntry](item)
+	*tmp62 = *NewPccPackage_NameEntry()
+	err = tmp62.Read(itemIo, this, this._root)
+	item.Value = tmp62
 	if item.Keep {
-		this.exports = append(this.exports, tmp53)
+		this.names = append(this.names, tmp62)
 	}
 	if err != nil {
 		return err
@@ -2524,17 +2524,17 @@ func (this *PccPackage) _item_imports(itemIo *kaitai.Stream, item *schema.Item) 
 	return nil
 }
 
-func (this *PccPackage) _item_names(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+func (this *PccPackage) _item_exports(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp62 := stream.Place[PccPackage_NameEntry](item)
-	*tmp62 = *NewPccPackage_NameEntry()
-	err = tmp62.Read(itemIo, this, this._root)
-	item.Value = tmp62
+	tmp53 := stream.Place[PccPackage_ExportEntry](item)
+	*tmp53 = *NewPccPackage_ExportEntry()
+	err = tmp53.Read(itemIo, this, this._root)
+	item.Value = tmp53
 	if item.Keep {
-		this.names = append(this.names, tmp62)
+		this.exports = append(this.exports, tmp53)
 	}
 	if err != nil {
 		return err

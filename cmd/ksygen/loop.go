@@ -49,7 +49,7 @@ func itemStatements(loop *ast.ForStmt, f *specField) []ast.Stmt {
 // itemReaders returns a method for each list in the compiler's code, which does
 // one turn of its loop. They are rewritten along with the compiler's own.
 func itemReaders(src *source, s *spec) string {
-	var methods strings.Builder
+	turns := map[*specField][]string{}
 	for _, decl := range src.file.Decls {
 		decl, ok := decl.(*ast.FuncDecl)
 		if !ok || decl.Recv == nil {
@@ -58,15 +58,45 @@ func itemReaders(src *source, s *spec) string {
 		m := &method{src: src, typ: s.typeNamed(strings.TrimPrefix(src.textOf(decl.Recv.List[0].Type), "*"))}
 		for node := range ast.Preorder(decl) {
 			if loop, ok := node.(*ast.ForStmt); ok {
-				methods.WriteString(m.itemReader(loop, strings.Contains(src.textOf(decl), "thisIo :=")))
+				f, _ := m.nextStore(loop.Body.List)
+				turns[f] = append(turns[f], m.oneTurn(loop, f, strings.Contains(src.textOf(decl), "thisIo :=")))
+			}
+		}
+	}
+	var methods strings.Builder
+	for _, t := range s.types {
+		for _, f := range t.fields {
+			if f.Repeat != "" {
+				fmt.Fprintf(&methods, itemReaderFormat, t.goName, f.itemReader(), itemStream, eitherOrder(f, turns[f]))
 			}
 		}
 	}
 	return methods.String()
 }
 
-func (m *method) itemReader(loop *ast.ForStmt, hasOwnStream bool) string {
-	f, _ := m.nextStore(loop.Body.List)
+const itemReaderFormat = `
+func (this *%s) %s(%s *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(%[3]s)
+	%sreturn nil
+}
+`
+
+// eitherOrder joins the two loops that a list has in a type of either byte order.
+// In a seq the little-endian one comes first, and in an instance second.
+func eitherOrder(f *specField, turns []string) string {
+	if len(turns) == 1 {
+		return turns[0]
+	}
+	little, big := turns[0], turns[1]
+	if f.instance {
+		little, big = big, little
+	}
+	return "if this._is_le == 1 {\n" + little + "} else {\n" + big + "}\n"
+}
+
+// oneTurn turns a loop's body into code that reads the item that it is asked for.
+func (m *method) oneTurn(loop *ast.ForStmt, f *specField, hasOwnStream bool) string {
 	var body string
 	for _, statement := range itemStatements(loop, f) {
 		body += m.src.textOf(statement) + "\n"
@@ -89,13 +119,5 @@ func (m *method) itemReader(loop *ast.ForStmt, hasOwnStream bool) string {
 		body = regexp.MustCompile(rule[0]).ReplaceAllString(body, rule[1])
 	}
 	first := m.src.textOf(loop.Init.(*ast.AssignStmt).Rhs[0])
-	return fmt.Sprintf(`
-func (this *%s) %s(%s *kaitai.Stream, item *schema.Item) (err error) {
-	var at stream.Frame
-	at.Use(%[3]s)
-	i := item.Index + %s
-	_ = i
-	%sreturn nil
-}
-`, m.typ.goName, f.itemReader(), itemStream, first, body)
+	return "i := item.Index + " + first + "\n_ = i\n" + body
 }

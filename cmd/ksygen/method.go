@@ -38,6 +38,14 @@ func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
 	switch {
 	case strings.HasPrefix(decl.Name.Name, "_item_"):
 		m.list, m.stream, m.fail = t.fieldStoredIn(strings.TrimPrefix(decl.Name.Name, "_item_")), itemStream, "%s"
+	case decl.Name.Name == "Read" && strings.Contains(src.textOf(decl.Body), "this._read_le()"):
+		return nil // it only chooses a byte order, each of which has a method
+	case decl.Name.Name == "_read_le" || decl.Name.Name == "_read_be":
+		if len(t.Seq) == 0 {
+			return nil
+		}
+		src.lineBefore(body[0], begin, t.descriptor(), 0)
+		m.fail = "at.Fail(%s)"
 	case decl.Name.Name == "Read" && len(t.Seq) > 0:
 		// The first three statements store the stream, the parent and the root.
 		src.lineAfter(body[2], begin, t.descriptor(), 0)
@@ -191,7 +199,10 @@ func (m *method) placeChild(statement *ast.AssignStmt, call *ast.CallExpr, field
 		m.src.lineBefore(m.loop, "var batch%s []%s", child, childType)
 		m.src.replace(call, "stream.Next(&batch%s, int(%s)-i)", child, m.count)
 	case field.Repeat == "" && !field.instance && field.If.IsZero():
-		m.typ.inPlace += "_in_" + field.storage() + " " + childType + "\n"
+		// A type of either byte order reads each field in two methods.
+		if declaration := "_in_" + field.storage() + " " + childType + "\n"; !strings.Contains(m.typ.inPlace, declaration) {
+			m.typ.inPlace += declaration
+		}
 		m.src.replace(call, "&this._in_%s", field.storage())
 		if len(call.Args) == 0 {
 			m.src.lineAfter(statement, "if this.%s != nil {\n*%s = %s{} // Read was called before\n}", field.storage(), child, childType)

@@ -578,6 +578,22 @@ func (this *BinaFile_StringTable) Read(io *kaitai.Stream, parent *BinaFile, root
 	return at.Fail(err)
 }
 
+func (this *BinaFile_StringTable) _item_Items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp41, err := at.Strz()
+	if err != nil {
+		return err
+	}
+	item.Value = string(tmp41)
+	if item.Keep {
+		this.Items = append(this.Items, string(tmp41))
+	}
+	return nil
+}
+
 func (this *BinaFile_OffsetTable) _item_Pointers(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
@@ -602,22 +618,6 @@ func (this *BinaFile_OffsetTable) _item_Pointers(itemIo *kaitai.Stream, item *sc
 	}
 	if err != nil {
 		return err
-	}
-	return nil
-}
-
-func (this *BinaFile_StringTable) _item_Items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
-	var at stream.Frame
-	at.Use(itemIo)
-	i := item.Index + 0
-	_ = i
-	tmp41, err := at.Strz()
-	if err != nil {
-		return err
-	}
-	item.Value = string(tmp41)
-	if item.Keep {
-		this.Items = append(this.Items, string(tmp41))
 	}
 	return nil
 }
