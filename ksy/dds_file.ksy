@@ -73,7 +73,7 @@ types:
         -kdump-format: hex
       - id: code
         size: 4
-        type: strz
+        type: str
         encoding: ISO-8859-1
         doc: Four letters, or a Direct3D 9 format's number such as 113 (`q`).
       - id: bits_per_pixel

@@ -3,189 +3,99 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/base/safetext"
-	"example.com/kdump/internal/content/exports"
-	"example.com/kdump/internal/content/texture"
-	"example.com/kdump/internal/files/inputs"
-	"example.com/kdump/internal/files/safe"
+	"example.com/kdump/internal/job/runner"
+	"example.com/kdump/internal/job/textures"
+	"example.com/kdump/internal/render"
 )
 
-type textureRecord struct {
-	Index        int    `json:"index"`
-	Object       string `json:"object"`
-	Format       string `json:"format"`
-	Width        int    `json:"width"`
-	Height       int    `json:"height"`
-	Mips         int    `json:"mips"`
-	Path         string `json:"path"`
-	MissingCache string `json:"missing_cache,omitempty"`
-}
-
 type textureFlags struct {
-	output               string
-	cacheFolders         []string
-	asPNG, force, asJSON bool
+	textures.ExportOptions
+	game         gameFlag
+	cacheFolders []string
+	asJSON       bool
 }
 
 func newTextureCommand(a *app) *cobra.Command {
 	var f textureFlags
 	command := &cobra.Command{
-		Use:   "texture FILE [EXPORT] -o DIR",
-		Short: "Write a Mass Effect package's textures as DDS or PNG",
-		Long: `Write one texture of a Mass Effect package, or all, as DDS with its mips or as a PNG
-of the largest. EXPORT is an index, an object path or a member name.
+		Use:   "texture PATH [MEMBER] -o DIR",
+		Short: "Write textures as DDS or PNG",
+		Long: `Write the textures of an archive, a package or a folder of them, as DDS with
+their mips or as a PNG of the largest. MEMBER picks one: a member's name or, in
+a package, an index or an object path. "kdump edit --textures DIR" takes back
+the pictures that you change.
 
-The larger mips are often in a texture cache (.tfc), which is looked for under
---tfc and beside the package. Without it, the largest mip at hand is written.`,
-		Example: `  kdump texture BioD_Nor.pcc -o textures
-  kdump texture BioD_Nor.pcc 812 --png -o . --tfc 'Mass Effect 3/BIOGame'`,
-		Args:              needs("a package, and at most one of its exports", 1, 2),
+The larger mips are often in a cache (.tfc or .ntsp), which is looked for under
+--game, near the file and in the installed game around it. Without it, the
+largest mip at hand is written.`,
+		Example: `  kdump texture sonic.pac --png -o pictures
+  kdump texture raw/character -i "*_abd.dds" -o pictures
+  kdump texture BioD_Nor.pcc 812 --png --opaque -o . --game "Mass Effect 3"`,
+		Args:              needs("a file or a folder, and at most one of its members", 1, 2),
 		ValidArgsFunction: completeMember,
-		RunE: func(_ *cobra.Command, args []string) error {
-			if f.output == "" {
-				return errors.New("texture needs -o DIR, the folder to write into")
-			}
-			for _, folder := range f.cacheFolders {
-				if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-					return fmt.Errorf("--tfc needs a folder, and %s is none", folder)
-				}
-			}
-			a.outlivesReader = true
-			found := named(args[0])
-			found[0].Info, found[0].Err = os.Stat(args[0])
-			a.each(found, "writing", func(t *task) error { return f.write(t, args[1:]) })
-			return nil
-		},
+		RunE:              func(_ *cobra.Command, args []string) error { return f.run(a, args) },
 	}
 	flags := command.Flags()
-	flags.StringVarP(&f.output, "output", "o", "", "write into `DIR`")
-	flags.BoolVar(&f.asPNG, "png", false, "write the largest mip as PNG")
-	flags.StringArrayVar(&f.cacheFolders, "tfc", nil, "look for caches in `DIR` and its subfolders (repeatable)")
-	flags.BoolVar(&f.force, "force", false, "replace files that exist")
+	flags.StringVarP(&f.Output, "output", "o", "", "write into `DIR`")
+	flags.VarP(&f.Globs, "include", "i", "write only the textures that match (repeatable)")
+	flags.BoolVar(&f.PNG, "png", false, "write the largest mip as PNG")
+	flags.BoolVar(&f.Opaque, "opaque", false, "write PNGs without alpha, where games often keep other data")
+	f.game.add(command)
+	flags.StringArrayVar(&f.cacheFolders, "tfc", nil, "look for caches in `DIR` and its subfolders first (repeatable)")
+	flags.BoolVar(&f.Force, "force", false, "replace files that exist")
 	flags.BoolVar(&f.asJSON, "json", false, "print a line of JSON for each file written")
 	return command
 }
 
-func (f *textureFlags) write(t *task, query []string) error {
-	t.options.Progress = nil // the bar counts textures, and not the package's blocks
-	archive, err := openPackage(t, "textures")
-	if err != nil {
+func (f *textureFlags) run(a *app, args []string) (err error) {
+	if f.Output == "" {
+		return errors.New("texture needs -o DIR, the folder to write into")
+	}
+	for _, folder := range f.cacheFolders {
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			return fmt.Errorf("--tfc needs a folder, and %s is none", folder)
+		}
+	}
+	if f.Finder, err = f.game.open(a, f.cacheFolders...); err != nil {
 		return err
 	}
-	defer archive.Close()
-	all := texture.Exports(archive)
-	members, err := chooseTextures(archive, all, query, t.Path)
-	if err != nil {
-		return err
+	defer f.Finder.Close()
+	if len(args) > 1 {
+		f.Member = args[1]
 	}
-	report := textureReport{exportDamage: exportDamage{task: t}, asJSON: f.asJSON, missing: map[string]int{}, stale: map[string]int{}}
-	defer report.finish(archive, len(query) == 0)
-	if len(members) == 0 {
-		t.warn(fmt.Errorf("%s: has no textures", t.Path))
-		return nil
-	}
+	f.PNG = f.PNG || f.Opaque
+	f.Written = f.print
+	a.outlivesReader = true
 
-	extension, encode := ".dds", texture.DDS
-	if f.asPNG {
-		extension, encode = ".png", texture.PNG(t.options.Limits.Tables)
+	found, many := a.findContent(args[:1])
+	export := textures.NewExport(found, many, f.ExportOptions)
+	defer export.Close()
+	r, finish := a.runner(found, "writing")
+	failed := len(found) - r.Each(a.ctx, found, export.Write)
+	finish()
+	wanted := strings.TrimSpace(f.Member + " " + f.Globs.String())
+	switch summary := render.TextureSummary(export.Totals, failed); {
+	case a.ctx.Err() != nil:
+	case wanted != "" && export.Selected == 0 && failed == 0:
+		a.fail(fmt.Errorf("no texture matches %s; kdump ls lists the members", wanted))
+	case many && f.asJSON:
+		a.message("kdump: "+summary+"\n", exitOK)
+	case many:
+		fmt.Fprintln(a, summary)
 	}
-	names := texture.FileNames(all, extension)
-	dir, err := safe.Open(f.output, safe.Options{Force: f.force, Keep: inputs.Files([]inputs.Input{t.Input})})
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	options := texture.Options{Limits: t.options.Limits, ForDecoding: f.asPNG, Caches: &texture.Caches{Trees: f.cacheFolders, Beside: filepath.Dir(t.Path)}}
-	defer options.Caches.Close()
-	var done int64
-	err = texture.SaveAll(t.ctx, archive, members, options, t.options.Workers,
-		func(tex *texture.Texture) error { return tex.Save(t.ctx, dir, names[tex.Member], encode) },
-		func(tex *texture.Texture, err error) {
-			done++
-			t.advance(done, int64(len(members)))
-			report.addTexture(tex, dir.Path(names[tex.Member]), err)
-		})
-	report.summarizeFiles()
-	return fault.InFile(err, t.Path)
+	return nil
 }
 
-func chooseTextures(archive *decompress.Archive, all []*decompress.Member, query []string, path string) ([]*decompress.Member, error) {
-	if len(query) == 0 {
-		return all, nil
-	}
-	member, err := findMember(archive, query[0])
-	switch {
-	case err != nil:
-		return nil, err
-	case !slices.Contains(all, member):
-		return nil, fmt.Errorf("%s: export %d (%s), of class %s, is not a texture with mips", path, member.Index, member.Object, member.Class)
-	}
-	return []*decompress.Member{member}, nil
-}
-
-// textureReport prints each texture's outcome, but gathers those that tend to be true of many.
-type textureReport struct {
-	exportDamage
-	asJSON         bool
-	missing, stale map[string]int // textures by cache
-	existing       []string
-}
-
-func (r *textureReport) addTexture(tex *texture.Texture, path string, saveErr error) {
-	t := r.task
-	r.add(tex.Err)
-	if tex.Warning != nil {
-		t.warn(fault.InFile(tex.Warning, t.Path))
-	}
-	if tex.MissingCache != "" {
-		r.missing[tex.MissingCache]++
-	}
-	if tex.StaleCache != "" {
-		r.stale[tex.StaleCache]++
-	}
-	switch {
-	case errors.Is(saveErr, safe.ErrExists):
-		r.existing = append(r.existing, path)
-	case saveErr != nil:
-		r.add(exports.Locate(fmt.Errorf("cannot write %s: %w", path, saveErr), tex.Member))
-	case len(tex.Mips) > 0:
-		r.print(textureRecord{tex.Index, tex.Object, tex.Format, tex.Mips[0].Width, tex.Mips[0].Height, len(tex.Mips), path, tex.MissingCache})
-	case tex.MissingCache != "" && tex.Err == nil:
-		r.add(exports.Locate(fmt.Errorf("has no mip outside %s", tex.MissingCache), tex.Member))
-	}
-}
-
-func (r *textureReport) print(record textureRecord) {
-	if r.asJSON {
-		_ = r.task.printJSON(record) // the files matter more than the reader of their list
-		return
-	}
-	note := ""
-	if record.MissingCache != "" {
-		note = ", without " + safetext.Line(record.MissingCache)
-	}
-	r.task.printf("%s: %dx%d %s, %s%s\n", safetext.Line(record.Path), record.Width, record.Height, record.Format, plural.Count(record.Mips, "mip"), note)
-}
-
-func (r *textureReport) summarizeFiles() {
-	t := r.task
-	for _, name := range slices.Sorted(maps.Keys(r.missing)) {
-		t.warn(fmt.Errorf("%s: cannot find %s, which has larger mips of %s; give its folder with --tfc", t.Path, name, plural.Count(r.missing[name], "texture")))
-	}
-	for _, path := range slices.Sorted(maps.Keys(r.stale)) {
-		t.warn(fmt.Errorf("%s: %s has another guid than its %s; it may be the wrong version", t.Path, path, plural.Count(r.stale[path], "texture")))
-	}
-	if len(r.existing) > 0 {
-		t.fail(fmt.Errorf("%s: %s left as found, such as %s: %w", t.Path, plural.Count(len(r.existing), "file"), r.existing[0], safe.ErrExists))
+// print ignores errors, since the files matter more than the reader of their list.
+func (f *textureFlags) print(t *runner.Task, file textures.File) {
+	if f.asJSON {
+		_ = render.WriteJSON(t.Out, file)
+	} else {
+		_, _ = fmt.Fprintln(t.Out, render.TextureLine(file))
 	}
 }

@@ -371,7 +371,6 @@ func (this *DdsFile_PixelFormat) Read(io *kaitai.Stream, parent *DdsFile, root *
 	if err != nil {
 		return at.Fail(err)
 	}
-	tmp27 = kaitai.BytesTerminate(tmp27, 0, false)
 	tmp28, err := stream.Latin1(tmp27)
 	if err != nil {
 		return at.Fail(err)

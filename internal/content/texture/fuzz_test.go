@@ -1,7 +1,7 @@
 package texture
 
 import (
-	"io"
+	"image"
 	"testing"
 
 	"example.com/kdump/decompress"
@@ -35,35 +35,34 @@ func FuzzTexture(f *testing.F) {
 		}
 		p.Exports, packages = p.Exports[:1], append(packages, p)
 	}
-	caches := &Caches{Beside: folderWith(f, map[string][]byte{"Cache.tfc": cache, "Cache.upk": cache})}
-	f.Cleanup(caches.Close)
-	limits := decompress.Limits{Tables: 1 << 20}
+	o := beside(f, folderWith(f, map[string][]byte{"Cache.tfc": cache, "Cache.upk": cache}))
 	f.Fuzz(func(t *testing.T, game uint8, data []byte) {
 		p := packages[int(game)%len(packages)]
 		p.Exports[0].Data = data
-		textures, err := readAll(t, pcctest.Open(t, p.Bytes()), Options{Limits: limits, Caches: caches})
+		textures, err := readAll(t, openWith(t, p.Bytes(), fuzzLimits), o)
 		if err != nil {
 			if pcctest.LimitOf(err) == "" {
 				t.Fatal(err)
 			}
 			return
 		}
-		tex := textures[0]
-		if !pcctest.IsFault(tex.Err) || len(tex.Mips) == 0 && tex.Err == nil && tex.Warning == nil && tex.MissingCache == "" {
-			t.Fatalf("%d mips, and %v", len(tex.Mips), tex.Err)
-		}
-		for i, mip := range tex.Mips {
-			top := tex.Mips[0]
-			if mip.Width != max(top.Width>>i, 1) || mip.Height != max(top.Height>>i, 1) || int64(len(mip.Data)) != pixels.Formats[tex.Format].Size(mip.Width, mip.Height) {
-				t.Fatalf("mip %d of %dx%d is %dx%d with %d bytes", i, top.Width, top.Height, mip.Width, mip.Height, len(mip.Data))
-			}
-		}
-		for _, encode := range []Encoding{DDS, PNG(limits.Tables)} {
-			if len(tex.Mips) > 0 {
-				if err := encode(tex, io.Discard); err != nil && pcctest.LimitOf(err) == "" {
-					t.Fatal(err)
-				}
-			}
-		}
+		exercise(t, textures[0])
 	})
+}
+
+var fuzzLimits = decompress.Limits{Tables: 1 << 20}
+
+// exercise wants a texture to have pixels or say why not, and each of its images to decode.
+func exercise(t *testing.T, tex *Texture) {
+	if !pcctest.IsFault(tex.Err) || !tex.HasPixels() && tex.Err == nil && tex.Warning == nil && tex.MissingCache == "" {
+		t.Fatalf("%d mips, and %v", tex.Mips, tex.Err)
+	}
+	tex.Identity()
+	for mip := range tex.Mips {
+		want := MipOf(tex.Shape, mip)
+		img, err := tex.Image(mip, tex.Layers-1, want.Depth-1)
+		if !pcctest.IsFault(err) || err == nil && img.Bounds() != image.Rect(0, 0, want.Width, want.Height) {
+			t.Fatalf("mip %d of %+v: %v", mip, tex.Shape, err)
+		}
+	}
 }

@@ -3,14 +3,8 @@ package texture
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"image/color"
-	"image/png"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,60 +13,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/dev/samples"
-	"example.com/kdump/internal/files/safe"
 )
-
-var join = pcctest.Join
-
-func pattern(size int) []byte {
-	data := make([]byte, size)
-	for i := range data {
-		data[i] = byte(i*7 + size)
-	}
-	return data
-}
-
-func folderWith(t testing.TB, files map[string][]byte) string {
-	dir := t.TempDir()
-	for name, data := range files {
-		path := filepath.Join(dir, name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir
-}
-
-func readAll(t testing.TB, a *decompress.Archive, o Options) (textures []*Texture, err error) {
-	if o.Caches == nil {
-		o.Caches = &Caches{}
-	}
-	err = Each(t.Context(), a, Exports(a), o, func(tex *Texture) error {
-		textures = append(textures, tex)
-		return nil
-	})
-	return textures, err
-}
-
-func readOne(t *testing.T, p *pcctest.Package, o Options) *Texture {
-	t.Helper()
-	if o.Caches != nil {
-		defer o.Caches.Close()
-	}
-	textures, err := readAll(t, pcctest.Open(t, p.Bytes()), o)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return textures[0]
-}
-
-func sizes(tex *Texture) string {
-	var list []string
-	for _, mip := range tex.Mips {
-		list = append(list, fmt.Sprintf("%dx%d", mip.Width, mip.Height))
-	}
-	return strings.Join(list, " ")
-}
 
 func TestEveryStorageInEveryGame(t *testing.T) {
 	want := pattern(32 * 32)
@@ -85,8 +26,8 @@ func TestEveryStorageInEveryGame(t *testing.T) {
 				if game == "ME1" {
 					name = "walls.UPK"
 				}
-				tex := readOne(t, p, Options{Caches: &Caches{Beside: folderWith(t, map[string][]byte{name: cache})}})
-				if len(tex.Mips) != 1 || !bytes.Equal(tex.Mips[0].Data, want) || tex.Err != nil || tex.StaleCache != "" {
+				tex := readOne(t, p, beside(t, folderWith(t, map[string][]byte{name: cache})))
+				if tex.Mips != 1 || !bytes.Equal(tex.body, want) || tex.Err != nil || tex.StaleCache {
 					t.Errorf("%s, flags 0x%X: %+v", game, flags, tex)
 				}
 			}
@@ -127,7 +68,7 @@ func TestChains(t *testing.T) {
 		"LZMA":               {"PF_G8", 1, [][]byte{join(0x100, 1, 0, 0, 1, 1)}, "", "LZMA"},
 		"no cache name":      {"PF_G8", 1, [][]byte{join(1, 1, 1, 0, 1, 1)}, "", "no TextureFileCacheName"},
 		"no chunk":           {"PF_DXT1", 8, [][]byte{chunk(1, 2, 3, 4), mip(4, 4, 8)}, "4x4", "mips.0.chunk.magic"},
-		"chunk is cut":       {"PF_DXT1", 8, [][]byte{chunk(magic, 32, 9, 32, 9, 32, 0)}, "", "its blocks take 9 bytes"},
+		"chunk is cut":       {"PF_DXT1", 8, [][]byte{chunk(magic, 32, 9, 32, 9, 32, 0)}, "", "its blocks take at least"},
 		"bytes from nothing": {"PF_DXT1", 8, [][]byte{chunk(magic, 32, 0, 32, 0, 32)}, "", "cannot give"},
 		"bad checksum":       {"PF_DXT1", 8, [][]byte{chunk(badSum)}, "", "mips.0.chunk.blocks.0: zlib"},
 	} {
@@ -168,8 +109,8 @@ func TestFindingCaches(t *testing.T) {
 	} {
 		p, dir := pcctest.New("ME3"), folderWith(t, c.files)
 		p.Object(0, "T", "Texture2D", p.Texture("PF_G8", c.cache, 2, 2, join(pcctest.External, 4, 4, 16, 2, 2), pcctest.Mip(0, 1, 1, pattern(1), nil)))
-		tex := readOne(t, p, Options{Caches: &Caches{Trees: []string{filepath.Join(dir, "tree")}, Beside: filepath.Join(dir, "beside")}})
-		if !bytes.Equal(tex.Mips[0].Data, c.want) || (tex.MissingCache == c.cache+".tfc") != c.missing || (tex.StaleCache != "") != c.stale || tex.Err != nil {
+		tex := readOne(t, p, beside(t, filepath.Join(dir, "beside"), filepath.Join(dir, "tree")))
+		if !bytes.Equal(tex.mip(0, 0, 0).Data, c.want) || (tex.MissingCache == c.cache+".tfc") != c.missing || tex.StaleCache != c.stale || tex.Err != nil {
 			t.Errorf("%s: %+v", name, tex)
 		}
 	}
@@ -181,15 +122,15 @@ func TestLimits(t *testing.T) {
 	for range 9 {
 		p.Add(p.Exports[0])
 	}
-	caches := &Caches{Beside: folderWith(t, map[string][]byte{"C.tfc": cache})}
-	defer caches.Close()
-	for want, limits := range map[string]decompress.Limits{"": {}, "shared": {Shared: 20_000}, "block": {Block: 199}, "tables": {Tables: 4000}, "count": {Count: 15}} {
-		textures, err := readAll(t, pcctest.Open(t, p.Bytes()), Options{Limits: limits, Caches: caches})
+	o := beside(t, folderWith(t, map[string][]byte{"C.tfc": cache}))
+	for want, limits := range map[string]decompress.Limits{"": {}, "shared": {Shared: 20_000}, "block": {Block: 199}, "tables": {Tables: 4000}, "count": {Count: 20}} {
+		textures, err := readAll(t, openWith(t, p.Bytes(), limits), o)
 		if err = cmp.Or(err, textures[0].Err); pcctest.LimitOf(err) != want || want == "" && err != nil {
 			t.Errorf("%+v: got %v, want the limit %q", limits, err, want)
 		}
 	}
-	if err := PNG(4*4096-1)(readOne(t, p, Options{Caches: &Caches{Beside: caches.Beside}}), io.Discard); pcctest.LimitOf(err) != "tables" {
+	textures, _ := readAll(t, openWith(t, p.Bytes(), decompress.Limits{Tables: 4*4096 - 1}), o)
+	if _, err := textures[0].Image(0, 0, 0); pcctest.LimitOf(err) != "tables" {
 		t.Errorf("a PNG over the limit gives %v", err)
 	}
 }
@@ -204,47 +145,7 @@ func TestExpansionIsRefusedBeforeDecoding(t *testing.T) {
 	}
 }
 
-func TestFileNames(t *testing.T) {
-	p := pcctest.New("ME3")
-	for _, e := range [][2]string{{"a", "Texture2D"}, {"A", "LightMapTexture2D"}, {"../b", "Texture2D"}, {"NUL", "Texture2D"}} {
-		p.Object(0, e[0], e[1], p.List())
-	}
-	textures := Exports(pcctest.Open(t, p.Bytes()))
-	names := FileNames(textures, ".png")
-	for i, want := range []string{"a.png", "A~2.png", "..%2Fb.png", "%4EUL.png"} {
-		if got := names[textures[i]]; got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}
-
-func TestSave(t *testing.T) {
-	p := pcctest.New("ME3")
-	p.Object(0, "T", "Texture2D", p.Texture("PF_A8R8G8B8", "", 1, 1, pcctest.Mip(0, 1, 1, []byte{1, 2, 3, 4}, nil)))
-	tex, folder := readOne(t, p, Options{}), t.TempDir()
-	dir, err := safe.Open(folder, safe.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer dir.Close()
-	interrupted, cancel := context.WithCancel(t.Context())
-	cancel()
-	if err := tex.Save(interrupted, dir, "interrupted.png", PNG(4)); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
-	if err := tex.Save(t.Context(), dir, "t.png", PNG(4)); err != nil {
-		t.Fatal(err)
-	}
-	if entries, _ := os.ReadDir(folder); len(entries) != 1 {
-		t.Errorf("the folder has %v", entries)
-	}
-	written, _ := os.ReadFile(filepath.Join(folder, "t.png"))
-	if img, err := png.Decode(bytes.NewReader(written)); err != nil || img.At(0, 0) != (color.NRGBA{3, 2, 1, 4}) {
-		t.Errorf("got %v, %v", img, err)
-	}
-}
-
-func TestCorpus(t *testing.T) {
+func TestExportsOfCorpus(t *testing.T) {
 	for path, table := range pcctest.Expectations(t, ".mips.tsv.gz") {
 		t.Run(filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
@@ -253,9 +154,7 @@ func TestCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer archive.Close()
-			caches := &Caches{Beside: filepath.Dir(path)}
-			defer caches.Close()
-			textures, err := readAll(t, archive, Options{Caches: caches})
+			textures, err := readAll(t, archive, beside(t, filepath.Dir(path)))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -268,7 +167,7 @@ func TestCorpus(t *testing.T) {
 				if tex.MissingCache != "" {
 					got = append(got, fmt.Sprint(tex.Index, " lacks ", tex.MissingCache))
 				}
-				for _, mip := range tex.Mips {
+				for _, mip := range mipsOf(tex) {
 					got = append(got, fmt.Sprintf("%d %s %dx%d %d %x", tex.Index, tex.Format, max(mip.Width, 4), max(mip.Height, 4), len(mip.Data), sha256.Sum256(mip.Data)))
 				}
 			}
@@ -280,7 +179,7 @@ func TestCorpus(t *testing.T) {
 					want = append(want, fmt.Sprintf("%s %s %dx%d %s %s", row["index"], row["format"], max(width, 4), max(height, 4), row["size"], row["sha256"]))
 				case row["flags"] != "0x21":
 					name := row["cache"] + ".tfc"
-					if member, _ := archive.Find(row["index"]); archive.Game == "ME1" {
+					if member, _ := archive.Find(row["index"]); archive.Game == decompress.GameME1 {
 						name = strings.Split(member.Object, ".")[0] + ".upk"
 					}
 					if lacks := row["index"] + " lacks " + name; !slices.Contains(want, lacks) {

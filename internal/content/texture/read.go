@@ -1,0 +1,115 @@
+package texture
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/content/game"
+)
+
+// Need is how much of a texture to read.
+type Need int
+
+const (
+	// AllMips is all the pixels that can be had.
+	AllMips Need = iota
+	// FirstMip may leave out all but the largest mip at hand. It is meant for
+	// decoding, so the bytes that textures share count by their decoded size.
+	FirstMip
+	// Header is only Format and Full. It opens no cache.
+	Header
+)
+
+// Options say what to read. The limits are those that the archive was opened with.
+type Options struct {
+	Need Need
+	// Game finds the caches. It may be nil.
+	Game *game.Game
+}
+
+// A loader reads textures of one archive, and keeps them within its limits together.
+type loader struct {
+	Options
+	archive *decompress.Archive
+	limits  decompress.Limits
+	// What has been read so far, for the expansion and shared limits.
+	stored, decoded, shared int64
+	unread                  map[string]int64 // of each cache, by path
+}
+
+func newLoader(a *decompress.Archive, o Options) *loader {
+	return &loader{Options: o, archive: a, limits: a.Options().Limits, stored: a.StoredSize, unread: map[string]int64{}}
+}
+
+func (l *loader) newTexture(m *decompress.Member) *Texture {
+	return &Texture{Member: m, limit: min(l.limits.Tables, math.MaxInt)}
+}
+
+// Each reads textures in order. One that is damaged does not stop it; an error from visit does.
+func Each(ctx context.Context, a *decompress.Archive, members []*decompress.Member, o Options, visit func(*Texture) error) error {
+	l := newLoader(a, o)
+	each := l.eachFile
+	if a.IsPackage() {
+		each = l.eachExport
+	}
+	return each(ctx, members, func(t *Texture) error {
+		if l.checkTotals() != nil || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), t.Err)
+		}
+		return visit(t)
+	})
+}
+
+// Read is Each for one texture. Its error is not the texture's Err.
+func Read(ctx context.Context, a *decompress.Archive, m *decompress.Member, o Options) (read *Texture, err error) {
+	err = Each(ctx, a, []*decompress.Member{m}, o, func(t *Texture) error {
+		read = t
+		return nil
+	})
+	return read, err
+}
+
+// Locate names the texture that err is about.
+func (t *Texture) Locate(err error) error {
+	if err == nil {
+		return nil
+	}
+	if t.Class != "" {
+		return exports.Locate(err, t.Member)
+	}
+	located := fault.From(err)
+	if located.Layer != "" {
+		located.Layer = ": " + located.Layer
+	}
+	located.Layer = t.Name + located.Layer
+	return located
+}
+
+// greatestDecoding is how many times larger a mip can be as RGBA, which it is in BC1.
+const greatestDecoding = 8
+
+// readAgain counts bytes that several textures share.
+func (l *loader) readAgain(size int64) {
+	if l.Need == FirstMip {
+		size *= greatestDecoding
+	}
+	l.shared += size
+}
+
+// freeExpansion is what decompress.Limits lets any file decode to.
+const freeExpansion = 32 << 20
+
+// checkTotals is an error once the archive has asked for too much in all.
+func (l *loader) checkTotals() error {
+	switch {
+	case l.shared > l.limits.Shared:
+		return fault.OverLimit("shared", l.limits.Shared, "the textures share mips, which would repeat %d bytes", l.shared)
+	case l.decoded > freeExpansion && l.decoded/l.stored >= l.limits.Expansion:
+		return fault.OverLimit("expansion", l.limits.Expansion, "the textures decode to %d bytes, %d times their files' size", l.decoded, l.decoded/l.stored)
+	}
+	return nil
+}

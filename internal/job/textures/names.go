@@ -1,0 +1,80 @@
+// Package textures writes the textures of archives to a folder of pictures, and
+// takes back those pictures that were changed.
+package textures
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/job/extract"
+)
+
+const (
+	ddsExtension = ".dds"
+	pngExtension = ".png"
+)
+
+// archiveFolders returns where in a folder of pictures those of each input lie.
+// They are the folders that extract makes.
+func archiveFolders(parent string, found []inputs.Input, many bool) []string {
+	if many {
+		return extract.Folders(parent, found, false)
+	}
+	return []string{"."}
+}
+
+// fileStems returns a distinct name for the pictures of each texture: its member
+// name without the class or the extension.
+func fileStems(textures []*decompress.Member) map[*decompress.Member]string {
+	stored := make([]membername.Stored, len(textures))
+	for i, m := range textures {
+		stored[i] = membername.Split(withoutExtension(m.Name) + ddsExtension)
+	}
+	stems := make(map[*decompress.Member]string, len(textures))
+	for i, name := range membername.Assign(stored) {
+		stems[textures[i]] = withoutExtension(name)
+	}
+	return stems
+}
+
+func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+// partMark stands before the face, layer or slice in the name of a PNG. The first has none.
+const partMark = "@"
+
+func partStem(stem string, t *texture.Texture, part int) string {
+	if part == 0 {
+		return stem
+	}
+	return fmt.Sprint(stem, partMark, t.PartKind(), part)
+}
+
+// find returns the texture that a user means by query: a member, or the stem of its pictures.
+func find(a *decompress.Archive, stems map[*decompress.Member]string, query string) (*decompress.Member, error) {
+	m, err := a.Find(query)
+	if _, isTexture := stems[m]; isTexture {
+		return m, nil
+	}
+	folded := membername.Fold(strings.ReplaceAll(query, `\`, "/"))
+	for candidate, stem := range stems {
+		if membername.Fold(stem) == folded && (m != nil || errors.Is(err, fs.ErrNotExist)) {
+			return candidate, nil
+		}
+	}
+	if err == nil && a.IsPackage() {
+		return nil, fmt.Errorf("%s: export %d (%s), of class %s, %w", a.Options().Name, m.Index, m.Object, m.Class, errNoTexture)
+	}
+	return m, err // a DDS under another extension is told by its content
+}
+
+var errNoTexture = errors.New("is not a texture with mips")
+
+// isAbsent tells the errors of find that only mean that this archive is not the one.
+func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNoTexture) }

@@ -1,0 +1,116 @@
+package textures
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/files/safe"
+	"example.com/kdump/internal/job/runner"
+)
+
+// shownFaults keeps one bad block, which may hold thousands of textures, from filling the screen.
+const shownFaults = 20
+
+// A report tells of each texture's faults at once, but gathers what tends to be true of many.
+type report struct {
+	task    *runner.Task
+	archive *decompress.Archive
+	faults  int
+	// These count textures by the name or the path of their cache.
+	missing, unlisted, stale map[string]int
+	existing, invisible      []string
+}
+
+func newReport(task *runner.Task, archive *decompress.Archive) *report {
+	return &report{task: task, archive: archive, missing: map[string]int{}, unlisted: map[string]int{}, stale: map[string]int{}}
+}
+
+func (r *report) fail(err error) {
+	r.faults++
+	if r.faults <= shownFaults {
+		r.task.Fail(fault.InFile(err, r.task.Path))
+	}
+}
+
+func (r *report) warn(format string, args ...any) {
+	r.task.Warn(fmt.Errorf("%s: %s", r.task.Path, fmt.Sprintf(format, args...)))
+}
+
+func (r *report) addTexture(t *texture.Texture) {
+	if t.Err != nil {
+		r.fail(t.Err)
+	}
+	if t.Warning != nil {
+		r.task.Warn(fault.InFile(t.Warning, r.task.Path))
+	}
+	switch {
+	case t.MissingCache != "" && t.Cache != "":
+		r.unlisted[t.Cache]++
+	case t.MissingCache != "":
+		r.missing[t.MissingCache]++
+	case t.StaleCache:
+		r.stale[t.Cache]++
+	}
+	if !t.HasPixels() && t.MissingCache != "" && t.Err == nil {
+		r.fail(t.Locate(fmt.Errorf("has no mip outside %s", t.MissingCache)))
+	}
+}
+
+func (r *report) addFile(t *texture.Texture, o outcome) {
+	switch {
+	case errors.Is(o.err, safe.ErrExists):
+		r.existing = append(r.existing, o.Path)
+	case o.err != nil:
+		r.fail(t.Locate(fmt.Errorf("cannot write %s: %w", o.Path, o.err)))
+	case o.isInvisible:
+		r.invisible = append(r.invisible, o.Path)
+	}
+}
+
+// finish adds the damage to the archive's tables. That is an error if all textures
+// were asked for, since it may hide some, and otherwise a warning.
+func (r *report) finish(wholeFile bool) {
+	r.summarizeCaches()
+	if len(r.invisible) > 0 {
+		r.warn("alpha makes %s nearly invisible, such as %s; --opaque leaves it out", plural.Count(len(r.invisible), "picture"), r.invisible[0])
+	}
+	task := r.task
+	if len(r.existing) > 0 {
+		task.Fail(fmt.Errorf("%s: %s left as found, such as %s: %w", task.Path, plural.Count(len(r.existing), "file"), r.existing[0], safe.ErrExists))
+	}
+	if r.faults > shownFaults {
+		task.Fail(fmt.Errorf("%s: %s not shown", task.Path, plural.Count(r.faults-shownFaults, "more fault")))
+	}
+	if problems := r.archive.Problems(); wholeFile {
+		task.Summarize(problems)
+	} else if r.faults == 0 && problems.Err() != nil {
+		task.Warn(problems.Err())
+	}
+}
+
+func (r *report) summarizeCaches() {
+	flag, difference := "--game", "other small mips"
+	if r.archive.IsPackage() {
+		flag, difference = "--tfc", "another guid"
+	}
+	each := func(counts map[string]int, tell func(cache, textures string)) {
+		for _, cache := range slices.Sorted(maps.Keys(counts)) {
+			tell(cache, plural.Count(counts[cache], "texture"))
+		}
+	}
+	each(r.missing, func(name, textures string) {
+		r.warn("cannot find %s, which has larger mips of %s; give its folder with %s", name, textures, flag)
+	})
+	each(r.unlisted, func(path, textures string) {
+		r.warn("%s lacks the larger mips of %s; it may be the wrong version, or they were renamed", path, textures)
+	})
+	each(r.stale, func(path, textures string) {
+		r.warn("%s has %s than its %s; it may be the wrong version", path, difference, textures)
+	})
+}
