@@ -8,12 +8,13 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/blocks"
 	"example.com/kdump/internal/codec/tlk"
+	"example.com/kdump/internal/talktable"
 )
 
 // tlkReader reads a Mass Effect talk table, which is an archive without members.
 type tlkReader struct {
 	file   *File
-	tables *tlk.File
+	tables *talktable.File
 }
 
 func sniffTLK(f *File, head []byte) (reader, error) {
@@ -32,7 +33,7 @@ func (r *tlkReader) layers() ([]*Layer, error) { return nil, nil }
 
 func (r *tlkReader) readTables(a *Archive) (err error) {
 	f := r.file
-	if r.tables, err = tlk.ReadFile(f.first, f.size, f.bounds(f.size)); err != nil {
+	if r.tables, err = talktable.ReadFile(f.first, f.size, f.bounds(f.size)); err != nil {
 		return fault.InLayer(err, "file")
 	}
 	a.Version, a.Game, a.Codec = strconv.Itoa(int(r.tables.Version)), "ME2, ME3, LE2, LE3", "huffman"
@@ -50,7 +51,7 @@ func (r *tlkReader) checkSums(ctx context.Context, _ *Archive, found *findings) 
 	limits := r.file.options.Limits
 	table, err := r.tables.Table(limits.Tables)
 	if err == nil {
-		err = tlk.NewDecoder(r.file.size, limits.Block, limits.Shared).Check(ctx, table)
+		err = table.Check(ctx, tlk.NewDecoder(r.file.size, limits.Block, limits.Shared))
 	}
 	found.fail(fault.InLayer(err, "file"))
 }

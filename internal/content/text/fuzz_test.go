@@ -2,31 +2,31 @@ package text
 
 import (
 	"bytes"
-	"encoding/csv"
-	"encoding/json"
 	"errors"
-	"strings"
 	"testing"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/dev/pcctest"
+	"example.com/kdump/internal/write/draft"
 )
 
-// fuzzLimits let the fuzzer reach them.
-var fuzzLimits = decompress.Limits{Shared: 1 << 18}
+// openSmall has limits that the fuzzer can reach.
+func openSmall(data []byte) (*decompress.Archive, error) {
+	return decompress.Options{Salvage: true, Limits: decompress.Limits{Shared: 1 << 18}}.NewReader(bytes.NewReader(data), int64(len(data)))
+}
 
 func FuzzTalkFile(f *testing.F) {
 	f.Add(pcctest.SampleTalkFile())
 	f.Add(pcctest.TalkFile(nil, nil))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		archive, err := decompress.Options{Salvage: true, Limits: fuzzLimits}.NewReader(bytes.NewReader(data), int64(len(data)))
-		if err != nil || archive.Format != "tlk" {
+		archive, err := openSmall(data)
+		if err != nil || !archive.IsTalkTable() {
 			if !pcctest.IsFault(err) && !errors.Is(err, decompress.ErrUnknownFormat) {
 				t.Fatal(err)
 			}
 			return
 		}
-		err = checkPrintable(t, archive)
+		err = checkEditable(t, archive)
 		if verified := archive.Verify(t.Context()).Err(); (verified == nil) != (err == nil && archive.Problems().Err() == nil) {
 			t.Errorf("reading gives %v, but verifying gives %v", err, verified)
 		}
@@ -36,23 +36,40 @@ func FuzzTalkFile(f *testing.F) {
 func FuzzTalkExport(f *testing.F) {
 	f.Add(pcctest.TalkTable(line(1, "=one\n\"two\""), pcctest.Line{ID: 2}, line(3, ""), line(4, "世界 🚀")))
 	f.Add(pcctest.TalkTable())
-	f.Fuzz(func(t *testing.T, table []byte) { _ = checkPrintable(t, pcctest.Open(t, packageWith(table))) })
+	f.Fuzz(func(t *testing.T, table []byte) {
+		archive, err := openSmall(packageWith(table))
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = checkEditable(t, archive)
+	})
 }
 
-// checkPrintable returns the damage.
-func checkPrintable(t *testing.T, archive *decompress.Archive) error {
-	lines, err := readAll(t, archive, fuzzLimits)
-	if !pcctest.IsFault(err) {
-		t.Errorf("an error of no kind: %v", err)
-	}
-	for _, l := range lines {
-		if text := AppendJSON(nil, "f", l); !json.Valid(text) {
-			t.Errorf("not JSON: %s", text)
+// checkEditable returns the damage. A table without any must take an edit, and change in nothing else.
+func checkEditable(t *testing.T, archive *decompress.Archive) error {
+	if _, err := readAll(t, archive); err != nil {
+		if !pcctest.IsFault(err) {
+			t.Errorf("an error of no kind: %v", err)
 		}
-		rows, err := csv.NewReader(bytes.NewReader(AppendCSV(nil, "f", l))).ReadAll()
-		if err != nil || len(rows) != 1 || len(rows[0]) != 6 || strings.IndexAny(rows[0][5], "=+-@") == 0 {
-			t.Errorf("not a safe row: %q, %v", rows, err)
-		}
+		return err
 	}
-	return err
+	d, m := draft.New(archive), Members(archive)[0]
+	before := mustRead(t, d, m)
+	changes, err := Apply(t.Context(), d, m, []Edit{{Entry: TalkEntry(77, false, "new")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := Compare(before, mustRead(t, d, m)); len(got) != len(changes) {
+		t.Errorf("%v gave %v", changes, got)
+	}
+	return nil
+}
+
+func mustRead(t testing.TB, d *draft.Draft, m *decompress.Member) *Table {
+	t.Helper()
+	table, err := Read(t.Context(), d, m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
 }

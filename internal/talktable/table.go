@@ -1,6 +1,6 @@
-// Package tlk decodes Mass Effect talk tables: the .tlk files of the later
-// games, and the tables within the packages of the first.
-package tlk
+// Package talktable reads and writes Mass Effect talk tables: the .tlk files of
+// the later games, and the tables within the packages of the first.
+package talktable
 
 import (
 	"fmt"
@@ -11,13 +11,25 @@ import (
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/codec/tlk"
 	"example.com/kdump/internal/parse/stream"
 )
 
 // A Table is a talk table of either kind, whose text is still coded.
 type Table struct {
-	tree    tree
+	// Blanks are the ids that the table lists without text.
+	Blanks []Blank
+
+	tree    tlk.Tree
 	entries []codedEntry // those that have text
+}
+
+// A Blank is an id without text.
+type Blank struct {
+	// ID is without the bit that marks it in a .tlk file.
+	ID     int32
+	Female bool
+	flags  int32 // in an export
 }
 
 type codedEntry struct {
@@ -59,28 +71,41 @@ func (f *File) End() int64 {
 // Table loads as much of the coded text as the file has, if that is at most limit bytes.
 func (f *File) Table(limit int64) (*Table, error) {
 	start, _ := f.OfsData()
-	size := min(f.End(), f.size) - start
-	if limit = min(limit, math.MaxInt); size > limit {
-		return nil, fault.At(fault.OverLimit("tables", limit, "takes %d bytes", size), "data", start)
-	}
-	data := make([]byte, size)
-	if _, err := io.ReadFull(io.NewSectionReader(f.src, start, size), data); err != nil {
+	data, err := f.load("data", start, min(f.End(), f.size)-start, limit)
+	if err != nil {
 		return nil, err
 	}
-	t := &Table{tree: tree{nodes: make([][2]int32, len(f.Nodes))}}
+	t := &Table{tree: tlk.Tree{Nodes: make([][2]int32, len(f.Nodes))}}
 	for i, node := range f.Nodes {
-		t.tree.nodes[i] = [2]int32{node.ChildFor0, node.ChildFor1}
+		t.tree.Nodes[i] = [2]int32{node.ChildFor0, node.ChildFor1}
 	}
 	add := func(list string, entries []*gen.TlkFile_Entry, female bool) {
 		for i, e := range entries {
 			if e.FirstBit >= 0 {
 				t.entries = append(t.entries, codedEntry{e.Id, female, list, i, data, int64(e.FirstBit), -1})
+			} else {
+				t.Blanks = append(t.Blanks, Blank{ID: e.Id & math.MaxInt32, Female: female})
 			}
 		}
 	}
 	add("male_entries", f.MaleEntries, false)
 	add("female_entries", f.FemaleEntries, true)
 	return t, nil
+}
+
+// Trailer loads what follows the End, if that is at most limit bytes.
+func (f *File) Trailer(limit int64) ([]byte, error) {
+	return f.load("trailer", f.End(), max(0, f.size-f.End()), limit)
+}
+
+func (f *File) load(field string, start, size, limit int64) ([]byte, error) {
+	limit = min(limit, math.MaxInt)
+	if size > limit {
+		return nil, fault.At(fault.OverLimit("tables", limit, "takes %d bytes", size), field, start)
+	}
+	data := make([]byte, size)
+	_, err := io.ReadFull(io.NewSectionReader(f.src, start, size), data)
+	return data, err
 }
 
 // ReadExport reads the table that follows the properties of a BioTlkFile export.
@@ -92,6 +117,9 @@ func ReadExport(s *kaitai.Stream) (*Table, error) {
 	t := &Table{tree: treeWithLeaves(parsed.Nodes)}
 	for i, e := range parsed.Entries {
 		if hasText, _ := e.HasText(); !hasText {
+			if e.Id != 0 { // else the slot is free
+				t.Blanks = append(t.Blanks, Blank{ID: e.Id, flags: e.Flags})
+			}
 			continue
 		}
 		entry := codedEntry{id: e.Id, list: "entries", position: i}
@@ -105,16 +133,16 @@ func ReadExport(s *kaitai.Stream) (*Table, error) {
 }
 
 // treeWithLeaves converts a tree whose symbols are nodes of their own.
-func treeWithLeaves(nodes []*gen.PccTalkTable_Node) tree {
+func treeWithLeaves(nodes []*gen.PccTalkTable_Node) tlk.Tree {
 	child := func(n uint16) int32 {
 		if int(n) < len(nodes) && nodes[n].IsLeaf == 1 {
-			return -1 - int32(nodes[n].Symbol)
+			return tlk.Leaf(nodes[n].Symbol)
 		}
 		return int32(n)
 	}
-	t := tree{root: child(0), nodes: make([][2]int32, len(nodes))}
+	t := tlk.Tree{Root: child(0), Nodes: make([][2]int32, len(nodes))}
 	for i, node := range nodes {
-		t.nodes[i] = [2]int32{child(node.ChildFor0), child(node.ChildFor1)}
+		t.Nodes[i] = [2]int32{child(node.ChildFor0), child(node.ChildFor1)}
 	}
 	return t
 }

@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/codec/tlk"
+	"example.com/kdump/internal/base/wtf8"
 	"example.com/kdump/internal/dev/pcctest"
 )
 
@@ -39,14 +39,19 @@ func talkFile(entries, nodes []int32, data ...byte) []byte {
 	return join([]byte("Tlk\x00"), 3, 2, len(entries)/2, 0, len(nodes)/2, len(data), entries, nodes, data)
 }
 
+// A found entry has its table.
+type found struct {
+	*Table
+	Entry
+}
+
 // readAll returns the error that ended the reading, or else the first damage.
-func readAll(t testing.TB, a *decompress.Archive, limits decompress.Limits) (lines []Line, damage error) {
-	err := Each(t.Context(), a, limits, func(l Line) error {
-		l.Text = slices.Clone(l.Text)
-		lines = append(lines, l)
+func readAll(t testing.TB, a *decompress.Archive) (entries []found, damage error) {
+	err := Each(t.Context(), a, Members(a), func(table *Table, e Entry) error {
+		entries = append(entries, found{table, e})
 		return nil
 	}, func(err error) { damage = cmp.Or(damage, err) })
-	return lines, cmp.Or(err, damage)
+	return entries, cmp.Or(err, damage)
 }
 
 func TestAnyTextComesBack(t *testing.T) {
@@ -56,8 +61,10 @@ func TestAnyTextComesBack(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		want := rapid.SliceOfN(lineOf, 0, 8).Draw(r, "lines")
 		for _, file := range [][]byte{pcctest.TalkFile(want[:len(want)/2], want[len(want)/2:]), packageWith(pcctest.TalkTable(want...))} {
-			got, err := readAll(t, pcctest.Open(t, file), decompress.Limits{})
-			if err != nil || !slices.EqualFunc(got, want, func(g Line, w pcctest.Line) bool { return int(g.ID) == w.ID && slices.Equal(g.Text, w.Text) }) {
+			got, err := readAll(t, pcctest.Open(t, file))
+			if err != nil || !slices.EqualFunc(got, want, func(g found, w pcctest.Line) bool {
+				return int(g.ID) == w.ID && slices.Equal(wtf8.Units(g.Text), w.Text)
+			}) {
 				r.Fatalf("got %v, %v", got, err)
 			}
 		}
@@ -84,7 +91,7 @@ func TestDamage(t *testing.T) {
 		"endless root":         {packageWith(join(1, 1, 1, 0, 1, leaf('a'), 1, 1, 0)), 0, "a single symbol"},
 		"one bad table of two": {packageWith(join(1<<30), pcctest.TalkTable(line(1, "x"))), 1, "num_entries at 0xC"},
 	} {
-		lines, err := readAll(t, pcctest.Open(t, c.file), decompress.Limits{})
+		lines, err := readAll(t, pcctest.Open(t, c.file))
 		if len(lines) != c.lines || !errors.Is(err, decompress.ErrCorrupt) || !strings.Contains(err.Error(), c.message) {
 			t.Errorf("%s: %d lines and %v; want %d and %q", name, len(lines), err, c.lines, c.message)
 		}
@@ -112,7 +119,11 @@ func TestLimits(t *testing.T) {
 		{longName.Bytes(), decompress.Limits{Shared: 100_000}, "shared"},
 		{longName.Bytes(), decompress.Limits{Count: 99}, "count"},
 	} {
-		lines, err := readAll(t, pcctest.Open(t, c.file), c.limits)
+		var lines []found
+		archive, err := decompress.Options{Limits: c.limits}.NewReader(bytes.NewReader(c.file), int64(len(c.file)))
+		if err == nil {
+			lines, err = readAll(t, archive)
+		}
 		if pcctest.LimitOf(err) != c.want || (err == nil) != (len(lines) > 0) {
 			t.Errorf("%+v: got %d lines and %v, want the limit %q", c.limits, len(lines), err, c.want)
 		}
@@ -123,37 +134,16 @@ func TestInterruption(t *testing.T) {
 	for _, file := range [][]byte{pcctest.SampleTalkFile(), packageWith(pcctest.TalkTable(line(1, "a"), line(2, "b")))} {
 		ctx, cancel := context.WithCancel(t.Context())
 		lines := 0
-		err := Each(ctx, pcctest.Open(t, file), decompress.Limits{}, func(Line) error { lines++; cancel(); return nil }, func(err error) { t.Error(err) })
-		if cancel(); lines != 1 || !errors.Is(err, context.Canceled) {
+		a := pcctest.Open(t, file)
+		err := Each(ctx, a, Members(a), func(*Table, Entry) error { lines++; cancel(); return nil }, func(err error) { t.Error(err) })
+		cancel()
+		if lines != 1 || !errors.Is(err, context.Canceled) {
 			t.Errorf("%d lines, and %v", lines, err)
 		}
 	}
 }
 
-func TestPrinting(t *testing.T) {
-	for _, c := range []struct {
-		text      []uint16
-		csv, json string
-	}{
-		{pcctest.Text("a,\"b\"\r\n\\"), "\"a,\"\"b\"\"\r\n\\\"", `"a,\"b\"\u000d\n\\"`},
-		{pcctest.Text("-1"), `"'-1"`, `"-1"`},
-		{pcctest.Text("@a"), `"'@a"`, `"@a"`},
-		{pcctest.Text("\t =a"), "\"'\t =a\"", `"\u0009 =a"`},
-		{pcctest.Text("＋1"), `"'＋1"`, `"＋1"`},
-		{pcctest.Text("a-b\x1b\u009b"), `"a-b%1B%C2%9B"`, `"a-b\u001b\u009b"`},
-		{[]uint16{0xD83D, 0xDE80, 0xDE80, 0xD83D, 'x', 0xD83D}, "\"🚀\uFFFD\uFFFDx\uFFFD\"", `"🚀\ude80\ud83dx\ud83d"`},
-	} {
-		l := Line{Entry: tlk.Entry{ID: 7, Female: true, Text: c.text}}
-		if got, want := string(AppendCSV(nil, "=f", l)), `"'=f",,,female,7,`+c.csv+"\r\n"; got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-		if got, want := string(AppendJSON(nil, "f", l)), `{"file":"f","table":"female","id":7,"text":`+c.json+"}\n"; got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
-	}
-}
-
-func TestCorpus(t *testing.T) {
+func TestCorpusTalkTables(t *testing.T) {
 	type record struct {
 		Index, ID   int
 		Table, Text string
@@ -181,20 +171,26 @@ func TestCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer archive.Close()
-			lines, err := readAll(t, archive, decompress.Limits{})
+			lines, err := readAll(t, archive)
 			if err != nil {
 				t.Fatal(err)
 			}
-			var printed []byte
+			var got []record
 			for _, l := range lines {
-				printed = AppendJSON(printed, path, l)
+				r := record{ID: int(l.ID), Text: l.Text}
+				if l.Member != nil {
+					r.Index = l.Member.Index
+				} else {
+					r.Table = map[bool]string{false: "male", true: "female"}[l.Female]
+				}
+				got = append(got, r)
 			}
 			packed, _ := os.ReadFile(table)
 			expected, err := gzip.NewReader(bytes.NewReader(packed))
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got, want := decode(t, bytes.NewReader(printed)), decode(t, expected); !slices.Equal(got, want) {
+			if want := decode(t, expected); !slices.Equal(got, want) {
 				t.Errorf("the %d lines differ from the %d expected", len(got), len(want))
 			}
 			t.Logf("%d lines", len(lines))

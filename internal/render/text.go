@@ -1,0 +1,115 @@
+package render
+
+import (
+	"bufio"
+	"strconv"
+	"strings"
+
+	"example.com/kdump/internal/base/cell"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/base/wtf8"
+	"example.com/kdump/internal/content/text"
+)
+
+// ByteOrderMark makes a spreadsheet read CSV as UTF-8, and not in the system's code page.
+const ByteOrderMark = "\uFEFF"
+
+// TextColumns says which families' columns a CSV of dialogue has.
+type TextColumns struct{ Talk, Sheet bool }
+
+// Header returns the first row.
+func (c TextColumns) Header() string {
+	names := []string{"file"}
+	if c.Talk || !c.Sheet {
+		names = append(names, "index", "object", "table")
+	}
+	if c.Sheet {
+		names = append(names, "member", "language", "key")
+	}
+	return strings.Join(names, ",") + ",id,text\r\n"
+}
+
+// TextCSV returns the printer of one file's entries as rows of CSV.
+func TextCSV(out *bufio.Writer, file string, columns TextColumns, toTerminal bool) func(*text.Table, text.Entry) error {
+	var table *text.Table
+	var start, row []byte // start has the cells that all of a table's rows share
+	return func(t *text.Table, e text.Entry) error {
+		if t != table {
+			table, start = t, columns.appendTable(start[:0], file, t)
+		}
+		row = append(row[:0], start...)
+		if t.Keyed {
+			row = strconv.AppendUint(appendCell(row, e.Key, ","), uint64(e.ID), 10)
+		} else {
+			if t.Member == nil {
+				row = append(row, gender(e)...)
+			}
+			row = append(row, ',')
+			if columns.Sheet {
+				row = append(row, ",,,"...)
+			}
+			row = strconv.AppendInt(row, e.ID, 10)
+		}
+		row = appendCell(append(row, ','), wtf8.Valid(e.Text), "\r\n")
+		if toTerminal {
+			row = []byte(safetext.Lines(string(row)))
+		}
+		_, err := out.Write(row)
+		return err
+	}
+}
+
+// appendTable appends the cells before a talk table's "table", or before a sheet's "key".
+func (c TextColumns) appendTable(row []byte, file string, t *text.Table) []byte {
+	row = appendCell(row, file, ",")
+	switch {
+	case t.Keyed:
+		if c.Talk {
+			row = append(row, ",,,"...)
+		}
+		return appendCell(appendCell(row, t.Member.Name, ","), t.Language, ",")
+	case t.Member == nil:
+		return append(row, ",,"...)
+	}
+	return appendCell(append(strconv.AppendInt(row, int64(t.Member.Index), 10), ','), t.Member.Object, ",")
+}
+
+func appendCell(row []byte, content, end string) []byte {
+	content = strings.ReplaceAll(cell.Guard(cell.Escape(content)), `"`, `""`)
+	row = append(append(row, '"'), content...)
+	return append(append(row, '"'), end...)
+}
+
+// TextJSON returns the printer of one file's entries as lines of JSON.
+func TextJSON(out *bufio.Writer, file string) func(*text.Table, text.Entry) error {
+	j := NewJSON(out)
+	return func(t *text.Table, e text.Entry) error {
+		j.BeginObject()
+		j.Key("file").String(file)
+		switch {
+		case t.Keyed:
+			j.Key("member").String(t.Member.Name)
+			j.Key("language").String(t.Language)
+			j.Key("key").String(e.Key)
+			j.Key("id").Uint(uint64(e.ID))
+		case t.Member == nil:
+			j.Key("table").String(gender(e))
+			j.Key("id").Int(e.ID)
+		default:
+			j.Key("index").Int(int64(t.Member.Index))
+			j.Key("object").String(t.Member.Object)
+			j.Key("id").Int(e.ID)
+		}
+		j.Key("text").UTF16(wtf8.Units(e.Text))
+		j.EndObject()
+		return j.EndLine()
+	}
+}
+
+// gender names the half of a .tlk file that an entry is in.
+func gender(e text.Entry) string {
+	if e.Female {
+		return "female"
+	}
+	return "male"
+}
