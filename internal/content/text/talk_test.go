@@ -34,8 +34,8 @@ func packageWith(tables ...[]byte) []byte {
 	return p.Bytes()
 }
 
-// talkFile takes the entries and the nodes as pairs of numbers.
-func talkFile(entries, nodes []int32, data ...byte) []byte {
+// rawTalkFile takes the entries and the nodes as pairs of numbers.
+func rawTalkFile(entries, nodes []int32, data ...byte) []byte {
 	return join([]byte("Tlk\x00"), 3, 2, len(entries)/2, 0, len(nodes)/2, len(data), entries, nodes, data)
 }
 
@@ -80,12 +80,12 @@ func TestDamage(t *testing.T) {
 		lines   int
 		message string
 	}{
-		"offset past the data": {talkFile([]int32{1, 8, 2, 0, 3, 9}, []int32{end, a}, 1), 1, "male_entries.0 (id 1): its text, from bit 8, does not end within the 8 bits of data; 2 entries in all"},
-		"no end":               {talkFile([]int32{1, 0}, []int32{end, a}, 0xFF), 0, "does not end"},
-		"cycle":                {talkFile([]int32{1, 0}, []int32{1, 1, 0, 0}, 1, 2, 3), 0, "does not end"},
-		"missing node":         {talkFile([]int32{1, 0}, []int32{end, 5}, 1), 0, "leads to node 5, but has 1"},
-		"no tree":              {talkFile([]int32{1, 0}, nil, 1), 0, "leads to node 0, but has 0"},
-		"wide symbol":          {talkFile([]int32{1, 0}, []int32{end, -0x10001}, 1), 0, "symbol 0x10000"},
+		"offset past the data": {rawTalkFile([]int32{1, 8, 2, 0, 3, 9}, []int32{end, a}, 1), 1, "male_entries.0 (id 1): its text, from bit 8, does not end within the 8 bits of data; 2 entries in all"},
+		"no end":               {rawTalkFile([]int32{1, 0}, []int32{end, a}, 0xFF), 0, "does not end"},
+		"cycle":                {rawTalkFile([]int32{1, 0}, []int32{1, 1, 0, 0}, 1, 2, 3), 0, "does not end"},
+		"missing node":         {rawTalkFile([]int32{1, 0}, []int32{end, 5}, 1), 0, "leads to node 5, but has 1"},
+		"no tree":              {rawTalkFile([]int32{1, 0}, nil, 1), 0, "leads to node 0, but has 0"},
+		"wide symbol":          {rawTalkFile([]int32{1, 0}, []int32{end, -0x10001}, 1), 0, "symbol 0x10000"},
 		"missing string":       {packageWith(join(2, 1, 1, 9, 2, 1, 0, tree, 1, 2, 1, byte(1))), 1, "export 1 (tlk): entries.0 (id 1): its string_index"},
 		"wrong length":         {packageWith(join(1, 1, 1, 0, tree, 1, 5, 1, byte(1))), 0, "gives 2 code units, but says 5"},
 		"endless root":         {packageWith(join(1, 1, 1, 0, 1, leaf('a'), 1, 1, 0)), 0, "a single symbol"},
@@ -103,7 +103,7 @@ func TestLimits(t *testing.T) {
 	for i := range int32(1000) {
 		entries = append(entries, i, i) // each starts a bit further into one long string
 	}
-	overlapping := talkFile(entries, []int32{-1, -1 - 'a'}, append(bytes.Repeat([]byte{0xFF}, 1000), 0)...)
+	overlapping := rawTalkFile(entries, []int32{-1, -1 - 'a'}, append(bytes.Repeat([]byte{0xFF}, 1000), 0)...)
 	longName := pcctest.New("ME1")
 	longName.Object(0, strings.Repeat("n", 2000), "BioTlkFile", longName.List(), pcctest.TalkTable(slices.Repeat([]pcctest.Line{line(1, "")}, 100)...))
 	for _, c := range []struct {
@@ -115,7 +115,7 @@ func TestLimits(t *testing.T) {
 		{overlapping, decompress.Limits{Shared: 1 << 20}, "shared"},
 		{overlapping, decompress.Limits{Block: 1000}, "block"},
 		{overlapping, decompress.Limits{Count: 999}, "count"},
-		{talkFile(nil, nil, make([]byte, 1000)...), decompress.Limits{Tables: 999}, "tables"},
+		{rawTalkFile(nil, nil, make([]byte, 1000)...), decompress.Limits{Tables: 999}, "tables"},
 		{longName.Bytes(), decompress.Limits{Shared: 100_000}, "shared"},
 		{longName.Bytes(), decompress.Limits{Count: 99}, "count"},
 	} {
