@@ -3,6 +3,7 @@ package decompress
 import (
 	"errors"
 	"io"
+	"strings"
 	"sync"
 
 	"example.com/kdump/internal/base/fault"
@@ -20,7 +21,8 @@ type Archive struct {
 
 	members []*Member
 	sources []*blocks.Source // all that holds content
-	opening findings         // what reading the tables found
+	tails   []Tail
+	opening findings // what reading the tables found
 
 	// A package's members and their names cost more than the rest of its tables,
 	// and checking it needs neither. So a reader leaves storedNames to be run on
@@ -41,8 +43,8 @@ type Info struct {
 	// Game is a package's game, such as [GameLE1]. For other formats it lists,
 	// for display, the games that use the version.
 	Game string
-	// Codec is "lz4", "deflate", "oodle", "zlib", "lzo", "brotli", "huffman",
-	// "none" or "unknown".
+	// Codec is "lz4", "deflate", "oodle", "zlib", "lzo", "brotli", "lzma",
+	// "huffman", "none" or "unknown".
 	Codec string
 	// Parents are the archives that the game loads with a PAC.
 	Parents []string
@@ -84,12 +86,9 @@ func (f *File) ReadTables() (*Archive, error) { return f.archive() }
 func (f *File) readArchive() (*Archive, error) {
 	a := &Archive{File: f, Info: Info{StoredSize: f.size}, opening: findings{file: f.options.Name}}
 	a.tree = sync.OnceValue(a.buildTree)
-	_, err := f.laterLayers()
-	if err == nil {
-		err = f.reader.readTables(a)
-	}
-	if err != nil {
-		return nil, fault.InFile(err, f.options.Name)
+	failedRead := f.reads.fromNow()
+	if err := a.readTables(); err != nil {
+		return nil, fault.InFile(blameRead(failedRead(), err), f.options.Name)
 	}
 	for _, source := range a.sources {
 		for _, lost := range source.Unreadable() {
@@ -103,10 +102,25 @@ func (f *File) readArchive() (*Archive, error) {
 			a.noteDamage(m.err, m)
 		}
 	}
+	a.opening.leadWith(failedRead())
 	if err := a.opening.report.Err(); err != nil && !f.options.Salvage {
 		return nil, err
 	}
 	return a, nil
+}
+
+func (a *Archive) readTables() error {
+	if _, err := a.laterLayers(); err != nil {
+		return err
+	}
+	if err := a.reader.readTables(a); err != nil {
+		return err
+	}
+	var nameBytes int64
+	for _, m := range a.members {
+		nameBytes += membername.Size(m.StoredName)
+	}
+	return a.checkMembers(int64(len(a.members)), nameBytes)
 }
 
 // allMembers returns the members, which may have no names yet.
@@ -155,4 +169,22 @@ func (a *Archive) Members() []*Member {
 		}
 	})
 	return a.members
+}
+
+// namedByPaths has the members named after their stored names, which have folders.
+func (a *Archive) namedByPaths() error {
+	for _, m := range a.members {
+		path := strings.TrimLeft(m.StoredName, `/\`)
+		if depth, limit := strings.Count(path, "/")+strings.Count(path, `\`), a.options.Limits.Depth; int64(depth) > limit {
+			return fault.OverLimit("depth", limit, "the name %.40q is %d folders deep", path, depth)
+		}
+	}
+	a.storedNames = func() []membername.Stored {
+		stored := make([]membername.Stored, len(a.members))
+		for i, m := range a.members {
+			stored[i] = membername.Split(m.StoredName)
+		}
+		return stored
+	}
+	return nil
 }

@@ -64,7 +64,9 @@ func (a *Archive) Verify(ctx context.Context) Report {
 				found.fail(blocks.FirstFailure(failures[m.layer.source], m.span()), m)
 			}
 		}
-		a.reader.checkTables(a, found)
+		if ctx.Err() == nil {
+			a.reader.checkTables(a, found)
+		}
 	})
 }
 
@@ -73,8 +75,12 @@ func (a *Archive) Verify(ctx context.Context) Report {
 func (a *Archive) withChecks(ctx context.Context, work func(*findings)) Report {
 	found := &findings{file: a.options.Name}
 	for _, p := range a.opening.report {
-		found.add(Problem{Err: p.Err, Warning: p.Warning}) // work adds the members
+		if !p.Warning {
+			p.Members = nil // work adds them
+		}
+		found.add(p)
 	}
+	failedRead := a.reads.fromNow()
 	var sums findings
 	var summing sync.WaitGroup
 	summing.Go(func() { a.reader.checkSums(ctx, a, &sums) })
@@ -83,6 +89,7 @@ func (a *Archive) withChecks(ctx context.Context, work func(*findings)) Report {
 	for _, p := range sums.report {
 		found.add(p)
 	}
+	found.leadWith(failedRead())
 	return a.named(found.report)
 }
 
@@ -185,7 +192,8 @@ func reportCRCs(copies []memberCopy, found *findings) {
 	var wrong []*Member
 	credible := false
 	for i := range copies {
-		if c := &copies[i]; c.summing && c.err == nil {
+		c := &copies[i]
+		if c.summing && c.err == nil {
 			matches := c.crc == c.member.crc
 			credible = credible || c.member.crcKind == certainCRC || matches && c.member.Size > 0
 			if !matches {

@@ -1,6 +1,10 @@
 package decompress
 
-import "example.com/kdump/internal/base/fault"
+import (
+	"slices"
+
+	"example.com/kdump/internal/base/fault"
+)
 
 // The kinds of error, for errors.Is.
 var (
@@ -67,6 +71,20 @@ func (f *findings) add(p Problem) {
 	}
 	f.report[i].Warning = f.report[i].Warning && p.Warning
 	f.report[i].Members = append(f.report[i].Members, p.Members...)
+}
+
+// leadWith makes a read that failed, if one did, the report's first error, since the
+// others may only follow from it. Nothing can be added afterwards.
+func (f *findings) leadWith(failedRead error) {
+	if failedRead == nil {
+		return
+	}
+	isRead := func(p Problem) bool { return !p.Warning && fault.IsFailedRead(p.Err) }
+	if !slices.ContainsFunc(f.report, isRead) {
+		f.fail(failedRead)
+	}
+	i := slices.IndexFunc(f.report, isRead)
+	f.report, f.byText = slices.Concat(f.report[i:i+1], f.report[:i], f.report[i+1:]), nil
 }
 
 // faultAt is a corrupt field of a layer, whose offset is not at hand.

@@ -10,11 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/codec/blocks"
-	"example.com/kdump/internal/parse/stream"
 )
 
 // A File is a file of a known format whose tables have not been read. Its
@@ -31,7 +29,14 @@ type File struct {
 	reader  reader
 	first   *Layer
 	cache   blocks.Cache
+	reads   readLog
+
+	path       string   // if it was opened by one
+	splitFiles []string // filled in by laterLayers
+
+	closing sync.Mutex
 	closers []io.Closer
+	closed  bool
 
 	laterLayers func() ([]*Layer, error)
 	archive     func() (*Archive, error)
@@ -48,7 +53,7 @@ func (o Options) OpenFile(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() {
+	if !ospath.IsFile(info.Mode()) {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: errors.New("not a regular file")}
 	}
 	handle, err := os.Open(path)
@@ -60,30 +65,55 @@ func (o Options) OpenFile(path string) (*File, error) {
 		handle.Close()
 		return nil, err
 	}
-	f.closers = append(f.closers, handle)
+	f.path = path
+	f.CloseWith(handle)
 	return f, nil
 }
 
 // NewFile is OpenFile for the first size bytes of r.
 func (o Options) NewFile(r io.ReaderAt, size int64) (*File, error) {
-	f := &File{options: o.withDefaults(), src: r, size: max(size, 0)}
+	f := &File{options: o.withDefaults(), size: max(size, 0)}
+	f.src = f.reads.watch(r, f.size)
 	if err := f.identify(); err != nil {
 		return nil, fault.InFile(err, o.Name)
 	}
-	f.first = f.newLayer("file", f.reader.spec(), blocks.Stored("file", r, 0, f.size))
-	f.laterLayers = sync.OnceValues(f.reader.layers)
+	f.first = f.newLayer("file", f.reader.spec(), blocks.Stored("file", f.src, 0, f.size))
+	f.laterLayers = sync.OnceValues(f.findLayers)
 	f.archive = sync.OnceValues(f.readArchive)
 	return f, nil
 }
 
+func (f *File) findLayers() ([]*Layer, error) {
+	failedRead := f.reads.fromNow()
+	layers, err := f.reader.layers()
+	if err != nil {
+		err = blameRead(failedRead(), err)
+	}
+	return layers, err
+}
+
+// CloseWith makes [File.Close] close c too, such as the reader that was given to
+// NewFile. If f is closed already, c is closed at once.
+func (f *File) CloseWith(c io.Closer) {
+	f.closing.Lock()
+	defer f.closing.Unlock()
+	if f.closed {
+		c.Close()
+		return
+	}
+	f.closers = append(f.closers, c)
+}
+
 // Close closes the files that were opened for f. It leaves the reader that was
-// given to NewFile or NewReader open.
+// given to NewFile or NewReader open. It may be called again, and at the same time.
 func (f *File) Close() error {
+	f.closing.Lock()
+	defer f.closing.Unlock()
 	var errs []error
 	for _, c := range f.closers {
 		errs = append(errs, c.Close())
 	}
-	f.closers = nil
+	f.closers, f.closed = nil, true
 	return errors.Join(errs...)
 }
 
@@ -125,31 +155,3 @@ func (f *File) Layer(name string) (*Layer, error) {
 
 // Options returns those that f was opened with, their defaults filled in.
 func (f *File) Options() Options { return f.options }
-
-// bounds holds a parser of tables that take size bytes to the limits.
-func (f *File) bounds(size int64) stream.Options {
-	return stream.Bounded(size, f.options.Limits.Tables, f.options.Limits.Count)
-}
-
-func (l *Layer) stream() *kaitai.Stream { return stream.New(l.source, l.Size, l.file.bounds(l.Size)) }
-
-// checkExpansion refuses stored bytes that claim to decode to too much. Blocks
-// that are already known to be unreadable decode to nothing.
-func (f *File) checkExpansion(sources ...*blocks.Source) error {
-	var plain int64
-	for _, source := range sources {
-		plain += source.Size()
-		for _, lost := range source.Unreadable() {
-			plain -= lost.Size
-		}
-	}
-	if limit := f.options.Limits.Expansion; plain > freeExpansion && plain/f.size >= limit {
-		return fault.OverLimit("expansion", limit, "decodes to %d bytes, %d times its size", plain, plain/f.size)
-	}
-	return nil
-}
-
-// cutShort is the error of all blocks that lie beyond the end of the file.
-func (f *File) cutShort(needed int64) error {
-	return fault.InLayer(fault.Corrupt("cut short: its tables call for %d bytes, and it has %d", needed, f.size), "file")
-}

@@ -24,10 +24,12 @@ type format struct {
 }
 
 var formats = []format{
+	{FormatPAC, sniffPAC201, hasMembers | hasResourceTypes},
 	{FormatPAC, sniffPAC, hasMembers | hasResourceTypes},
 	{FormatPCC, sniffPCC, hasMembers | isPackage},
 	{FormatPAK, sniffPAK, hasMembers},
 	{FormatTLK, sniffTLK, isTalkTable},
+	{FormatSFAR, sniffSFAR, hasMembers | holdsArchives},
 }
 
 // A trait is something that all files of a format have or are.
@@ -94,6 +96,9 @@ func (f *File) identify() error {
 // readStart returns the first n bytes, or all of a shorter file.
 func (f *File) readStart(n int64) ([]byte, error) {
 	start := make([]byte, min(n, f.size))
-	_, err := io.ReadFull(io.NewSectionReader(f.src, 0, f.size), start)
-	return start, err
+	got, err := f.src.ReadAt(start, 0)
+	if err == io.EOF {
+		err = nil // whatever reads on will say that the file is cut short
+	}
+	return start[:got], err
 }

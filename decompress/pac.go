@@ -10,22 +10,14 @@ import (
 	"example.com/kdump/internal/codec/blocks"
 )
 
-// maxSplits is where the format's split names, .000 to .999, run out.
-const maxSplits = 1000
-
 // pacReader reads a Hedgehog Engine archive: a container of images, or one bare image.
 type pacReader struct {
-	file      *File
+	pacSet
 	bare      bool
+	isForces  bool              // version 301, whose splits are files
 	container *gen.PacContainer // nil if bare
 	lz4       bool
 	deflate   bool
-
-	root       *Layer
-	splits     []*Layer
-	splitNames []string // as the root has them, also where the splits are not at hand
-	isForces   bool     // version 301, whose splits are files
-	notes      findings // from looking for those files
 }
 
 func sniffPAC(f *File, head []byte) (reader, error) {
@@ -33,23 +25,23 @@ func sniffPAC(f *File, head []byte) (reader, error) {
 		return nil, nil
 	}
 	if len(head) >= 8 && string(head[:7]) == "\x00\x00\x00\x00405" {
-		return &pacReader{file: f, bare: true}, nil
+		return &pacReader{pacSet: pacSet{file: f}, bare: true}, nil
 	}
 	if string(head[:4]) != "PACx" {
 		return nil, nil
 	}
 	if len(head) < 8 {
-		return &pacReader{file: f}, nil // which says where it is cut
+		return &pacReader{pacSet: pacSet{file: f}}, nil // which says where it is cut
 	}
 	switch version := string(head[4:7]); {
 	case head[7] == 'B':
-		return nil, fault.Unsupported("a big-endian PACx archive; only little-endian ones are supported")
+		return nil, fault.Unsupported("a big-endian PACx archive of version %q; of those, only 201 is supported", version)
 	case version == "301":
-		return &pacReader{file: f, bare: true}, nil
+		return &pacReader{pacSet: pacSet{file: f}, bare: true}, nil
 	case version == "402" || version == "403" || version == "405":
-		return &pacReader{file: f, bare: sectionsAddUp(head)}, nil
+		return &pacReader{pacSet: pacSet{file: f}, bare: sectionsAddUp(head)}, nil
 	default:
-		return nil, fault.Unsupported("PACx version %q; only 301, 402, 403 and 405 are supported", version)
+		return nil, fault.Unsupported("PACx version %q; only 201, 301, 402, 403 and 405 are supported", version)
 	}
 }
 
@@ -138,7 +130,7 @@ func (r *pacReader) findSplits() error {
 	if err != nil {
 		return fault.At(err, "split_table", -1)
 	}
-	finder := splitFinder{pacReader: r, archiveID: image.ArchiveId}
+	finder := splitFinder{pacSet: &r.pacSet, digits: 3, archiveID: image.ArchiveId, inspect: inspectImage}
 	sources := []*blocks.Source{r.root.source}
 	for i, split := range splits {
 		name, chunks, err := readSplitEntry(split)
@@ -146,12 +138,13 @@ func (r *pacReader) findSplits() error {
 			return fault.At(err, fmt.Sprint("split_table.splits.", i), -1)
 		}
 		r.splitNames = append(r.splitNames, name)
-		switch layer := fmt.Sprint("split", i); {
+		switch {
 		case r.isForces:
-			r.splits = append(r.splits, finder.open(layer, i, name))
+			finder.add(name)
 		case !r.bare:
-			blob := r.blob(layer, split.OfsBlob, split.LenBlob, split.LenImage, chunks)
-			if r.splits = append(r.splits, blob); blob.err == nil {
+			blob := r.blob(fmt.Sprint("split", i), split.OfsBlob, split.LenBlob, split.LenImage, chunks)
+			r.splits = append(r.splits, blob)
+			if blob.err == nil {
 				sources = append(sources, blob.source)
 			}
 		}
@@ -161,6 +154,24 @@ func (r *pacReader) findSplits() error {
 		return fault.InLayer(err, "file")
 	}
 	return nil
+}
+
+func inspectImage(layer *Layer) (archiveID uint32, isRoot bool, err error) {
+	image, err := readPACHeader(layer)
+	if err != nil {
+		return 0, false, err
+	}
+	isSplit, _ := image.Kind.IsSplit() // a test of bits cannot fail
+	return image.ArchiveId, !isSplit, nil
+}
+
+func (r *pacReader) isSplitFile() bool {
+	image := gen.NewPacImage()
+	if !r.bare || image.Read(r.file.first.stream(), nil, image) != nil {
+		return false
+	}
+	isSplit, _ := image.Kind.IsSplit()
+	return isSplit && image.Version == "301"
 }
 
 type pacChunk struct{ storedSize, size uint32 }
@@ -234,11 +245,7 @@ func (r *pacReader) describe(a *Archive, root *gen.PacImage) {
 		a.Codec = codec.LZ4.Name
 	case r.deflate:
 		a.Codec, a.Game = "deflate", "Puyo Puyo Tetris 2"
-	case r.isForces:
-		for _, split := range r.splits {
-			a.StoredSize += split.Size
-		}
-	case r.bare:
+	case r.bare && !r.isForces:
 		a.Game = "" // an image does not say which container it came from
 	}
 }

@@ -11,7 +11,9 @@ import (
 // A PAC's only checksums are its members' CRCs, which are checked as they are copied.
 func (r *pacReader) checkSums(context.Context, *Archive, *findings) {}
 
-func (r *pacReader) checkTables(_ *Archive, found *findings) {
+func (r *pacReader) checkTables(a *Archive, found *findings) {
+	a.warnOfTails(found)
+	checkResourceTypes(a, found)
 	if !r.bare {
 		r.checkFileSize(found)
 	}
@@ -20,7 +22,7 @@ func (r *pacReader) checkTables(_ *Archive, found *findings) {
 		if err != nil {
 			continue // reported on opening
 		}
-		if extra := layer.Size - int64(header.LenImage); extra > 0 {
+		if extra := layer.Size - int64(header.LenImage); extra > 0 && !r.bare {
 			found.warn(faultAt(layer.Name, "len_image", "%d bytes follow the image", extra))
 		}
 		if !r.bare && header.ArchiveId != r.container.ArchiveId {
@@ -42,8 +44,8 @@ func (r *pacReader) checkFileSize(found *findings) {
 		found.fail(faultAt("file", "len_file", "says %d bytes, but the file has %d", r.container.LenFile, r.file.size))
 	case missing > 0:
 		found.warn(faultAt("file", "len_file", "the file is cut short by %d bytes of padding", missing))
-	case missing < 0:
-		found.warn(faultAt("file", "len_file", "%d bytes follow the archive", -missing))
+	case int64(r.container.LenFile) < int64(r.container.OfsRootBlob)+int64(r.container.LenRootBlob):
+		found.warn(faultAt("file", "len_file", "says %d bytes, but the root blob ends after that", r.container.LenFile))
 	}
 }
 

@@ -9,19 +9,6 @@ import (
 // gamePacker is packer_flags in the images whose entry ids are checksums.
 const gamePacker = 0x108
 
-// pacEntry is a data entry with its keys.
-type pacEntry struct {
-	pacKey
-	extension  string
-	offset     uint64
-	id         uint32
-	size       uint32
-	splitIndex int16 // -1 if the entry does not say
-	isProxy    bool
-}
-
-type pacKey struct{ typeName, name string }
-
 func readPACHeader(layer *Layer) (*gen.PacImage, error) {
 	if layer.err != nil {
 		return nil, layer.err
@@ -57,18 +44,23 @@ func loadPACTables(layer *Layer, header *gen.PacImage) (*gen.PacImage, error) {
 
 // readPACEntries returns an image's entries in tree order.
 func readPACEntries(layer *Layer, header *gen.PacImage) ([]pacEntry, error) {
+	// The tables are loaded whole, so too many entries are refused by their size first.
+	const entrySize = 48
+	if err := layer.file.checkMembers(int64(header.LenEntries/entrySize), 0); err != nil {
+		return nil, fault.InLayer(err, layer.Name)
+	}
 	image, err := loadPACTables(layer, header)
 	if err != nil {
 		return nil, fault.InLayer(err, layer.Name)
 	}
-	const entrySize = 48 // only a guess at the room needed
+	var nameBytes int64
 	entries := make([]pacEntry, 0, header.LenEntries/entrySize)
 	var data gen.PacImage_DataEntry
 	extensions := map[uint64]string{} // by offset
 	err = eachFileTree(image, func(typeName string, files *gen.PacImage_Tree) error {
 		return eachKey(image, files, func(stem []byte, value int64) error {
 			data = gen.PacImage_DataEntry{}
-			err := data.Read(streamAt(image, value), nil, image)
+			err := data.Read(seek(image.IO_(), value), nil, image)
 			extension, known := extensions[data.OfsExtension]
 			if err == nil && !known {
 				// A long one is read for each entry, so that the stream's budget counts it.
@@ -88,8 +80,12 @@ func readPACEntries(layer *Layer, header *gen.PacImage) ([]pacEntry, error) {
 				e.splitIndex = data.SplitIndex
 			}
 			entries = append(entries, e)
-			return nil
+			nameBytes += int64(len(e.name))
+			return layer.file.checkMembers(int64(len(entries)), nameBytes)
 		})
 	})
-	return entries, fault.InLayer(err, layer.Name)
+	if err != nil {
+		return nil, fault.InLayer(err, layer.Name)
+	}
+	return entries, nil
 }

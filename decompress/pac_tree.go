@@ -2,9 +2,6 @@ package decompress
 
 import (
 	"fmt"
-	"io"
-
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
@@ -24,12 +21,6 @@ type pacNode struct {
 	visited   bool
 }
 
-// streamAt moves an image's stream to an offset that the spec has checked.
-func streamAt(image *gen.PacImage, offset int64) *kaitai.Stream {
-	_, _ = image.IO_().Seek(offset, io.SeekStart) // only a negative one fails
-	return image.IO_()
-}
-
 // eachFileTree calls visit with each file tree of an image and its type name.
 func eachFileTree(image *gen.PacImage, visit func(typeName string, files *gen.PacImage_Tree) error) error {
 	types, err := image.TypeTree()
@@ -38,7 +29,7 @@ func eachFileTree(image *gen.PacImage, visit func(typeName string, files *gen.Pa
 	}
 	return fault.At(eachKey(image, types, func(key []byte, value int64) error {
 		files := gen.NewPacImage_Tree(false)
-		err := files.Read(streamAt(image, value), nil, image)
+		err := files.Read(seek(image.IO_(), value), nil, image)
 		if err == nil {
 			err = visit(string(key), files)
 		}
@@ -75,7 +66,7 @@ func eachKey(image *gen.PacImage, tree *gen.PacImage_Tree, visit func(key []byte
 }
 
 func readNodes(image *gen.PacImage, tree *gen.PacImage_Tree) ([]pacNode, error) {
-	s := streamAt(image, int64(tree.OfsNodes))
+	s := seek(image.IO_(), int64(tree.OfsNodes))
 	if err := stream.CheckCount(s, int64(tree.NumNodes)); err != nil {
 		return nil, fault.At(err, "nodes", int64(tree.OfsNodes))
 	}

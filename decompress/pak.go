@@ -3,14 +3,12 @@ package decompress
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/codec"
 	"example.com/kdump/internal/codec/blocks"
 	"example.com/kdump/internal/codec/pakcrc"
@@ -77,7 +75,7 @@ func (r *pakReader) readTables(a *Archive) error {
 	if a.Version == "0005" {
 		a.Codec = "unknown"
 	}
-	if err := r.readTrailer(); err != nil {
+	if err := r.findTrailer(); err != nil {
 		return fault.InLayer(err, "file")
 	}
 	content, err := r.readBlockTable()
@@ -85,7 +83,9 @@ func (r *pakReader) readTables(a *Archive) error {
 		return fault.InLayer(err, "file")
 	}
 	a.sources = []*blocks.Source{content}
-	if r.trailer == nil && !r.lostBlocks {
+	if r.trailer != nil {
+		a.endsAt(r.file.first, r.bodySize+pakTrailerSize)
+	} else if !r.lostBlocks {
 		a.opening.warn(errNoTrailer)
 	}
 	if err := r.file.checkExpansion(content); err != nil {
@@ -94,15 +94,28 @@ func (r *pakReader) readTables(a *Archive) error {
 	return r.readMembers(a, r.file.newLayer(contentLayer, "", content))
 }
 
-func (r *pakReader) readTrailer() (err error) {
-	if r.trailer, err = r.header.Trailer(); errors.Is(err, ErrCorrupt) {
-		r.bodySize = r.file.size
-		return nil
-	} else if err == nil {
-		r.bodySize, err = r.header.OfsTrailer()
+// findTrailer looks after the last block, since bytes may have been appended to the
+// file, and then at its end.
+func (r *pakReader) findTrailer() error {
+	table, err := r.header.Stream()
+	if err != nil {
+		return err
 	}
-	return err
+	for _, offset := range []int64{int64(table.OfsBlocks[len(table.OfsBlocks)-1]), max(r.file.size-pakTrailerSize, 0)} {
+		trailer := gen.NewPakArchive_Trailer()
+		switch err := trailer.Read(seek(r.header.IO_(), offset), r.header, r.header); {
+		case err == nil:
+			r.trailer, r.bodySize = trailer, offset
+			return nil
+		case fault.From(err).Kind != ErrCorrupt:
+			return err
+		}
+	}
+	r.bodySize = r.file.size
+	return nil
 }
+
+const pakTrailerSize = 12
 
 var errNoTrailer = faultAt("file", "trailer", "no CRC0 trailer; the file may be cut short")
 
@@ -182,18 +195,8 @@ func (r *pakReader) readMembers(a *Archive, content *Layer) error {
 			m.err = faultAt("file", fmt.Sprint("entries.", i, ".ofs_name"), "the name at 0x%X does not end inside the name table, which has %d bytes", entry.OfsName, r.names.Size)
 		}
 		m.StoredName = name.Text
-		if depth, limit := strings.Count(name.Text, "/")+strings.Count(name.Text, `\`), r.file.options.Limits.Depth; int64(depth) > limit {
-			return within("file", fmt.Sprint("entries.", i), fault.OverLimit("depth", limit, "its name is %d folders deep", depth))
-		}
 	}
-	a.storedNames = func() []membername.Stored {
-		stored := make([]membername.Stored, len(members))
-		for i := range members {
-			stored[i] = membername.Split(members[i].StoredName)
-		}
-		return stored
-	}
-	return nil
+	return a.namedByPaths()
 }
 
 const standardCRCHint = "standard CRC-32C, but this format's CRC starts at 0 and has no final xor"
@@ -201,6 +204,9 @@ const standardCRCHint = "standard CRC-32C, but this format's CRC starts at 0 and
 func (r *pakReader) checkSums(ctx context.Context, a *Archive, found *findings) {
 	found.fail(r.checkTrailer(ctx))
 	for i, entry := range r.header.Entries {
+		if ctx.Err() != nil {
+			return
+		}
 		m := a.members[i]
 		var sum pakcrc.Digest
 		io.WriteString(&sum, m.StoredName)
@@ -247,4 +253,4 @@ func (r *pakReader) checkTrailer(ctx context.Context) error {
 }
 
 // Reading needs all of a PAK's tables, so they are checked already.
-func (r *pakReader) checkTables(*Archive, *findings) {}
+func (r *pakReader) checkTables(a *Archive, found *findings) { a.warnOfTails(found) }

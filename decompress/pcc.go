@@ -163,6 +163,11 @@ func (r *pccReader) readTables(a *Archive) (err error) {
 	a.Game, a.Codec = pcGames[versionPair{r.summary.Version, r.summary.Licensee}].name, "none"
 	if r.codec != nil {
 		a.Codec = r.codec.Name
+		var end int64
+		for _, chunk := range r.summary.Chunks {
+			end = max(end, int64(chunk.OfsChunk)+int64(chunk.LenChunk))
+		}
+		a.endsAt(r.file.first, end)
 	}
 	a.sources = []*blocks.Source{r.plain.source}
 	if a.Package, err = readPackage(r.plain); err != nil {

@@ -2,14 +2,11 @@ package decompress
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/parse/stream"
 )
 
 // A Package resolves the names and object references of a Mass Effect package.
@@ -108,30 +105,17 @@ func readPackage(layer *Layer) (*Package, error) {
 	return p, p.resolvePaths()
 }
 
-// readTable parses a table an entry at a time, and keeps what keep makes of each
-// and its number from 1. Whole entries would take ten times the memory.
+// readTable returns what keep makes of each entry of a table, and of its number from 1.
 func readTable[Entry, Kept any, Parser interface {
 	*Entry
 	Read(*kaitai.Stream, *gen.PccPackage, *gen.PccPackage) error
 }](t *gen.PccPackage, field string, offset, count uint32, keep func(int32, Parser) Kept) ([]Kept, error) {
-	s := t.IO_()
-	_, err := s.Seek(int64(offset), io.SeekStart)
-	if err == nil {
-		err = stream.CheckCount(s, int64(count))
-	}
-	if err != nil {
-		return nil, fault.At(err, field, int64(offset))
-	}
 	table := make([]Kept, 0, min(count, 1<<16))
-	entry := Parser(new(Entry))
-	for i := range int32(count) {
-		*entry = *new(Entry)
-		if err := entry.Read(s, t, t); err != nil {
-			return nil, fault.At(err, fmt.Sprint(field, ".", i), -1)
-		}
-		table = append(table, keep(i+1, entry))
-	}
-	return table, nil
+	err := eachItem(t.IO_(), field, int64(offset), int64(count), t, t, func(i int, entry Parser) error {
+		table = append(table, keep(int32(i+1), entry))
+		return nil
+	})
+	return table, err
 }
 
 func (p *Package) keepImport(number int32, e *gen.PccPackage_ImportEntry) imported {

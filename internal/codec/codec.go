@@ -91,7 +91,7 @@ func decodeZlib(dst, src []byte) error {
 		return fault.Corrupt("zlib block is malformed: %v", err)
 	}
 	defer zlibReaders.Put(r)
-	return readExactly("zlib", dst, r, in)
+	return readExactly("zlib", dst, r, in, 0)
 }
 
 type brotliReader struct {
@@ -108,12 +108,12 @@ func decodeBrotli(dst, src []byte) error {
 	if err := r.Reset(&r.in); err != nil {
 		return err
 	}
-	return readExactly("Brotli", dst, &r.Reader, &r.in)
+	return readExactly("Brotli", dst, &r.Reader, &r.in, 0)
 }
 
 // readExactly fills dst from the decoder r, which must then end, as must its
-// input. Only the read past the end brings out a bad checksum.
-func readExactly(codec string, dst []byte, r io.Reader, in *bytes.Reader) error {
+// input, but for slack bytes. Only the read past the end brings out a bad checksum.
+func readExactly(codec string, dst []byte, r io.Reader, in *bytes.Reader, slack int) error {
 	var spare [1]byte
 	var err error
 	filled := 0
@@ -133,7 +133,7 @@ func readExactly(codec string, dst []byte, r io.Reader, in *bytes.Reader) error 
 		return fault.Corrupt("%s block is malformed: %v", codec, err)
 	case filled < len(dst):
 		return wrongSize(codec, filled, len(dst))
-	case in.Len() > 0:
+	case in.Len() > slack:
 		return fault.Corrupt("%s block ends %d bytes before the table says", codec, in.Len())
 	}
 	return nil

@@ -12,6 +12,29 @@ import (
 // not shorten it.
 func Escape(segment string) string { return escapeEnds(escapeBytes(segment)) }
 
+// Size returns the bytes that a stored path takes once its characters are escaped.
+func Size(stored string) int64 {
+	total := int64(len(stored))
+	for i := 0; i < len(stored); {
+		if plain[stored[i]] || stored[i] == '/' || stored[i] == '\\' {
+			i++
+			continue
+		}
+		size, escaped := firstCharacter(stored[i:])
+		if escaped {
+			total += 2 * int64(size)
+		}
+		i += size
+	}
+	return total
+}
+
+// firstCharacter returns the size of the character that s starts with, and whether it needs escaping.
+func firstCharacter(s string) (size int, escaped bool) {
+	r, size := utf8.DecodeRuneInString(s)
+	return size, !plain[s[0]] && (size == 1 || unicode.IsControl(r))
+}
+
 // plain holds the ASCII characters that need no escape.
 var plain = func() (table [256]bool) {
 	for c := ' '; c < 0x7F; c++ {
@@ -30,12 +53,13 @@ func escapeBytes(s string) string {
 	}
 	out := []byte(s[:first])
 	for s = s[first:]; s != ""; {
-		r, size := utf8.DecodeRuneInString(s)
-		if plain[s[0]] || size > 1 && !unicode.IsControl(r) {
-			out = append(out, s[:size]...)
-		} else {
-			for _, c := range []byte(s[:size]) {
-				out = fmt.Appendf(out, "%%%02X", c)
+		size, escaped := firstCharacter(s)
+		for _, c := range []byte(s[:size]) {
+			if escaped {
+				const digits = "0123456789ABCDEF"
+				out = append(out, '%', digits[c>>4], digits[c&0xF])
+			} else {
+				out = append(out, c)
 			}
 		}
 		s = s[size:]

@@ -2,9 +2,8 @@ package blocks
 
 import (
 	"bufio"
-	"errors"
+	"context"
 	"io"
-	"io/fs"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -34,7 +33,7 @@ type inflater struct {
 	errAt   int // the first block that err makes unreachable
 }
 
-func (f *inflater) block(s *Source, i int) ([]byte, error) {
+func (f *inflater) block(ctx context.Context, s *Source, i int) ([]byte, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if plain := s.cache.get(s, i); plain != nil {
@@ -46,20 +45,25 @@ func (f *inflater) block(s *Source, i int) ([]byte, error) {
 	if f.decoder == nil || f.next > i {
 		f.decoder, f.next = flate.NewReader(bufio.NewReaderSize(io.NewSectionReader(s.file, f.offset, f.storedSize), 16<<10)), 0
 	}
-	for {
+	for ctx.Err() == nil {
 		plain, err := f.decodeNext(s)
-		if err != nil {
+		if fault.IsFailedRead(err) {
+			f.decoder = nil // the next read may succeed
+			return nil, s.locate(i, err)
+		} else if err != nil {
 			f.decoder, f.err, f.errAt = nil, s.locate(i, err), f.next
 			return nil, f.err
 		}
 		s.cache.put(s, f.next, plain)
-		if f.next++; f.next == len(s.blocks) {
+		f.next++
+		if f.next == len(s.blocks) {
 			f.decoder = nil
 		}
 		if f.next > i {
 			return plain, nil
 		}
 	}
+	return nil, ctx.Err()
 }
 
 func (f *inflater) decodeNext(s *Source) ([]byte, error) {
@@ -73,7 +77,7 @@ func (f *inflater) decodeNext(s *Source) ([]byte, error) {
 			err = nil
 		}
 	}
-	if _, failedRead := errors.AsType[*fs.PathError](err); err == nil || failedRead {
+	if err == nil || fault.IsFailedRead(err) {
 		return plain, err
 	}
 	return nil, fault.Corrupt("deflate stream breaks off before the %d bytes that the table says: %v", s.size, err)

@@ -85,7 +85,7 @@ func Scan(ctx context.Context, job Job) []Failure {
 			if i >= int64(len(runs)) {
 				return
 			}
-			failures[i] = s.do(runs[i], *buffer)
+			failures[i] = s.do(ctx, runs[i], *buffer)
 			if job.Progress != nil {
 				job.Progress(done.Add(runs[i].end-runs[i].start), total)
 			}
@@ -112,8 +112,8 @@ type spanState struct {
 	closed bool
 }
 
-func (s *scan) do(r *run, buffer []byte) []Failure {
-	failures := r.read(buffer)
+func (s *scan) do(ctx context.Context, r *run, buffer []byte) []Failure {
+	failures := r.read(ctx, buffer)
 
 	// Spans that the next run waits for go first, and those for which this run
 	// must wait go last.
@@ -148,7 +148,7 @@ func (s *scan) do(r *run, buffer []byte) []Failure {
 	return failures
 }
 
-func (r *run) read(buffer []byte) (failures []Failure) {
+func (r *run) read(ctx context.Context, buffer []byte) (failures []Failure) {
 	for i := r.first; i <= r.last; i++ {
 		b := &r.source.blocks[i]
 		var dst []byte
@@ -159,7 +159,7 @@ func (r *run) read(buffer []byte) (failures []Failure) {
 		default:
 			dst = buffer[b.offset-r.start:][:b.Size]
 		}
-		if err := r.source.readWhole(i, dst, len(r.spans) > 0); err != nil {
+		if err := r.source.readWhole(ctx, i, dst, len(r.spans) > 0); err != nil {
 			failures = append(failures, Failure{Span{r.source, b.offset, b.Size}, err})
 		}
 	}

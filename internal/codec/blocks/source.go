@@ -3,6 +3,7 @@
 package blocks
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -157,7 +158,7 @@ func (s *Source) Prefix(n int64) ([]byte, error) {
 			if err := s.readPart(i, part, 0); err != nil {
 				return nil, err
 			}
-		} else if err := s.readWhole(i, part, true); err != nil {
+		} else if err := s.readWhole(context.Background(), i, part, true); err != nil {
 			return nil, err
 		} else {
 			s.cache.put(s, i, part)
@@ -195,7 +196,7 @@ func (s *Source) readPart(i int, part []byte, skip int64) error {
 
 func (s *Source) cached(i int) ([]byte, error) {
 	if s.inflater != nil {
-		return s.inflater.block(s, i)
+		return s.inflater.block(context.Background(), s, i)
 	}
 	lock := &s.decoding[i%len(s.decoding)]
 	lock.Lock()
@@ -213,11 +214,16 @@ func (s *Source) cached(i int) ([]byte, error) {
 
 // readWhole reads block i without adding it to the cache. dst is only scratch
 // unless the bytes are wanted.
-func (s *Source) readWhole(i int, dst []byte, wanted bool) error {
+func (s *Source) readWhole(ctx context.Context, i int, dst []byte, wanted bool) error {
 	// Deflate has to go through the cache. The end stays there, since going back
 	// for a table that lies there would decode everything again.
-	if s.inflater != nil && i < len(s.blocks)-2 {
-		defer s.cache.drop(s, i)
+	if s.inflater != nil {
+		plain, err := s.inflater.block(ctx, s, i)
+		copy(dst, plain)
+		if i < len(s.blocks)-2 {
+			s.cache.drop(s, i)
+		}
+		return err
 	}
 	if b := &s.blocks[i]; b.Err != nil || b.Decode == nil {
 		return s.readPart(i, dst, 0)

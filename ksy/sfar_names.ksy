@@ -1,0 +1,16 @@
+meta:
+  id: sfar_names
+  title: Mass Effect 3 DLC archive's name list
+  application: Mass Effect 3
+  license: CC0-1.0
+  ks-version: '0.11'
+  encoding: UTF-8
+doc: |
+  The name list of an `sfar_archive`, decompressed. An entry finds its path by
+  hash, so the order here is not that of the entries.
+doc-ref: docs/format-sfar.md in kdump
+seq:
+  - id: text
+    type: str
+    size-eos: true
+    doc: A path on each line, normally in ASCII and ended by CR LF.
