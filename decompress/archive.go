@@ -27,13 +27,14 @@ type Archive struct {
 	// A package's members and their names cost more than the rest of its tables,
 	// and checking it needs neither. So a reader leaves storedNames to be run on
 	// first use. If it knows all members to be sound, it may do the same with
-	// makeMembers, and fill in their count and size itself.
+	// makeMembers, and fill in their count and size itself. That saves a fifth of
+	// the time that opening takes: see BenchmarkPackages.
 	makeMembers func() []*Member
 	storedNames func() []membername.Stored
 	making      sync.Once
 	naming      sync.Once
 
-	tree func() *folderTree
+	byName func() sortedMembers
 }
 
 // Info describes an archive.
@@ -85,10 +86,10 @@ func (f *File) ReadTables() (*Archive, error) { return f.archive() }
 
 func (f *File) readArchive() (*Archive, error) {
 	a := &Archive{File: f, Info: Info{StoredSize: f.size}, opening: findings{file: f.options.Name}}
-	a.tree = sync.OnceValue(a.buildTree)
+	a.byName = sync.OnceValue(a.sortMembers)
 	failedRead := f.reads.fromNow()
 	if err := a.readTables(); err != nil {
-		return nil, fault.InFile(blameRead(failedRead(), err), f.options.Name)
+		return nil, inFile(blameRead(failedRead(), err), f.options.Name)
 	}
 	for _, source := range a.sources {
 		for _, lost := range source.Unreadable() {

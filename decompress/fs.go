@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 )
@@ -16,47 +17,59 @@ func (a *Archive) Open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrInvalid}
 	}
-	n := a.tree().nodes[name]
-	switch {
-	case n == nil:
+	members := a.byName()
+	if name == "." {
+		return &openFolder{node: &node{path: name}, within: members}, nil
+	}
+	if found := members.startingWith(name); len(found) > 0 && found[0].Name == name {
+		content, err := found[0].Open()
+		if err != nil {
+			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		}
+		return &openMember{&node{name, found[0]}, content}, nil
+	}
+	within := members.startingWith(name + "/")
+	if len(within) == 0 {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
-	case n.member == nil:
-		return &openFolder{node: n, unread: n.children}, nil
 	}
-	content, err := n.member.Open()
-	if err != nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
-	}
-	return &openMember{n, content}, nil
+	return &openFolder{node: &node{path: name}, prefix: name + "/", within: within}, nil
 }
 
-type folderTree struct{ nodes map[string]*node }
+// sortedMembers are in the order of their names, which keeps those of a folder
+// together. So a folder takes no memory until it is opened.
+type sortedMembers []*Member
 
-func (a *Archive) buildTree() *folderTree {
-	t := &folderTree{map[string]*node{".": {path: "."}}}
-	for _, m := range a.Members() {
-		t.add(&node{path: m.Name, member: m})
-	}
-	for _, n := range t.nodes {
-		slices.SortFunc(n.children, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	}
-	return t
+func (a *Archive) sortMembers() sortedMembers {
+	members := slices.Clone(a.Members())
+	slices.SortFunc(members, func(a, b *Member) int { return strings.Compare(a.Name, b.Name) })
+	return members
 }
 
-func (t *folderTree) add(n *node) {
-	t.nodes[n.path] = n
-	folder := path.Dir(n.path)
-	if t.nodes[folder] == nil {
-		t.add(&node{path: folder})
+func (s sortedMembers) startingWith(prefix string) sortedMembers {
+	s = s[sort.Search(len(s), func(i int) bool { return s[i].Name >= prefix }):]
+	return s[:sort.Search(len(s), func(i int) bool { return !strings.HasPrefix(s[i].Name, prefix) })]
+}
+
+// children lists a folder, given the members at any depth within it.
+func (s sortedMembers) children(prefix string) (entries []fs.DirEntry) {
+	for len(s) > 0 {
+		name := s[0].Name
+		slash := strings.IndexByte(name[len(prefix):], '/')
+		if slash < 0 {
+			entries, s = append(entries, &node{name, s[0]}), s[1:]
+			continue
+		}
+		end := len(prefix) + slash
+		entries, s = append(entries, &node{path: name[:end]}), s[len(s.startingWith(name[:end+1])):]
 	}
-	t.nodes[folder].children = append(t.nodes[folder].children, n)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
 }
 
 // node is a member or a folder, as both an fs.FileInfo and an fs.DirEntry.
 type node struct {
-	path     string
-	member   *Member
-	children []fs.DirEntry
+	path   string
+	member *Member
 }
 
 func (n *node) Name() string               { return path.Base(n.path) }
@@ -96,6 +109,8 @@ func (f *openMember) Close() error               { return nil }
 
 type openFolder struct {
 	node   *node
+	prefix string
+	within sortedMembers // until the first ReadDir
 	unread []fs.DirEntry
 }
 
@@ -107,6 +122,9 @@ func (f *openFolder) Read([]byte) (int, error) {
 }
 
 func (f *openFolder) ReadDir(n int) ([]fs.DirEntry, error) {
+	if f.within != nil {
+		f.unread, f.within = f.within.children(f.prefix), nil
+	}
 	if n > 0 && len(f.unread) == 0 {
 		return nil, io.EOF
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/blocks"
 )
 
@@ -49,7 +48,7 @@ func (l *Layer) Copy(ctx context.Context, w io.Writer) error {
 			Workers:  l.file.options.Workers,
 		})
 	}
-	return fault.InFile(err, l.file.options.Name)
+	return inFile(err, l.file.options.Name)
 }
 
 // A Block is a part of a layer that the file stores as one unit, which decodes

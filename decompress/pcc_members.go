@@ -3,25 +3,16 @@ package decompress
 import (
 	"cmp"
 
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
 )
 
 // prepareMembers checks the exports, and makes them members at once only if one is damaged.
 func (p *Package) prepareMembers(a *Archive) error {
-	var pathBytes int64
 	sound := len(p.layer.source.Unreadable()) == 0
 	for i := range p.exports {
 		e := &p.exports[i]
 		a.MemberSize += int64(e.size)
 		sound = sound && p.exportFault(int32(i+1)) == nil
-		if pathBytes += e.pathSize; e.class != 0 && p.inRange(e.class) {
-			class, _ := p.Name(p.object(e.class).name, 0)
-			pathBytes += int64(len(class))
-		}
-	}
-	if limit := a.options.Limits.Tables; pathBytes > limit {
-		return fault.OverLimit("tables", limit, "its exports' paths take %d bytes", pathBytes)
 	}
 	a.NumMembers = len(p.exports)
 	a.storedNames = func() []membername.Stored { return p.storedNames(a.members) }
@@ -82,8 +73,8 @@ func (p *Package) storedNames(members []*Member) []membername.Stored {
 		if m.Class != "" {
 			stored[i].Extension = "." + m.Class
 		}
-		var ok bool
-		if m.Object, ok = p.Path(ref); ok {
+		if path, ok := p.Path(ref); ok {
+			m.Object = path
 			stored[i].Folder = folderOf(p.object(ref).outer)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/gen"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // A Package resolves the names and object references of a Mass Effect package.
@@ -17,11 +18,12 @@ type Package struct {
 	// are read on first use, and so are for one goroutine at a time.
 	Tables *gen.PccPackage
 
-	layer   *Layer
-	names   []string
-	game    game
-	imports []imported
-	exports []export
+	layer     *Layer
+	names     []string
+	nameSizes []int64 // once they are escaped
+	game      game
+	imports   []imported
+	exports   []export
 	// broken says why an object has no path.
 	broken map[int32]error
 	// badReferences are those that no path depends on.
@@ -34,7 +36,7 @@ type object struct {
 	number   int32
 	outer    int32
 	depth    int32 // 0 until it is resolved, -1 while it is being
-	pathSize int64 // roughly
+	pathSize int64
 }
 
 type imported struct {
@@ -81,7 +83,9 @@ type badReference struct {
 func readPackage(layer *Layer) (*Package, error) {
 	t := gen.NewPccPackage()
 	p := &Package{Tables: t, layer: layer, broken: map[int32]error{}}
-	err := t.Read(layer.stream(), nil, t)
+	options := layer.file.bounds(layer.Size)
+	options.Payloads = true // for the callers who reach one through Tables
+	err := t.Read(stream.New(layer.source, layer.Size, options), nil, t)
 	if err != nil {
 		return nil, err
 	}

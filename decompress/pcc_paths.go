@@ -1,11 +1,20 @@
 package decompress
 
-import "example.com/kdump/internal/base/fault"
+import (
+	"strconv"
+
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/membername"
+)
 
 // resolvePaths follows every chain of outers once, to find the broken ones and
 // to learn, before any is built, how much room the paths would take.
 func (p *Package) resolvePaths() error {
 	maxDepth := p.layer.file.options.Limits.Depth
+	p.nameSizes = make([]int64, len(p.names))
+	for i, name := range p.names {
+		p.nameSizes[i] = membername.Size(name)
+	}
 	var chain []int32
 	for ref := int32(-len(p.imports)); int(ref) <= len(p.exports); ref++ {
 		var err error
@@ -25,19 +34,53 @@ func (p *Package) resolvePaths() error {
 		}
 		for i := len(chain) - 1; i >= 0; i-- {
 			o := p.object(chain[i])
-			if o.depth = outer.depth + 1; err == nil {
+			o.depth = outer.depth + 1
+			if err == nil {
 				err = p.checkName(chain[i], "object_name", o.name)
 			}
 			switch {
 			case err != nil:
 				p.broken[chain[i]] = err
+				o.pathSize = p.nameSize(o.name, o.number) // its member is named without outers
 			case int64(o.depth) > maxDepth:
 				return fault.At(fault.OverLimit("depth", maxDepth, "lies %d outers deep", o.depth), entryPath(chain[i]), -1)
 			default:
-				o.pathSize = outer.pathSize + int64(len(p.names[o.name])) + 1
+				o.pathSize = outer.pathSize + p.nameSize(o.name, o.number) + 1
 			}
 			outer = *o
 		}
+	}
+	return p.checkPathSizes()
+}
+
+// nameSize returns the bytes that a name takes in a member's, or 0 if it is out of range.
+func (p *Package) nameSize(index uint32, number int32) int64 {
+	if int64(index) >= int64(len(p.names)) {
+		return 0
+	}
+	size := p.nameSizes[index]
+	if number != 0 {
+		var digits [len("-2147483649")]byte
+		size += int64(len("_") + len(strconv.AppendInt(digits[:0], int64(number)-1, 10)))
+	}
+	return size
+}
+
+// checkPathSizes holds all the objects' paths and class names to the tables limit.
+func (p *Package) checkPathSizes() error {
+	var total int64
+	for _, e := range p.imports {
+		total += e.pathSize + p.nameSize(e.class.index, e.class.number) + p.nameSize(e.classPackage.index, e.classPackage.number)
+	}
+	for i := range p.exports {
+		e := &p.exports[i]
+		total += e.pathSize
+		if e.class != 0 && p.inRange(e.class) {
+			total += p.nameSize(p.object(e.class).name, p.object(e.class).number)
+		}
+	}
+	if limit := p.layer.file.options.Limits.Tables; total > limit {
+		return fault.OverLimit("tables", limit, "its objects' paths take %d bytes", total)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 )
 
@@ -63,6 +64,17 @@ func (e *Error) Error() string {
 // Is matches the kind of the fault.
 func (e *Error) Is(target error) bool { return target == e.Kind }
 
+// As converts between Error and decompress.Error, its public twin, which has the
+// same fields so that its documentation can show them.
+func (e *Error) As(target any) bool {
+	twin := reflect.ValueOf(target).Elem()
+	if twin.Kind() != reflect.Pointer || !reflect.TypeOf(e).ConvertibleTo(twin.Type()) {
+		return false
+	}
+	twin.Set(reflect.ValueOf(e).Convert(twin.Type()))
+	return true
+}
+
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Err }
 
@@ -84,9 +96,17 @@ func OverLimit(name string, limit int64, format string, args ...any) error {
 	return &Error{Offset: -1, Kind: ErrLimit, Limit: name, Err: cause}
 }
 
+// twin is an Error or a decompress.Error.
+type twin interface {
+	As(any) bool
+	Unwrap() error
+}
+
 // From returns err as an Error that the caller may change.
 func From(err error) *Error {
-	if e, ok := err.(*Error); ok {
+	// Unlike errors.As this looks no deeper, which would drop the words around a wrapped fault.
+	var e *Error
+	if twin, ok := err.(twin); ok && twin.As(&e) {
 		copied := *e
 		return &copied
 	}

@@ -5,6 +5,7 @@ package membername
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -26,13 +27,17 @@ func (f Folder) Sub(stored string) Folder {
 	if stored == "" {
 		return f
 	}
-	segment := Escape(stored)
-	if len(segment) > maxSegment {
-		// Leaves room to escape a dot or a space that the cut lays bare.
-		segment, f.cut = escapeEnds(shorten(segment, maxSegment-2)), true
+	segment, cut := folderSegment(stored)
+	return Folder{f.prefix + segment + "/", f.cut || cut}
+}
+
+func folderSegment(stored string) (segment string, cut bool) {
+	segment = Escape(stored)
+	if len(segment) <= maxSegment {
+		return segment, false
 	}
-	f.prefix += segment + "/"
-	return f
+	// Leaves room to escape a dot or a space that the cut lays bare.
+	return escapeEnds(shorten(segment, maxSegment-2)), true
 }
 
 // Stored is a member's name as its archive has it.
@@ -45,9 +50,18 @@ type Stored struct {
 // Split cuts a stored path at slashes and backslashes.
 func Split(stored string) Stored {
 	var name Stored
-	for segment := range strings.FieldsFuncSeq(stored, func(r rune) bool { return r == '/' || r == '\\' }) {
-		name.Folder, name.Stem = name.Folder.Sub(name.Stem), segment
+	var prefix strings.Builder
+	for next := range strings.FieldsFuncSeq(stored, func(r rune) bool { return r == '/' || r == '\\' }) {
+		if name.Stem != "" {
+			segment, cut := folderSegment(name.Stem)
+			prefix.Grow(max(len(stored)-prefix.Len(), 0))
+			prefix.WriteString(segment)
+			prefix.WriteByte('/')
+			name.Folder.cut = name.Folder.cut || cut
+		}
+		name.Stem = next
 	}
+	name.Folder.prefix = prefix.String()
 	name.Extension = path.Ext(name.Stem)
 	name.Stem = strings.TrimSuffix(name.Stem, name.Extension)
 	return name
@@ -57,55 +71,86 @@ func Split(stored string) Stored {
 // fit, or is taken by an earlier member or by a folder gets "~N" before its
 // extension, N being the member's position from 1.
 func Assign(stored []Stored) []string {
-	taken := make(map[string]struct{}, len(stored))
-	for i := range stored {
-		if prefix := stored[i].Folder.prefix; i == 0 || prefix != stored[i-1].Folder.prefix {
-			takeFolders(taken, Fold(prefix))
-		}
-	}
+	taken := newRegister(stored)
 	names := make([]string, len(stored))
 	for i, s := range stored {
 		base := Escape(s.Stem + s.Extension)
-		names[i] = s.Folder.prefix + base
-		if base != "" && len(base) <= maxSegment && !s.Folder.cut && take(taken, Fold(names[i])) {
-			continue
-		}
+		isFree := base != "" && len(base) <= maxSegment && !s.Folder.cut && taken.take(s.Folder, base)
 		// The numbered name may itself be that of an earlier member.
-		number := "~" + strconv.Itoa(i+1)
-		for attempt := 1; ; attempt++ {
-			suffix := number
+		for attempt := 1; !isFree; attempt++ {
+			suffix := "~" + strconv.Itoa(i+1)
 			if attempt > 1 {
 				suffix += "~" + strconv.Itoa(attempt)
 			}
-			if names[i] = s.numbered(suffix); take(taken, Fold(names[i])) {
-				break
-			}
+			base = s.numbered(suffix)
+			isFree = taken.take(s.Folder, base)
 		}
+		names[i] = s.Folder.prefix + base
 	}
 	return names
 }
 
-func take(taken map[string]struct{}, key string) bool {
-	before := len(taken)
-	taken[key] = struct{}{}
-	return len(taken) > before
+// A register knows which names are taken. It keeps no entry for the folders above a
+// member's own, so its work grows with the length of a name, however deep that is.
+type register struct {
+	folders []string       // the members' folded prefixes, sorted and each once
+	index   map[string]int // of each prefix, as it is spelled, in folders
+	files   map[file]struct{}
 }
 
-func takeFolders(taken map[string]struct{}, prefix string) {
-	for {
-		end := strings.LastIndexByte(prefix, '/')
-		if end < 0 || !take(taken, prefix[:end]) {
-			return
+type file struct {
+	folder int
+	base   string // folded
+}
+
+func newRegister(stored []Stored) *register {
+	r := &register{index: map[string]int{}, files: make(map[file]struct{}, len(stored))}
+	type prefix struct{ spelled, folded string }
+	var prefixes []prefix
+	for _, s := range stored {
+		if _, seen := r.index[s.Folder.prefix]; !seen {
+			r.index[s.Folder.prefix] = 0
+			prefixes = append(prefixes, prefix{s.Folder.prefix, Fold(s.Folder.prefix)})
 		}
-		prefix = prefix[:end]
 	}
+	slices.SortFunc(prefixes, func(a, b prefix) int { return strings.Compare(a.folded, b.folded) })
+	for i, p := range prefixes {
+		if i == 0 || p.folded != prefixes[i-1].folded {
+			r.folders = append(r.folders, p.folded)
+		}
+		r.index[p.spelled] = len(r.folders) - 1
+	}
+	return r
 }
 
+// take reports whether a name was free, and is now taken.
+func (r *register) take(folder Folder, base string) bool {
+	name := file{r.index[folder.prefix], Fold(base)}
+	if r.isFolder(name) {
+		return false
+	}
+	before := len(r.files)
+	r.files[name] = struct{}{}
+	return len(r.files) > before
+}
+
+func (r *register) isFolder(name file) bool {
+	// The folders within one follow it directly, and most have none.
+	parent, later := r.folders[name.folder], r.folders[name.folder+1:]
+	if len(later) == 0 || !strings.HasPrefix(later[0], parent) {
+		return false
+	}
+	prefix := parent + name.base + "/"
+	i, _ := slices.BinarySearch(later, prefix)
+	return i < len(later) && strings.HasPrefix(later[i], prefix)
+}
+
+// numbered returns the member's base name with a suffix before its extension.
 func (s Stored) numbered(suffix string) string {
 	stem, extension := escapeBytes(s.Stem), shorten(escapeBytes(s.Extension), maxSegment/2)
 	for room := maxSegment - len(suffix) - len(extension); ; room-- {
 		if base := escapeEnds(shorten(stem, room) + suffix + extension); len(base) <= maxSegment {
-			return s.Folder.prefix + base
+			return base
 		}
 	}
 }
