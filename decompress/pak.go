@@ -94,25 +94,16 @@ func (r *pakReader) readTables(a *Archive) error {
 	return r.readMembers(a, r.file.newLayer(contentLayer, "", content))
 }
 
-// findTrailer looks after the last block, since bytes may have been appended to the
-// file, and then at its end.
 func (r *pakReader) findTrailer() error {
-	table, err := r.header.Stream()
-	if err != nil {
-		return err
+	trailer, err := r.header.Trailer()
+	switch {
+	case err == nil:
+		r.trailer = trailer
+		r.bodySize, err = r.header.OfsTrailer()
+	case fault.From(err).Kind == ErrCorrupt:
+		r.bodySize, err = r.file.size, nil
 	}
-	for _, offset := range []int64{int64(table.OfsBlocks[len(table.OfsBlocks)-1]), max(r.file.size-pakTrailerSize, 0)} {
-		trailer := gen.NewPakArchive_Trailer()
-		switch err := trailer.Read(seek(r.header.IO_(), offset), r.header, r.header); {
-		case err == nil:
-			r.trailer, r.bodySize = trailer, offset
-			return nil
-		case fault.From(err).Kind != ErrCorrupt:
-			return err
-		}
-	}
-	r.bodySize = r.file.size
-	return nil
+	return err
 }
 
 const pakTrailerSize = 12

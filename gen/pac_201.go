@@ -345,12 +345,12 @@ func (this *Pac201_Block) OffsetTable() (v *Pac201_OffsetTable, err error) {
 	switch this._is_le {
 	case 0:
 		at.Enter(15, -1)
-		tmp22, err := at.Bytes(int64(this.LenOffsetTable))
+		tmp22, err := at.Region(int64(this.LenOffsetTable))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
 		this._raw_offsetTable = tmp22
-		_io__raw_offsetTable := stream.Sub(this._io, this._raw_offsetTable)
+		_io__raw_offsetTable := at.Sub(this._raw_offsetTable)
 		tmp23 := NewPac201_OffsetTable()
 		err = tmp23.Read(_io__raw_offsetTable, this, this._root)
 		this.offsetTable = tmp23
@@ -360,12 +360,12 @@ func (this *Pac201_Block) OffsetTable() (v *Pac201_OffsetTable, err error) {
 		}
 	case 1:
 		at.Enter(15, -1)
-		tmp24, err := at.Bytes(int64(this.LenOffsetTable))
+		tmp24, err := at.Region(int64(this.LenOffsetTable))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
 		this._raw_offsetTable = tmp24
-		_io__raw_offsetTable := stream.Sub(this._io, this._raw_offsetTable)
+		_io__raw_offsetTable := at.Sub(this._raw_offsetTable)
 		tmp25 := NewPac201_OffsetTable()
 		err = tmp25.Read(_io__raw_offsetTable, this, this._root)
 		this.offsetTable = tmp25
@@ -516,12 +516,12 @@ func (this *Pac201_Block) Strings() (v *Pac201_StringTable, err error) {
 	switch this._is_le {
 	case 0:
 		at.Enter(14, -1)
-		tmp33, err := at.Bytes(int64(this.LenStrings))
+		tmp33, err := at.Region(int64(this.LenStrings))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_strings)
 		}
 		this._raw_strings = tmp33
-		_io__raw_strings := stream.Sub(this._io, this._raw_strings)
+		_io__raw_strings := at.Sub(this._raw_strings)
 		tmp34 := NewPac201_StringTable()
 		err = tmp34.Read(_io__raw_strings, this, this._root)
 		this.strings = tmp34
@@ -531,12 +531,12 @@ func (this *Pac201_Block) Strings() (v *Pac201_StringTable, err error) {
 		}
 	case 1:
 		at.Enter(14, -1)
-		tmp35, err := at.Bytes(int64(this.LenStrings))
+		tmp35, err := at.Region(int64(this.LenStrings))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_strings)
 		}
 		this._raw_strings = tmp35
-		_io__raw_strings := stream.Sub(this._io, this._raw_strings)
+		_io__raw_strings := at.Sub(this._raw_strings)
 		tmp36 := NewPac201_StringTable()
 		err = tmp36.Read(_io__raw_strings, this, this._root)
 		this.strings = tmp36
@@ -845,36 +845,48 @@ func (this *Pac201_FileDictionary) Nodes() (v []*Pac201_FileNode, err error) {
 	switch this._is_le {
 	case 0:
 		at.Touch(2)
-		if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
-			return v, at.FailInstance(err, &this._f_nodes)
-		}
-		var batchtmp51 []Pac201_FileNode
-		for i := 0; i < int(this.NumNodes); i++ {
-			_ = i
-			tmp51 := stream.Next(&batchtmp51, int(this.NumNodes)-i)
-			at.Enter(2, len(this.nodes))
-			err = tmp51.Read(this._io, this, this._root)
-			this.nodes = append(this.nodes, tmp51)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_nodes)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+		} else {
+			if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+			var batchtmp51 []Pac201_FileNode
+			for i := 0; i < int(this.NumNodes); i++ {
+				_ = i
+				tmp51 := stream.Next(&batchtmp51, int(this.NumNodes)-i)
+				at.Enter(2, len(this.nodes))
+				err = tmp51.Read(this._io, this, this._root)
+				this.nodes = append(this.nodes, tmp51)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_nodes)
+				}
 			}
 		}
 	case 1:
 		at.Touch(2)
-		if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
-			return v, at.FailInstance(err, &this._f_nodes)
-		}
-		var batchtmp52 []Pac201_FileNode
-		for i := 0; i < int(this.NumNodes); i++ {
-			_ = i
-			tmp52 := stream.Next(&batchtmp52, int(this.NumNodes)-i)
-			at.Enter(2, len(this.nodes))
-			err = tmp52.Read(this._io, this, this._root)
-			this.nodes = append(this.nodes, tmp52)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_nodes)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+		} else {
+			if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+			var batchtmp52 []Pac201_FileNode
+			for i := 0; i < int(this.NumNodes); i++ {
+				_ = i
+				tmp52 := stream.Next(&batchtmp52, int(this.NumNodes)-i)
+				at.Enter(2, len(this.nodes))
+				err = tmp52.Read(this._io, this, this._root)
+				this.nodes = append(this.nodes, tmp52)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_nodes)
+				}
 			}
 		}
 	default:
@@ -1432,21 +1444,35 @@ func (this *Pac201_OffsetTable) Read(io *kaitai.Stream, parent *Pac201_Block, ro
 	at.Begin(this._io, &schemaPac201_OffsetTable, &this._marks, 0)
 
 	at.Touch(0)
-	for i := 0; ; i++ {
-		tmp83, err := this._io.EOF()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
-		if tmp83 {
-			break
-		}
-		tmp84 := NewPac201_OffsetStep()
-		at.Enter(0, len(this.Steps))
-		err = tmp84.Read(this._io, this, this._root)
-		this.Steps = append(this.Steps, tmp84)
-		at.Leave()
-		if err != nil {
+	} else {
+		this.Steps = nil
+		if err := at.CountAhead(this); err != nil {
 			return at.Fail(err)
+		}
+		this.Steps = nil
+		for i := 0; ; i++ {
+			tmp83, err := at.EOF()
+			if err != nil {
+				return at.Fail(err)
+			}
+			if tmp83 {
+				break
+			}
+			if err := at.Count(i + 1); err != nil {
+				return at.Fail(err)
+			}
+			tmp84 := NewPac201_OffsetStep()
+			at.Enter(0, len(this.Steps))
+			err = tmp84.Read(this._io, this, this._root)
+			this.Steps = append(this.Steps, tmp84)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
 		}
 	}
 	return at.Fail(err)
@@ -1762,36 +1788,48 @@ func (this *Pac201_ProxyTable) Proxies() (v []*Pac201_Proxy, err error) {
 	switch this._is_le {
 	case 0:
 		at.Touch(2)
-		if this.proxies, err = stream.List(&at, this.proxies, int64(this.NumProxies)); err != nil {
-			return v, at.FailInstance(err, &this._f_proxies)
-		}
-		var batchtmp99 []Pac201_Proxy
-		for i := 0; i < int(this.NumProxies); i++ {
-			_ = i
-			tmp99 := stream.Next(&batchtmp99, int(this.NumProxies)-i)
-			at.Enter(2, len(this.proxies))
-			err = tmp99.Read(this._io, this, this._root)
-			this.proxies = append(this.proxies, tmp99)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_proxies)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumProxies)); err != nil {
+				return v, at.FailInstance(err, &this._f_proxies)
+			}
+		} else {
+			if this.proxies, err = stream.List(&at, this.proxies, int64(this.NumProxies)); err != nil {
+				return v, at.FailInstance(err, &this._f_proxies)
+			}
+			var batchtmp99 []Pac201_Proxy
+			for i := 0; i < int(this.NumProxies); i++ {
+				_ = i
+				tmp99 := stream.Next(&batchtmp99, int(this.NumProxies)-i)
+				at.Enter(2, len(this.proxies))
+				err = tmp99.Read(this._io, this, this._root)
+				this.proxies = append(this.proxies, tmp99)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_proxies)
+				}
 			}
 		}
 	case 1:
 		at.Touch(2)
-		if this.proxies, err = stream.List(&at, this.proxies, int64(this.NumProxies)); err != nil {
-			return v, at.FailInstance(err, &this._f_proxies)
-		}
-		var batchtmp100 []Pac201_Proxy
-		for i := 0; i < int(this.NumProxies); i++ {
-			_ = i
-			tmp100 := stream.Next(&batchtmp100, int(this.NumProxies)-i)
-			at.Enter(2, len(this.proxies))
-			err = tmp100.Read(this._io, this, this._root)
-			this.proxies = append(this.proxies, tmp100)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_proxies)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumProxies)); err != nil {
+				return v, at.FailInstance(err, &this._f_proxies)
+			}
+		} else {
+			if this.proxies, err = stream.List(&at, this.proxies, int64(this.NumProxies)); err != nil {
+				return v, at.FailInstance(err, &this._f_proxies)
+			}
+			var batchtmp100 []Pac201_Proxy
+			for i := 0; i < int(this.NumProxies); i++ {
+				_ = i
+				tmp100 := stream.Next(&batchtmp100, int(this.NumProxies)-i)
+				at.Enter(2, len(this.proxies))
+				err = tmp100.Read(this._io, this, this._root)
+				this.proxies = append(this.proxies, tmp100)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_proxies)
+				}
 			}
 		}
 	default:
@@ -1917,36 +1955,48 @@ func (this *Pac201_SplitList) Names() (v []*Pac201_StringPointer, err error) {
 	switch this._is_le {
 	case 0:
 		at.Touch(2)
-		if this.names, err = stream.List(&at, this.names, int64(this.NumNames)); err != nil {
-			return v, at.FailInstance(err, &this._f_names)
-		}
-		var batchtmp105 []Pac201_StringPointer
-		for i := 0; i < int(this.NumNames); i++ {
-			_ = i
-			tmp105 := stream.Next(&batchtmp105, int(this.NumNames)-i)
-			at.Enter(2, len(this.names))
-			err = tmp105.Read(this._io, this, this._root)
-			this.names = append(this.names, tmp105)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_names)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumNames)); err != nil {
+				return v, at.FailInstance(err, &this._f_names)
+			}
+		} else {
+			if this.names, err = stream.List(&at, this.names, int64(this.NumNames)); err != nil {
+				return v, at.FailInstance(err, &this._f_names)
+			}
+			var batchtmp105 []Pac201_StringPointer
+			for i := 0; i < int(this.NumNames); i++ {
+				_ = i
+				tmp105 := stream.Next(&batchtmp105, int(this.NumNames)-i)
+				at.Enter(2, len(this.names))
+				err = tmp105.Read(this._io, this, this._root)
+				this.names = append(this.names, tmp105)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_names)
+				}
 			}
 		}
 	case 1:
 		at.Touch(2)
-		if this.names, err = stream.List(&at, this.names, int64(this.NumNames)); err != nil {
-			return v, at.FailInstance(err, &this._f_names)
-		}
-		var batchtmp106 []Pac201_StringPointer
-		for i := 0; i < int(this.NumNames); i++ {
-			_ = i
-			tmp106 := stream.Next(&batchtmp106, int(this.NumNames)-i)
-			at.Enter(2, len(this.names))
-			err = tmp106.Read(this._io, this, this._root)
-			this.names = append(this.names, tmp106)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_names)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumNames)); err != nil {
+				return v, at.FailInstance(err, &this._f_names)
+			}
+		} else {
+			if this.names, err = stream.List(&at, this.names, int64(this.NumNames)); err != nil {
+				return v, at.FailInstance(err, &this._f_names)
+			}
+			var batchtmp106 []Pac201_StringPointer
+			for i := 0; i < int(this.NumNames); i++ {
+				_ = i
+				tmp106 := stream.Next(&batchtmp106, int(this.NumNames)-i)
+				at.Enter(2, len(this.names))
+				err = tmp106.Read(this._io, this, this._root)
+				this.names = append(this.names, tmp106)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_names)
+				}
 			}
 		}
 	default:
@@ -2101,21 +2151,35 @@ func (this *Pac201_StringTable) Read(io *kaitai.Stream, parent *Pac201_Block, ro
 	at.Begin(this._io, &schemaPac201_StringTable, &this._marks, 0)
 
 	at.Touch(0)
-	for i := 0; ; i++ {
-		tmp111, err := this._io.EOF()
-		if err != nil {
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
-		if tmp111 {
-			break
-		}
-		at.Enter(0, len(this.Strings))
-		tmp112, err := at.Strz()
-		if err != nil {
+	} else {
+		this.Strings = nil
+		if err := at.CountAhead(this); err != nil {
 			return at.Fail(err)
 		}
-		this.Strings = append(this.Strings, string(tmp112))
-		at.Leave()
+		this.Strings = nil
+		for i := 0; ; i++ {
+			tmp111, err := at.EOF()
+			if err != nil {
+				return at.Fail(err)
+			}
+			if tmp111 {
+				break
+			}
+			if err := at.Count(i + 1); err != nil {
+				return at.Fail(err)
+			}
+			at.Enter(0, len(this.Strings))
+			tmp112, err := at.Strz()
+			if err != nil {
+				return at.Fail(err)
+			}
+			this.Strings = append(this.Strings, string(tmp112))
+			at.Leave()
+		}
 	}
 	return at.Fail(err)
 }
@@ -2237,36 +2301,48 @@ func (this *Pac201_TypeDictionary) Nodes() (v []*Pac201_TypeNode, err error) {
 	switch this._is_le {
 	case 0:
 		at.Touch(2)
-		if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
-			return v, at.FailInstance(err, &this._f_nodes)
-		}
-		var batchtmp117 []Pac201_TypeNode
-		for i := 0; i < int(this.NumNodes); i++ {
-			_ = i
-			tmp117 := stream.Next(&batchtmp117, int(this.NumNodes)-i)
-			at.Enter(2, len(this.nodes))
-			err = tmp117.Read(this._io, this, this._root)
-			this.nodes = append(this.nodes, tmp117)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_nodes)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+		} else {
+			if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+			var batchtmp117 []Pac201_TypeNode
+			for i := 0; i < int(this.NumNodes); i++ {
+				_ = i
+				tmp117 := stream.Next(&batchtmp117, int(this.NumNodes)-i)
+				at.Enter(2, len(this.nodes))
+				err = tmp117.Read(this._io, this, this._root)
+				this.nodes = append(this.nodes, tmp117)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_nodes)
+				}
 			}
 		}
 	case 1:
 		at.Touch(2)
-		if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
-			return v, at.FailInstance(err, &this._f_nodes)
-		}
-		var batchtmp118 []Pac201_TypeNode
-		for i := 0; i < int(this.NumNodes); i++ {
-			_ = i
-			tmp118 := stream.Next(&batchtmp118, int(this.NumNodes)-i)
-			at.Enter(2, len(this.nodes))
-			err = tmp118.Read(this._io, this, this._root)
-			this.nodes = append(this.nodes, tmp118)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_nodes)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+		} else {
+			if this.nodes, err = stream.List(&at, this.nodes, int64(this.NumNodes)); err != nil {
+				return v, at.FailInstance(err, &this._f_nodes)
+			}
+			var batchtmp118 []Pac201_TypeNode
+			for i := 0; i < int(this.NumNodes); i++ {
+				_ = i
+				tmp118 := stream.Next(&batchtmp118, int(this.NumNodes)-i)
+				at.Enter(2, len(this.nodes))
+				err = tmp118.Read(this._io, this, this._root)
+				this.nodes = append(this.nodes, tmp118)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_nodes)
+				}
 			}
 		}
 	default:
@@ -2463,4 +2539,170 @@ func (this *Pac201_TypeNode) Key() (v string, err error) {
 		return "", at.FailInstance(err, &this._f_key)
 	}
 	return this.key, nil
+}
+
+func (this *Pac201_TypeDictionary) _item_nodes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	if this._is_le == 1 {
+		i := item.Index + 0
+		_ = i
+		tmp118 := stream.Place[Pac201_TypeNode](item)
+		*tmp118 = *NewPac201_TypeNode()
+		err = tmp118.Read(itemIo, this, this._root)
+		item.Value = tmp118
+		if item.Keep {
+			this.nodes = append(this.nodes, tmp118)
+		}
+		if err != nil {
+			return err
+		}
+	} else {
+		i := item.Index + 0
+		_ = i
+		tmp117 := stream.Place[Pac201_TypeNode](item)
+		*tmp117 = *NewPac201_TypeNode()
+		err = tmp117.Read(itemIo, this, this._root)
+		item.Value = tmp117
+		if item.Keep {
+			this.nodes = append(this.nodes, tmp117)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (this *Pac201_FileDictionary) _item_nodes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	if this._is_le == 1 {
+		i := item.Index + 0
+		_ = i
+		tmp52 := stream.Place[Pac201_FileNode](item)
+		*tmp52 = *NewPac201_FileNode()
+		err = tmp52.Read(itemIo, this, this._root)
+		item.Value = tmp52
+		if item.Keep {
+			this.nodes = append(this.nodes, tmp52)
+		}
+		if err != nil {
+			return err
+		}
+	} else {
+		i := item.Index + 0
+		_ = i
+		tmp51 := stream.Place[Pac201_FileNode](item)
+		*tmp51 = *NewPac201_FileNode()
+		err = tmp51.Read(itemIo, this, this._root)
+		item.Value = tmp51
+		if item.Keep {
+			this.nodes = append(this.nodes, tmp51)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (this *Pac201_SplitList) _item_names(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	if this._is_le == 1 {
+		i := item.Index + 0
+		_ = i
+		tmp106 := stream.Place[Pac201_StringPointer](item)
+		*tmp106 = *NewPac201_StringPointer()
+		err = tmp106.Read(itemIo, this, this._root)
+		item.Value = tmp106
+		if item.Keep {
+			this.names = append(this.names, tmp106)
+		}
+		if err != nil {
+			return err
+		}
+	} else {
+		i := item.Index + 0
+		_ = i
+		tmp105 := stream.Place[Pac201_StringPointer](item)
+		*tmp105 = *NewPac201_StringPointer()
+		err = tmp105.Read(itemIo, this, this._root)
+		item.Value = tmp105
+		if item.Keep {
+			this.names = append(this.names, tmp105)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (this *Pac201_ProxyTable) _item_proxies(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	if this._is_le == 1 {
+		i := item.Index + 0
+		_ = i
+		tmp100 := stream.Place[Pac201_Proxy](item)
+		*tmp100 = *NewPac201_Proxy()
+		err = tmp100.Read(itemIo, this, this._root)
+		item.Value = tmp100
+		if item.Keep {
+			this.proxies = append(this.proxies, tmp100)
+		}
+		if err != nil {
+			return err
+		}
+	} else {
+		i := item.Index + 0
+		_ = i
+		tmp99 := stream.Place[Pac201_Proxy](item)
+		*tmp99 = *NewPac201_Proxy()
+		err = tmp99.Read(itemIo, this, this._root)
+		item.Value = tmp99
+		if item.Keep {
+			this.proxies = append(this.proxies, tmp99)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (this *Pac201_StringTable) _item_Strings(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp112, err := at.Strz()
+	if err != nil {
+		return err
+	}
+	item.Value = string(tmp112)
+	if item.Keep {
+		this.Strings = append(this.Strings, string(tmp112))
+	}
+	return nil
+}
+
+func (this *Pac201_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp84 := stream.Place[Pac201_OffsetStep](item)
+	*tmp84 = *NewPac201_OffsetStep()
+	err = tmp84.Read(itemIo, this, this._root)
+	item.Value = tmp84
+	if item.Keep {
+		this.Steps = append(this.Steps, tmp84)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

@@ -29,6 +29,7 @@ var (
 func init() {
 	schemaPac201 = schema.Type{
 		ID:    "pac_201",
+		Doc:   "An uncompressed archive, or one of its split files, in either byte order.\n\nThe type dictionary maps an extension and a resource type to a file\ndictionary, which maps a stem to an entry. A member is named stem, dot,\nextension. A root has only a proxy for each member that is in a split.\n\nA member that has pointers in `offset_table` is merged: it was a BINA file,\nwhose header was cut off and whose strings went into the archive's.\n\nEvery `ofs_` field counts from the start of the file. No real file has\nconfirmed the big-endian form.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*Pac201)._marks },
 		Fields: []schema.Field{
@@ -48,6 +49,7 @@ func init() {
 			{
 				ID:          "block",
 				Conditional: true,
+				Reaches:     true,
 				Value:       func(v any) any { return v.(*Pac201).Block },
 			},
 		},
@@ -80,6 +82,7 @@ func init() {
 	schema.Register[Pac201_Header](&schemaPac201_Header)
 	schemaPac201_Block = schema.Type{
 		ID:    "pac_201.block",
+		Doc:   "Five sections follow these sizes, the dictionaries first.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_Block(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*Pac201_Block)._marks },
 		Fields: []schema.Field{
@@ -93,6 +96,7 @@ func init() {
 			},
 			{
 				ID:    "len_entries",
+				Doc:   "Includes the contents, each of which follows its entry.",
 				Value: func(v any) any { return v.(*Pac201_Block).LenEntries },
 			},
 			{
@@ -114,55 +118,92 @@ func init() {
 			},
 			{
 				ID:    "unknown",
+				Doc:   "1, then zeros.",
 				Value: func(v any) any { return v.(*Pac201_Block).Unknown },
 			},
 			{
 				ID:       "ofs_entries",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*Pac201_Block).OfsEntries(); return err },
-				Value:    func(v any) any { return v.(*Pac201_Block).ofsEntries },
+				Load: func(v any) error {
+					v.(*Pac201_Block)._f_ofsEntries = false
+					_, err := v.(*Pac201_Block).OfsEntries()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_Block).ofsEntries },
 			},
 			{
 				ID:       "ofs_proxy_table",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*Pac201_Block).OfsProxyTable(); return err },
-				Value:    func(v any) any { return v.(*Pac201_Block).ofsProxyTable },
+				Load: func(v any) error {
+					v.(*Pac201_Block)._f_ofsProxyTable = false
+					_, err := v.(*Pac201_Block).OfsProxyTable()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_Block).ofsProxyTable },
 			},
 			{
 				ID:       "ofs_strings",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*Pac201_Block).OfsStrings(); return err },
-				Value:    func(v any) any { return v.(*Pac201_Block).ofsStrings },
+				Load: func(v any) error {
+					v.(*Pac201_Block)._f_ofsStrings = false
+					_, err := v.(*Pac201_Block).OfsStrings()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_Block).ofsStrings },
 			},
 			{
 				ID:       "ofs_offset_table",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*Pac201_Block).OfsOffsetTable(); return err },
-				Value:    func(v any) any { return v.(*Pac201_Block).ofsOffsetTable },
+				Load: func(v any) error {
+					v.(*Pac201_Block)._f_ofsOffsetTable = false
+					_, err := v.(*Pac201_Block).OfsOffsetTable()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_Block).ofsOffsetTable },
 			},
 			{
-				ID:    "type_dictionary",
-				Load:  func(v any) error { _, err := v.(*Pac201_Block).TypeDictionary(); return err },
+				ID:      "type_dictionary",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*Pac201_Block)._f_typeDictionary = false
+					_, err := v.(*Pac201_Block).TypeDictionary()
+					return err
+				},
 				Value: func(v any) any { return v.(*Pac201_Block).typeDictionary },
 			},
 			{
 				ID:          "proxy_table",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*Pac201_Block).ProxyTable(); return err },
-				Value:       func(v any) any { return v.(*Pac201_Block).proxyTable },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*Pac201_Block)._f_proxyTable = false
+					_, err := v.(*Pac201_Block).ProxyTable()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_Block).proxyTable },
 			},
 			{
-				ID:    "strings",
-				Load:  func(v any) error { _, err := v.(*Pac201_Block).Strings(); return err },
+				ID:      "strings",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*Pac201_Block)._f_strings = false
+					_, err := v.(*Pac201_Block).Strings()
+					return err
+				},
 				Value: func(v any) any { return v.(*Pac201_Block).strings },
 			},
 			{
-				ID:    "offset_table",
-				Load:  func(v any) error { _, err := v.(*Pac201_Block).OffsetTable(); return err },
+				ID:      "offset_table",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*Pac201_Block)._f_offsetTable = false
+					_, err := v.(*Pac201_Block).OffsetTable()
+					return err
+				},
 				Value: func(v any) any { return v.(*Pac201_Block).offsetTable },
 			},
 		},
@@ -185,10 +226,20 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_TypeDictionary).OfsNodes },
 			},
 			{
-				ID:       "nodes",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*Pac201_TypeDictionary).Nodes(); return err },
-				Value:    func(v any) any { return v.(*Pac201_TypeDictionary).nodes },
+				ID:      "nodes",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*Pac201_TypeDictionary)._item_nodes(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*Pac201_TypeDictionary)._f_nodes = false
+					_, err := v.(*Pac201_TypeDictionary).Nodes()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_TypeDictionary).nodes },
 			},
 		},
 	}
@@ -210,13 +261,24 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_TypeNode).OfsFiles },
 			},
 			{
-				ID:    "key",
-				Load:  func(v any) error { _, err := v.(*Pac201_TypeNode).Key(); return err },
+				ID:      "key",
+				Doc:     "An extension, a colon and a resource type, as in `dds:ResTexture`.",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*Pac201_TypeNode)._f_key = false
+					_, err := v.(*Pac201_TypeNode).Key()
+					return err
+				},
 				Value: func(v any) any { return v.(*Pac201_TypeNode).key },
 			},
 			{
-				ID:    "files",
-				Load:  func(v any) error { _, err := v.(*Pac201_TypeNode).Files(); return err },
+				ID:      "files",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*Pac201_TypeNode)._f_files = false
+					_, err := v.(*Pac201_TypeNode).Files()
+					return err
+				},
 				Value: func(v any) any { return v.(*Pac201_TypeNode).files },
 			},
 		},
@@ -238,10 +300,20 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_FileDictionary).OfsNodes },
 			},
 			{
-				ID:       "nodes",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*Pac201_FileDictionary).Nodes(); return err },
-				Value:    func(v any) any { return v.(*Pac201_FileDictionary).nodes },
+				ID:      "nodes",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 8,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*Pac201_FileDictionary)._item_nodes(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*Pac201_FileDictionary)._f_nodes = false
+					_, err := v.(*Pac201_FileDictionary).Nodes()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_FileDictionary).nodes },
 			},
 		},
 	}
@@ -263,34 +335,58 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_FileNode).OfsEntry },
 			},
 			{
-				ID:    "stem",
-				Load:  func(v any) error { _, err := v.(*Pac201_FileNode).Stem(); return err },
+				ID:      "stem",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*Pac201_FileNode)._f_stem = false
+					_, err := v.(*Pac201_FileNode).Stem()
+					return err
+				},
 				Value: func(v any) any { return v.(*Pac201_FileNode).stem },
 			},
 			{
-				ID:    "entry",
-				Load:  func(v any) error { _, err := v.(*Pac201_FileNode).Entry(); return err },
+				ID:      "entry",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*Pac201_FileNode)._f_entry = false
+					_, err := v.(*Pac201_FileNode).Entry()
+					return err
+				},
 				Value: func(v any) any { return v.(*Pac201_FileNode).entry },
 			},
 			{
 				ID:       "ofs_content",
 				Computed: true,
 				Format:   "hex",
-				Load:     func(v any) error { _, err := v.(*Pac201_FileNode).OfsContent(); return err },
-				Value:    func(v any) any { return v.(*Pac201_FileNode).ofsContent },
+				Load: func(v any) error {
+					v.(*Pac201_FileNode)._f_ofsContent = false
+					_, err := v.(*Pac201_FileNode).OfsContent()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_FileNode).ofsContent },
 			},
 			{
 				ID:          "content",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*Pac201_FileNode).Content(); return err },
-				Value:       func(v any) any { return v.(*Pac201_FileNode).content },
+				Load: func(v any) error {
+					v.(*Pac201_FileNode)._f_content = false
+					_, err := v.(*Pac201_FileNode).Content()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_FileNode).content },
 			},
 			{
 				ID:          "split_list",
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*Pac201_FileNode).SplitList(); return err },
-				Value:       func(v any) any { return v.(*Pac201_FileNode).splitList },
+				Reaches:     true,
+				Load: func(v any) error {
+					v.(*Pac201_FileNode)._f_splitList = false
+					_, err := v.(*Pac201_FileNode).SplitList()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_FileNode).splitList },
 			},
 		},
 	}
@@ -303,6 +399,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "len_content",
+				Doc:   "A proxy has the size of the split's entry, and no content.",
 				Value: func(v any) any { return v.(*Pac201_Entry).LenContent },
 			},
 			{
@@ -321,14 +418,19 @@ func init() {
 			{
 				ID:       "is_proxy",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*Pac201_Entry).IsProxy(); return err },
-				Value:    func(v any) any { return v.(*Pac201_Entry).isProxy },
+				Load: func(v any) error {
+					v.(*Pac201_Entry)._f_isProxy = false
+					_, err := v.(*Pac201_Entry).IsProxy()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_Entry).isProxy },
 			},
 		},
 	}
 	schema.Register[Pac201_Entry](&schemaPac201_Entry)
 	schemaPac201_SplitList = schema.Type{
 		ID:    "pac_201.split_list",
+		Doc:   "The files that lie beside the root. It is not a member.",
 		Label: "{num_names:dec} split(s)",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_SplitList(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*Pac201_SplitList)._marks },
@@ -343,16 +445,27 @@ func init() {
 				Value: func(v any) any { return v.(*Pac201_SplitList).NumNames },
 			},
 			{
-				ID:       "names",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*Pac201_SplitList).Names(); return err },
-				Value:    func(v any) any { return v.(*Pac201_SplitList).names },
+				ID:      "names",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 4,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*Pac201_SplitList)._item_names(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*Pac201_SplitList)._f_names = false
+					_, err := v.(*Pac201_SplitList).Names()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_SplitList).names },
 			},
 		},
 	}
 	schema.Register[Pac201_SplitList](&schemaPac201_SplitList)
 	schemaPac201_StringPointer = schema.Type{
 		ID:    "pac_201.string_pointer",
+		Doc:   "A merged member has these too, and pointers into itself.",
 		Label: "{text}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_StringPointer(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*Pac201_StringPointer)._marks },
@@ -363,8 +476,13 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_StringPointer).OfsText },
 			},
 			{
-				ID:    "text",
-				Load:  func(v any) error { _, err := v.(*Pac201_StringPointer).Text(); return err },
+				ID:      "text",
+				Reaches: true,
+				Load: func(v any) error {
+					v.(*Pac201_StringPointer)._f_text = false
+					_, err := v.(*Pac201_StringPointer).Text()
+					return err
+				},
 				Value: func(v any) any { return v.(*Pac201_StringPointer).text },
 			},
 		},
@@ -372,6 +490,7 @@ func init() {
 	schema.Register[Pac201_StringPointer](&schemaPac201_StringPointer)
 	schemaPac201_ProxyTable = schema.Type{
 		ID:    "pac_201.proxy_table",
+		Doc:   "Repeats the proxies, in the order of the dictionaries.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_ProxyTable(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*Pac201_ProxyTable)._marks },
 		Fields: []schema.Field{
@@ -386,10 +505,20 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_ProxyTable).OfsProxies },
 			},
 			{
-				ID:       "proxies",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*Pac201_ProxyTable).Proxies(); return err },
-				Value:    func(v any) any { return v.(*Pac201_ProxyTable).proxies },
+				ID:      "proxies",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 12,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*Pac201_ProxyTable)._item_proxies(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*Pac201_ProxyTable)._f_proxies = false
+					_, err := v.(*Pac201_ProxyTable).Proxies()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_ProxyTable).proxies },
 			},
 		},
 	}
@@ -412,17 +541,20 @@ func init() {
 			},
 			{
 				ID:    "node_index",
+				Doc:   "Its place in its file dictionary.",
 				Value: func(v any) any { return v.(*Pac201_Proxy).NodeIndex },
 			},
 			{
-				ID:    "key",
-				Load:  func(v any) error { _, err := v.(*Pac201_Proxy).Key(); return err },
-				Value: func(v any) any { return v.(*Pac201_Proxy).key },
+				ID:      "key",
+				Reaches: true,
+				Load:    func(v any) error { v.(*Pac201_Proxy)._f_key = false; _, err := v.(*Pac201_Proxy).Key(); return err },
+				Value:   func(v any) any { return v.(*Pac201_Proxy).key },
 			},
 			{
-				ID:    "stem",
-				Load:  func(v any) error { _, err := v.(*Pac201_Proxy).Stem(); return err },
-				Value: func(v any) any { return v.(*Pac201_Proxy).stem },
+				ID:      "stem",
+				Reaches: true,
+				Load:    func(v any) error { v.(*Pac201_Proxy)._f_stem = false; _, err := v.(*Pac201_Proxy).Stem(); return err },
+				Value:   func(v any) any { return v.(*Pac201_Proxy).stem },
 			},
 		},
 	}
@@ -433,28 +565,43 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*Pac201_StringTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "strings",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*Pac201_StringTable).Strings },
+				ID:  "strings",
+				Doc: "The empty ones at the end are padding.",
+				List: &schema.List{
+					ItemSize: -1,
+					ToEnd:    true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*Pac201_StringTable)._item_Strings(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*Pac201_StringTable).Strings },
 			},
 		},
 	}
 	schema.Register[Pac201_StringTable](&schemaPac201_StringTable)
 	schemaPac201_OffsetTable = schema.Type{
 		ID:    "pac_201.offset_table",
+		Doc:   "Lists every pointer in the file, for the game to relocate.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_OffsetTable(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*Pac201_OffsetTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:       "steps",
-				Repeated: true,
-				Value:    func(v any) any { return v.(*Pac201_OffsetTable).Steps },
+				ID: "steps",
+				List: &schema.List{
+					ItemSize: -1,
+					ToEnd:    true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*Pac201_OffsetTable)._item_Steps(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*Pac201_OffsetTable).Steps },
 			},
 		},
 	}
 	schema.Register[Pac201_OffsetTable](&schemaPac201_OffsetTable)
 	schemaPac201_OffsetStep = schema.Type{
 		ID:    "pac_201.offset_step",
+		Doc:   "A number that is big-endian in every file, and whose top two bits give its\nlength: 1, 2 or 4 bytes. If they are zero, the table has ended.",
 		Label: "+{distance:dec}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_OffsetStep(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*Pac201_OffsetStep)._marks },
@@ -477,14 +624,23 @@ func init() {
 			{
 				ID:       "is_end",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*Pac201_OffsetStep).IsEnd(); return err },
-				Value:    func(v any) any { return v.(*Pac201_OffsetStep).isEnd },
+				Load: func(v any) error {
+					v.(*Pac201_OffsetStep)._f_isEnd = false
+					_, err := v.(*Pac201_OffsetStep).IsEnd()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_OffsetStep).isEnd },
 			},
 			{
 				ID:       "distance",
+				Doc:      "Bytes from the previous pointer, or from the start of the file.",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*Pac201_OffsetStep).Distance(); return err },
-				Value:    func(v any) any { return v.(*Pac201_OffsetStep).distance },
+				Load: func(v any) error {
+					v.(*Pac201_OffsetStep)._f_distance = false
+					_, err := v.(*Pac201_OffsetStep).Distance()
+					return err
+				},
+				Value: func(v any) any { return v.(*Pac201_OffsetStep).distance },
 			},
 		},
 	}

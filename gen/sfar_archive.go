@@ -157,19 +157,25 @@ func (this *SfarArchive) Entries() (v []*SfarArchive_Entry, err error) {
 		return nil, at.FailInstance(err, &this._f_entries)
 	}
 	at.Touch(8)
-	if this.entries, err = stream.List(&at, this.entries, int64(this.NumEntries)); err != nil {
-		return v, at.FailInstance(err, &this._f_entries)
-	}
-	var batchtmp10 []SfarArchive_Entry
-	for i := 0; i < int(this.NumEntries); i++ {
-		_ = i
-		tmp10 := stream.Next(&batchtmp10, int(this.NumEntries)-i)
-		at.Enter(8, len(this.entries))
-		err = tmp10.Read(this._io, this, this._root)
-		this.entries = append(this.entries, tmp10)
-		at.Leave()
-		if err != nil {
-			return nil, at.FailInstance(err, &this._f_entries)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumEntries)); err != nil {
+			return v, at.FailInstance(err, &this._f_entries)
+		}
+	} else {
+		if this.entries, err = stream.List(&at, this.entries, int64(this.NumEntries)); err != nil {
+			return v, at.FailInstance(err, &this._f_entries)
+		}
+		var batchtmp10 []SfarArchive_Entry
+		for i := 0; i < int(this.NumEntries); i++ {
+			_ = i
+			tmp10 := stream.Next(&batchtmp10, int(this.NumEntries)-i)
+			at.Enter(8, len(this.entries))
+			err = tmp10.Read(this._io, this, this._root)
+			this.entries = append(this.entries, tmp10)
+			at.Leave()
+			if err != nil {
+				return nil, at.FailInstance(err, &this._f_entries)
+			}
 		}
 	}
 	_, err = at.Jump(_pos)
@@ -359,18 +365,24 @@ func (this *SfarArchive_Entry) BlockSizes() (v []uint16, err error) {
 			return nil, at.FailInstance(err, &this._f_blockSizes)
 		}
 		at.Touch(8)
-		if this.blockSizes, err = stream.List(&at, this.blockSizes, int64(tmp20)); err != nil {
-			return v, at.FailInstance(err, &this._f_blockSizes)
-		}
-		for i := 0; i < int(tmp20); i++ {
-			_ = i
-			at.Enter(8, len(this.blockSizes))
-			tmp21, err := at.U2le()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_blockSizes)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(tmp20)); err != nil {
+				return v, at.FailInstance(err, &this._f_blockSizes)
 			}
-			this.blockSizes = append(this.blockSizes, tmp21)
-			at.Leave()
+		} else {
+			if this.blockSizes, err = stream.List(&at, this.blockSizes, int64(tmp20)); err != nil {
+				return v, at.FailInstance(err, &this._f_blockSizes)
+			}
+			for i := 0; i < int(tmp20); i++ {
+				_ = i
+				at.Enter(8, len(this.blockSizes))
+				tmp21, err := at.U2le()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_blockSizes)
+				}
+				this.blockSizes = append(this.blockSizes, tmp21)
+				at.Leave()
+			}
 		}
 		_, err = at.Jump(_pos)
 		if err != nil {
@@ -411,24 +423,30 @@ func (this *SfarArchive_Entry) Blocks() (v []*SfarArchive_Block, err error) {
 			return nil, at.FailInstance(err, &this._f_blocks)
 		}
 		at.Touch(9)
-		if this.blocks, err = stream.List(&at, this.blocks, int64(len(tmp24))); err != nil {
-			return v, at.FailInstance(err, &this._f_blocks)
-		}
-		var batchtmp26 []SfarArchive_Block
-		for i := 0; i < int(len(tmp24)); i++ {
-			_ = i
-			tmp25, err := this.BlockSizes()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_blocks)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(len(tmp24))); err != nil {
+				return v, at.FailInstance(err, &this._f_blocks)
 			}
-			tmp26 := stream.Next(&batchtmp26, int(len(tmp24))-i)
-			*tmp26 = *NewSfarArchive_Block(tmp25[i])
-			at.Enter(9, len(this.blocks))
-			err = tmp26.Read(this._io, this, this._root)
-			this.blocks = append(this.blocks, tmp26)
-			at.Leave()
-			if err != nil {
-				return nil, at.FailInstance(err, &this._f_blocks)
+		} else {
+			if this.blocks, err = stream.List(&at, this.blocks, int64(len(tmp24))); err != nil {
+				return v, at.FailInstance(err, &this._f_blocks)
+			}
+			var batchtmp26 []SfarArchive_Block
+			for i := 0; i < int(len(tmp24)); i++ {
+				_ = i
+				tmp25, err := this.BlockSizes()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_blocks)
+				}
+				tmp26 := stream.Next(&batchtmp26, int(len(tmp24))-i)
+				*tmp26 = *NewSfarArchive_Block(tmp25[i])
+				at.Enter(9, len(this.blocks))
+				err = tmp26.Read(this._io, this, this._root)
+				this.blocks = append(this.blocks, tmp26)
+				at.Leave()
+				if err != nil {
+					return nil, at.FailInstance(err, &this._f_blocks)
+				}
 			}
 		}
 		_, err = at.Jump(_pos)
@@ -595,4 +613,60 @@ func (this *SfarArchive_Uint40) Value() (v int64, err error) {
 	this._f_value = true
 	this.value = int64(int64((int64(this.High)*65536)*65536 + int64(this.Low)))
 	return this.value, nil
+}
+
+func (this *SfarArchive) _item_entries(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp10 := stream.Place[SfarArchive_Entry](item)
+	*tmp10 = *NewSfarArchive_Entry()
+	err = tmp10.Read(itemIo, this, this._root)
+	item.Value = tmp10
+	if item.Keep {
+		this.entries = append(this.entries, tmp10)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *SfarArchive_Entry) _item_blockSizes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp21, err := at.U2le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp21
+	if item.Keep {
+		this.blockSizes = append(this.blockSizes, tmp21)
+	}
+	return nil
+}
+
+func (this *SfarArchive_Entry) _item_blocks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp25, err := this.BlockSizes()
+	if err != nil {
+		return err
+	}
+	tmp26 := stream.Place[SfarArchive_Block](item)
+	*tmp26 = *NewSfarArchive_Block(tmp25[i])
+	err = tmp26.Read(itemIo, this, this._root)
+	item.Value = tmp26
+	if item.Keep {
+		this.blocks = append(this.blocks, tmp26)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }

@@ -18,6 +18,7 @@ var (
 func init() {
 	schemaSfarArchive = schema.Type{
 		ID:    "sfar_archive",
+		Doc:   "The files of one DLC, each cut into blocks that are compressed one by one.\nAn entry has only a hash of its file's path. The paths are in one of the\nfiles, the name list, which `sfar_names` describes once it is decompressed.\n\nThe game writes the header, the entries, the block sizes and the data in that\norder. Modding tools append to the file, and leave what they replace in it.\n\nConsole archives start with `SFAR`, are big-endian, and are not described.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewSfarArchive(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*SfarArchive)._marks },
 		Fields: []schema.Field{
@@ -32,6 +33,7 @@ func init() {
 			},
 			{
 				ID:     "ofs_data",
+				Doc:    "Tools do not keep it up to date.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*SfarArchive).OfsData },
 			},
@@ -42,27 +44,40 @@ func init() {
 			},
 			{
 				ID:      "num_entries",
+				Doc:     "Includes the name list.",
 				Expects: "no more entries than the file has room for; it may be cut short",
 				Value:   func(v any) any { return v.(*SfarArchive).NumEntries },
 			},
 			{
 				ID:     "ofs_block_sizes",
+				Doc:    "The length of this table is stored nowhere.",
 				Format: "hex",
 				Value:  func(v any) any { return v.(*SfarArchive).OfsBlockSizes },
 			},
 			{
 				ID:    "block_size",
+				Doc:   "What each block of a file but its last expands to.",
 				Value: func(v any) any { return v.(*SfarArchive).BlockSize },
 			},
 			{
 				ID:    "codec",
+				Doc:   "`lzma`, as a number.",
 				Value: func(v any) any { return v.(*SfarArchive).Codec },
 			},
 			{
-				ID:       "entries",
-				Repeated: true,
-				Load:     func(v any) error { _, err := v.(*SfarArchive).Entries(); return err },
-				Value:    func(v any) any { return v.(*SfarArchive).entries },
+				ID:      "entries",
+				Doc:     "The game sorts them by `name_hash`.",
+				Reaches: true,
+				List: &schema.List{
+					ItemSize: 30,
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*SfarArchive)._item_entries(s, item) },
+				},
+				Load: func(v any) error {
+					v.(*SfarArchive)._f_entries = false
+					_, err := v.(*SfarArchive).Entries()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive).entries },
 			},
 		},
 	}
@@ -75,10 +90,12 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "name_hash",
+				Doc:   "The MD5 of the path in lower case, with its leading slash.",
 				Value: func(v any) any { return v.(*SfarArchive_Entry).NameHash },
 			},
 			{
 				ID:    "first_block",
+				Doc:   "Its index in the table of block sizes, or -1 if the file is not in blocks.",
 				Value: func(v any) any { return v.(*SfarArchive_Entry).FirstBlock },
 			},
 			{
@@ -93,50 +110,93 @@ func init() {
 			{
 				ID:       "is_name_list",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*SfarArchive_Entry).IsNameList(); return err },
-				Value:    func(v any) any { return v.(*SfarArchive_Entry).isNameList },
+				Load: func(v any) error {
+					v.(*SfarArchive_Entry)._f_isNameList = false
+					_, err := v.(*SfarArchive_Entry).IsNameList()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Entry).isNameList },
 			},
 			{
 				ID:       "has_blocks",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*SfarArchive_Entry).HasBlocks(); return err },
-				Value:    func(v any) any { return v.(*SfarArchive_Entry).hasBlocks },
+				Load: func(v any) error {
+					v.(*SfarArchive_Entry)._f_hasBlocks = false
+					_, err := v.(*SfarArchive_Entry).HasBlocks()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Entry).hasBlocks },
 			},
 			{
 				ID:          "num_block_sizes",
 				Computed:    true,
 				Conditional: true,
-				Load:        func(v any) error { _, err := v.(*SfarArchive_Entry).NumBlockSizes(); return err },
-				Value:       func(v any) any { return v.(*SfarArchive_Entry).numBlockSizes },
+				Load: func(v any) error {
+					v.(*SfarArchive_Entry)._f_numBlockSizes = false
+					_, err := v.(*SfarArchive_Entry).NumBlockSizes()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Entry).numBlockSizes },
 			},
 			{
 				ID:          "ofs_block_sizes",
 				Computed:    true,
 				Conditional: true,
 				Format:      "hex",
-				Load:        func(v any) error { _, err := v.(*SfarArchive_Entry).OfsBlockSizes(); return err },
-				Value:       func(v any) any { return v.(*SfarArchive_Entry).ofsBlockSizes },
+				Load: func(v any) error {
+					v.(*SfarArchive_Entry)._f_ofsBlockSizes = false
+					_, err := v.(*SfarArchive_Entry).OfsBlockSizes()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Entry).ofsBlockSizes },
 			},
 			{
 				ID:          "block_sizes",
+				Doc:         "0 means 65536.",
 				Conditional: true,
-				Repeated:    true,
-				Load:        func(v any) error { _, err := v.(*SfarArchive_Entry).BlockSizes(); return err },
-				Value:       func(v any) any { return v.(*SfarArchive_Entry).blockSizes },
+				Reaches:     true,
+				List: &schema.List{
+					ItemSize: 2,
+					Used:     true,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*SfarArchive_Entry)._item_blockSizes(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*SfarArchive_Entry)._f_blockSizes = false
+					_, err := v.(*SfarArchive_Entry).BlockSizes()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Entry).blockSizes },
 			},
 			{
 				ID:          "blocks",
 				Conditional: true,
-				Repeated:    true,
-				Load:        func(v any) error { _, err := v.(*SfarArchive_Entry).Blocks(); return err },
-				Value:       func(v any) any { return v.(*SfarArchive_Entry).blocks },
+				Reaches:     true,
+				List: &schema.List{
+					ItemSize: -1,
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*SfarArchive_Entry)._item_blocks(s, item)
+					},
+				},
+				Load: func(v any) error {
+					v.(*SfarArchive_Entry)._f_blocks = false
+					_, err := v.(*SfarArchive_Entry).Blocks()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Entry).blocks },
 			},
 			{
 				ID:          "content",
 				Conditional: true,
+				Reaches:     true,
 				Payload:     true,
-				Load:        func(v any) error { _, err := v.(*SfarArchive_Entry).Content(); return err },
-				Value:       func(v any) any { return v.(*SfarArchive_Entry).content },
+				Load: func(v any) error {
+					v.(*SfarArchive_Entry)._f_content = false
+					_, err := v.(*SfarArchive_Entry).Content()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Entry).content },
 			},
 		},
 	}
@@ -158,14 +218,19 @@ func init() {
 			{
 				ID:       "value",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*SfarArchive_Uint40).Value(); return err },
-				Value:    func(v any) any { return v.(*SfarArchive_Uint40).value },
+				Load: func(v any) error {
+					v.(*SfarArchive_Uint40)._f_value = false
+					_, err := v.(*SfarArchive_Uint40).Value()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Uint40).value },
 			},
 		},
 	}
 	schema.Register[SfarArchive_Uint40](&schemaSfarArchive_Uint40)
 	schemaSfarArchive_Block = schema.Type{
 		ID:    "sfar_archive.block",
+		Doc:   "A block that takes as many bytes as it must give is stored. Any other is\nfive bytes of LZMA properties and a raw stream without an end marker.",
 		Label: "{len_data:dec} bytes",
 		Marks: func(v any) *schema.Marks { return v.(*SfarArchive_Block)._marks },
 		Fields: []schema.Field{
@@ -177,8 +242,12 @@ func init() {
 			{
 				ID:       "len_data",
 				Computed: true,
-				Load:     func(v any) error { _, err := v.(*SfarArchive_Block).LenData(); return err },
-				Value:    func(v any) any { return v.(*SfarArchive_Block).lenData },
+				Load: func(v any) error {
+					v.(*SfarArchive_Block)._f_lenData = false
+					_, err := v.(*SfarArchive_Block).LenData()
+					return err
+				},
+				Value: func(v any) any { return v.(*SfarArchive_Block).lenData },
 			},
 		},
 	}

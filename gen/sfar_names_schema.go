@@ -15,11 +15,13 @@ var (
 func init() {
 	schemaSfarNames = schema.Type{
 		ID:    "sfar_names",
+		Doc:   "The name list of an `sfar_archive`, decompressed. An entry finds its path by\nhash, so the order here is not that of the entries.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewSfarNames(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*SfarNames)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "text",
+				Doc:   "A path on each line, normally in ASCII and ended by CR LF.",
 				Value: func(v any) any { return v.(*SfarNames).Text },
 			},
 		},

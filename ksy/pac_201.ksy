@@ -5,7 +5,8 @@ meta:
   file-extension: pac
   license: CC0-1.0
   ks-version: '0.11'
-  encoding: UTF-8
+  encoding: ISO-8859-1 # names may be any bytes, which only this leaves unharmed
+  -kdump-encoding: UTF-8
 doc: |
   An uncompressed archive, or one of its split files, in either byte order.
 
