@@ -8,15 +8,44 @@ import (
 	"os/signal"
 	"runtime"
 	"syscall"
+	"time"
+
+	"example.com/kdump/internal/files/safe"
 )
 
 func main() {
 	// A closed pipe becomes an error of the write, so that work in hand is tidied up.
 	signal.Ignore(syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	ctx := untilInterrupted()
 	ballast := relaxCollector()
 	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
+}
+
+// untilInterrupted returns a context that ends at Ctrl-C, at a request to end, or
+// when the terminal is closed, which Go reports as SIGTERM on Windows. A second
+// signal ends the process without waiting for its work, but leaves no short file.
+func untilInterrupted() context.Context {
+	// Windows allows a process five seconds once its console is closed.
+	const patience, tidying = 3 * time.Second, time.Second
+
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		<-signals
+		cancel()
+		select {
+		case <-signals:
+		case <-time.After(patience):
+		}
+		time.AfterFunc(tidying, func() { os.Exit(exitInterrupted) }) // a disk may hang
+		safe.Abandon()
+		os.Exit(exitInterrupted)
+	}()
+	return ctx
 }

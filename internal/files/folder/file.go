@@ -6,6 +6,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"example.com/kdump/internal/base/mishap"
 )
 
 // A File is as Scan found it. It holds no descriptor between reads, so any number
@@ -27,7 +29,7 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 		return 0, err
 	}
 	defer handle.Close()
-	n, readErr := handle.ReadAt(p, offset)
+	n, readErr := mishap.Reader(handle).ReadAt(p, offset)
 	info, err := handle.Stat()
 	if err != nil {
 		return 0, err

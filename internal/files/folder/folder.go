@@ -17,6 +17,8 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/files/safe"
 )
 
 // ParentsFile is where HedgeArcPack keeps a PAC's list of parents.
@@ -49,6 +51,8 @@ type Options struct {
 	Members []*decompress.Member
 	// Exclude has the paths of files to pass over, under whatever name they are found.
 	Exclude []string
+	// Skip, if set, leaves out the files and subfolders whose slash-separated names it accepts.
+	Skip func(name string) bool
 }
 
 // Scan lists dir and its subfolders, each in the order of its names.
@@ -58,14 +62,14 @@ func Scan(ctx context.Context, dir string, o Options) (*Listing, error) {
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s: not a folder", dir)
 	}
-	s := &scanner{excluded: map[int64][]fs.FileInfo{}}
+	s := &scanner{excluded: map[int64][]fs.FileInfo{}, skip: o.Skip}
 	s.memberPaths = sync.OnceValue(func() map[string]bool { return foldedPaths(o.Members) })
 	for _, path := range o.Exclude {
 		if info, err := os.Stat(path); err == nil {
 			s.excluded[info.Size()] = append(s.excluded[info.Size()], info)
 		}
 	}
-	if err := s.walk(ctx, dir, ""); err != nil {
+	if err := s.walk(ctx, ospath.Folder(dir), ""); err != nil {
 		return nil, err
 	}
 	return &s.Listing, ctx.Err()
@@ -75,6 +79,7 @@ type scanner struct {
 	Listing
 	excluded    map[int64][]fs.FileInfo // by size, since os.SameFile may be slow
 	memberPaths func() map[string]bool
+	skip        func(string) bool
 }
 
 // walk returns only the error of dir itself.
@@ -87,14 +92,16 @@ func (s *scanner) walk(ctx context.Context, dir, prefix string) error {
 	if !os.IsPathSeparator(dir[len(dir)-1]) {
 		dir += string(filepath.Separator)
 	}
-	stats := statAll(dir, entries)
+	stats := statAll(ctx, dir, entries)
 	for i, entry := range entries {
 		if ctx.Err() != nil {
 			break
 		}
 		name, path := prefix+entry.Name(), dir+entry.Name()
 		switch {
-		case isLitter(entry.Name()) && !s.isMember(name):
+		case s.skip != nil && s.skip(name):
+			continue
+		case IsLitter(entry.Name()) && !s.isMember(name):
 			s.Litter = append(s.Litter, path)
 			continue
 		case entry.IsDir():
@@ -115,13 +122,13 @@ type stat struct {
 }
 
 // statAll uses every core, since no packing can start until all sizes are known.
-func statAll(dir string, entries []fs.DirEntry) []stat {
+func statAll(ctx context.Context, dir string, entries []fs.DirEntry) []stat {
 	stats := make([]stat, len(entries))
 	var group sync.WaitGroup
 	share := max(256, len(entries)/runtime.GOMAXPROCS(0)+1)
 	for first := 0; first < len(entries); first += share {
 		group.Go(func() {
-			for i := first; i < min(first+share, len(entries)); i++ {
+			for i := first; i < min(first+share, len(entries)) && ctx.Err() == nil; i++ {
 				stats[i].info, stats[i].err = os.Stat(dir + entries[i].Name())
 			}
 		})
@@ -139,7 +146,7 @@ func (s *scanner) add(name, path string, isLink bool, found stat) error {
 		return err
 	case info.IsDir():
 		return fmt.Errorf("%s: a link to a folder, which is not followed; copy the folder here", path)
-	case !info.Mode().IsRegular():
+	case !ospath.IsFile(info.Mode()):
 		return fmt.Errorf("%s: a pipe, socket or device, not a file; remove it", path)
 	case slices.ContainsFunc(s.excluded[info.Size()], func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
 		s.Excluded = append(s.Excluded, path)
@@ -153,7 +160,8 @@ func (s *scanner) add(name, path string, isLink bool, found stat) error {
 		s.Parents = file
 		return nil
 	}
-	if s.Files = append(s.Files, file); isLink {
+	s.Files = append(s.Files, file)
+	if isLink {
 		s.Links = append(s.Links, path)
 	}
 	return nil
@@ -172,11 +180,12 @@ func foldedPaths(members []*decompress.Member) map[string]bool {
 	return paths
 }
 
-func isLitter(name string) bool {
+// IsLitter reports whether a file name is one that file managers and other tools leave.
+func IsLitter(name string) bool {
 	switch strings.ToLower(name) {
 	case ".ds_store", "__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", ".directory",
 		".git", ".gitattributes", ".gitignore", ".gitkeep", ".hg", ".svn":
 		return true
 	}
-	return strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".kdump-") && strings.HasSuffix(name, ".tmp")
+	return strings.HasPrefix(name, "._") || safe.IsOwn(name)
 }

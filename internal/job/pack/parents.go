@@ -10,45 +10,41 @@ import (
 	"golang.org/x/text/transform"
 
 	"example.com/kdump/internal/files/folder"
+	"example.com/kdump/internal/write/output"
 )
 
 // maxParentsFile is far more than any list, and keeps a stray file out of memory.
 const maxParentsFile = 1 << 20
 
 // chooseParents takes the list from the options, or else from file, which may be
-// nil, or else leaves the original's.
-func (j *job) chooseParents(file *folder.File) error {
+// nil, or else leaves the original's. It returns where the list comes from.
+func (j *job) chooseParents(file *folder.File) (source string, err error) {
 	source, lines := "--parent", j.Parents
 	switch {
 	case file != nil && lines != nil:
 		j.warn("%s: not used, since --parent is given", file.Path)
 	case file != nil:
-		var err error
 		if lines, err = readLines(file); err != nil {
-			return err
+			return "", err
 		}
 		source = file.Path
 	}
-	var parents []string
+	parents := []string{}
 	for _, line := range lines {
 		if strings.ContainsFunc(line, func(r rune) bool { return r == unicode.ReplacementChar || r != '\t' && unicode.IsControl(r) }) {
-			return fmt.Errorf("%s: %+.60q is no path of an archive; the text must be UTF-8, or UTF-16 with a byte order mark", source, line)
+			return "", fmt.Errorf("%s: %+.60q is no path of an archive; the text must be UTF-8, or UTF-16 with a byte order mark", source, line)
 		}
 		if parent := storedParent(line); parent != "" {
 			parents = append(parents, parent)
 		}
 	}
-	if parents != nil && (j.style == nil || !j.style.HoldsParents()) {
-		return fmt.Errorf("%s: a %s %s has no list of parents, only PAC 403 and 405 do; leave it out",
-			source, strings.ToUpper(j.result.Format), j.result.Version)
+	if len(parents) > 0 && j.original != nil && j.original.IsPackage() {
+		return "", fmt.Errorf("%s: %w", source, &output.NoParentsError{Format: "package"})
 	}
-	if j.style != nil {
-		if lines != nil {
-			j.style.Parents = parents
-		}
-		j.result.Parents = j.style.Parents
+	if lines != nil {
+		j.draft.Parents = parents
 	}
-	return nil
+	return source, nil
 }
 
 // readLines returns at least one line.

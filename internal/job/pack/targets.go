@@ -1,94 +1,57 @@
 package pack
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/files/folder"
 )
 
-// checkTargets refuses to replace a file if that loses something of which
-// neither the folder nor the original keeps a copy.
-func (j *job) checkTargets() error {
-	if os.IsPathSeparator(j.Output[len(j.Output)-1]) {
-		return fmt.Errorf("%s: is a folder; -o takes the name of the archive to write", j.Output)
+// mayReplace refuses to replace a file if that loses something of which neither
+// the folder nor the original keeps a copy.
+func (j *job) mayReplace(path string, isOriginal bool) error {
+	loss := ""
+	switch {
+	case !isOriginal:
+		loss = j.lossInOther(path)
+	case j.result.Removed > 0:
+		loss = fmt.Sprintf("is the original, and would lose %s (--update keeps what the folder lacks)", someMembers(j.draft.Removed()))
+	case j.original.Problems().Err() != nil:
+		loss = "is the original, and is damaged, so not all that it holds is known"
 	}
-	var originals []fs.FileInfo
-	if j.original != nil {
-		for _, path := range j.originalFiles() {
-			if info, err := os.Stat(path); err == nil {
-				originals = append(originals, info)
-			}
-		}
-	}
-	inPlace := false
-	for i, path := range append([]string{j.Output}, j.result.SplitFiles...) {
-		info, err := os.Stat(path)
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			continue
-		case err != nil:
-			return cannotWrite(path, err)
-		case info.IsDir():
-			return fmt.Errorf("%s: is a folder; -o takes the name of the archive to write", path)
-		case !info.Mode().IsRegular():
-			return fmt.Errorf("%s: is a pipe or a device; an archive can only be written to a file", path)
-		case j.Force || info.Size() == 0:
-			continue
-		}
-		var loss string
-		switch which := slices.IndexFunc(originals, func(o fs.FileInfo) bool { return os.SameFile(o, info) }); {
-		case i == 0 && which == 0:
-			inPlace, loss = true, j.lossInPlace()
-		case which >= 0 && (i == 0 || !inPlace):
-			loss = "is a part of the original"
-		case i == 0:
-			loss = j.lossInOther()
-		case !folder.IsSplitFile(path):
-			loss = "exists, and is not a split file"
-		}
-		if loss != "" {
-			return fmt.Errorf("%s: %s; --force replaces it", path, loss)
-		}
+	if loss != "" {
+		return fmt.Errorf("%s: %s; --force replaces it", path, loss)
 	}
 	return nil
 }
 
-func (j *job) lossInPlace() string {
-	if len(j.removed) > 0 {
-		return fmt.Sprintf("is the original, and would lose %s (--update keeps what the folder lacks)", someMembers(j.removed))
-	}
-	if j.original.Problems().Err() != nil {
-		return "is the original, and is damaged, so not all that it holds is known"
-	}
-	return ""
-}
-
 // lossInOther lets an earlier build be replaced.
-func (j *job) lossInOther() string {
-	old, err := j.Reading.Open(j.Output)
+func (j *job) lossInOther(path string) string {
+	old, err := j.Reading.Open(path)
 	if err != nil {
 		return "exists, and is not an archive that can be read"
 	}
 	defer old.Close()
-	if old.Format != "pac" && old.Format != "pak" || old.IsSplitFile() {
+	if j.original != nil && j.original.IsPackage() {
+		if !old.IsPackage() {
+			return "exists, and is not a package"
+		}
+	} else if !old.HasMembers() || old.IsPackage() || old.HoldsArchives() || old.IsSplitFile() {
 		return "exists, and is not a PAC or PAK archive"
 	}
-	known := make(map[string]bool, len(j.entries))
-	for _, e := range j.entries {
-		known[e.stored] = true
+	type identity struct{ storedName, object string }
+	known := map[identity]bool{}
+	for _, added := range j.draft.Added {
+		known[identity{storedName: added.StoredName}] = true
 	}
-	for _, m := range j.removed {
-		known[m.StoredName] = true
+	if j.original != nil {
+		for _, m := range j.original.Members() {
+			known[identity{m.StoredName, m.Object}] = true
+		}
 	}
 	var lost []*decompress.Member
 	for _, m := range old.Members() {
-		if !known[m.StoredName] {
+		if !known[identity{m.StoredName, m.Object}] {
 			lost = append(lost, m)
 		}
 	}
@@ -104,13 +67,4 @@ func someMembers(members []*decompress.Member) string {
 		names[i] = m.Name
 	}
 	return plural.Some(names)
-}
-
-// reportStaleSplits leaves them be, since a renamed root may still use them.
-func (j *job) reportStaleSplits() {
-	for _, path := range folder.SplitFiles(j.Output) {
-		if !slices.Contains(j.result.SplitFiles, path) {
-			j.warn("%s: a stale split file, which %s does not use; do not ship it", path, j.Output)
-		}
-	}
 }

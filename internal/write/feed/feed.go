@@ -6,14 +6,17 @@ package feed
 import (
 	"context"
 	"io"
-	"sort"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// BatchSize is a whole number of every format's blocks, and fits a CPU's cache.
-const BatchSize = 256 << 10
+const (
+	// BlockSize is what both an LZ4 PAC and a PAK compress at a time.
+	BlockSize = 64 << 10
+	// BatchSize fits a CPU's cache.
+	BatchSize = 4 * BlockSize
+)
 
 // maxWorkers bounds the memory of batches and encoders.
 const maxWorkers = 16
@@ -22,34 +25,6 @@ const maxWorkers = 16
 type File interface {
 	io.ReaderAt
 	io.WriterAt
-}
-
-// A Part is a range of a stream, and where its bytes come from.
-type Part struct {
-	Offset, Size int64
-	Content      io.ReaderAt
-}
-
-// A Stream is its parts, in ascending order, with zeros between them.
-type Stream struct {
-	Parts []Part
-	Size  int64
-}
-
-// A Batch is a range of a stream.
-type Batch struct {
-	Offset int64
-	Plain  []byte
-	Pieces []Piece
-	// Packed starts empty, and is for the encoder's output.
-	Packed []byte
-}
-
-// A Piece is as much of one part as lies in a batch.
-type Piece struct {
-	Part  int
-	First bool // it starts its part
-	Bytes []byte
 }
 
 // An Encoder works on a batch, beside other calls of itself. What it returns is
@@ -70,6 +45,14 @@ func New(cores int, progress func(done int64)) *Pipeline {
 	return &Pipeline{batches: make([]Batch, min(2*min(max(cores, 1), maxWorkers), maxWorkers)), progress: progress}
 }
 
+// Advance counts bytes as done.
+func (p *Pipeline) Advance(n int64) {
+	p.done += n
+	if p.progress != nil {
+		p.progress(p.done)
+	}
+}
+
 // Run encodes and emits all of s, and stops at the first error.
 func (p *Pipeline) Run(ctx context.Context, s Stream, encode Encoder) error {
 	count := (s.Size + BatchSize - 1) / BatchSize
@@ -77,7 +60,8 @@ func (p *Pipeline) Run(ctx context.Context, s Stream, encode Encoder) error {
 	// Batch i waits on turns[i%workers]. No more than workers are ever in hand.
 	turns := make([]chan struct{}, workers)
 	for i := range turns {
-		if turns[i] = make(chan struct{}, 1); i == 0 {
+		turns[i] = make(chan struct{}, 1)
+		if i == 0 {
 			turns[i] <- struct{}{}
 		}
 	}
@@ -103,38 +87,11 @@ func (p *Pipeline) Run(ctx context.Context, s Stream, encode Encoder) error {
 				if err := emit(); err != nil {
 					return err
 				}
-				if p.done += int64(len(batch.Plain)); p.progress != nil {
-					p.progress(p.done)
-				}
+				p.Advance(int64(len(batch.Plain)))
 				turns[(i+1)%workers] <- struct{}{}
 			}
 			return ctx.Err()
 		})
 	}
 	return group.Wait()
-}
-
-func (b *Batch) read(s Stream, offset int64) error {
-	size := min(BatchSize, s.Size-offset)
-	if int64(cap(b.Plain)) < size {
-		b.Plain = make([]byte, size)
-	}
-	b.Offset, b.Plain, b.Pieces, b.Packed = offset, b.Plain[:size], b.Pieces[:0], b.Packed[:0]
-	filled := int64(0)
-	i := sort.Search(len(s.Parts), func(i int) bool { return s.Parts[i].Offset+s.Parts[i].Size > offset })
-	for ; i < len(s.Parts) && s.Parts[i].Offset < offset+size; i++ {
-		part := s.Parts[i]
-		if part.Size == 0 {
-			continue
-		}
-		start := part.Offset - offset
-		from, to := max(start, 0), min(start+part.Size, size)
-		clear(b.Plain[filled:from])
-		if n, err := part.Content.ReadAt(b.Plain[from:to], from-start); int64(n) < to-from {
-			return err
-		}
-		b.Pieces, filled = append(b.Pieces, Piece{i, start >= 0, b.Plain[from:to]}), to
-	}
-	clear(b.Plain[filled:])
-	return nil
 }

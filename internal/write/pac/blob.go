@@ -48,7 +48,8 @@ func store(b *feed.Batch, keep []span, _ bool) encoded {
 // clip returns as much of the spans as lies within bounds.
 func clip(spans []span, bounds span) (clipped []span) {
 	for _, s := range spans {
-		if s = (span{max(s.from, bounds.from), min(s.to, bounds.to)}); s.from < s.to {
+		s = span{max(s.from, bounds.from), min(s.to, bounds.to)}
+		if s.from < s.to {
 			clipped = append(clipped, s)
 		}
 	}
@@ -58,6 +59,10 @@ func clip(spans []span, bounds span) (clipped []span) {
 // write puts the image into file at offset, and notes its members' checksums.
 func (im *image) write(ctx context.Context, pipeline *feed.Pipeline, encode codec, file io.WriterAt, offset int64) error {
 	im.blob = blob{file: file, offset: offset}
+	if im.copyOf != nil {
+		defer pipeline.Advance(im.stream.Size)
+		return im.blob.copy(ctx, im.copyOf)
+	}
 	return pipeline.Run(ctx, im.stream, func(b *feed.Batch) func() error {
 		sums := make([]uint32, len(b.Pieces))
 		for i, piece := range b.Pieces {
@@ -70,14 +75,24 @@ func (im *image) write(ctx context.Context, pipeline *feed.Pipeline, encode code
 				switch m := im.owners[piece.Part]; {
 				case m == nil:
 				case piece.First: // content is aligned, so no batch ends within its magic
-					m.crc, m.isBINA = sums[i], bytes.HasPrefix(piece.Bytes, []byte("BINA"))
+					m.summed, m.crc, m.isBINA = int64(len(piece.Bytes)), sums[i], bytes.HasPrefix(piece.Bytes, []byte("BINA"))
 				default:
 					m.crc = joinCRCs(m.crc, sums[i], int64(len(piece.Bytes)))
+					m.summed += int64(len(piece.Bytes))
 				}
 			}
 			return im.blob.append(e)
 		}
 	})
+}
+
+// copy takes over an image of the original as it is stored.
+func (b *blob) copy(ctx context.Context, old *oldImage) error {
+	b.size, b.chunks = old.stored.Size, old.chunkSizes
+	if b.offset+b.size > maxSize {
+		return errTooLarge
+	}
+	return old.stored.CopyTo(ctx, b.file, b.offset)
 }
 
 func (b *blob) append(e encoded) error {

@@ -19,8 +19,9 @@ func (a *Archive) writeContainer(ctx context.Context, pipeline *feed.Pipeline, f
 	end := int64(len(a.header(0, 0)))
 	add := func(im *image) error {
 		err := im.write(ctx, pipeline, a.style.codec(), file, end)
-		if err == nil && im.blob.size == im.stream.Size && (a.style.isLZ4() || a.style.isDeflate()) {
+		if err == nil && im.copyOf == nil && im.blob.size == im.stream.Size && (a.style.isLZ4() || a.style.isDeflate()) {
 			// Readers take a blob as long as its image for a stored one.
+			im.stream.ReadAll()
 			err = im.write(ctx, pipeline, store, file, end)
 		}
 		if err != nil {

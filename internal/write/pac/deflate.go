@@ -31,7 +31,8 @@ func encodeDeflate(b *feed.Batch, keep []span, last bool) encoded {
 			e.bytes, kept.from = append(e.bytes, block...), kept.to
 		}
 	}
-	if e.bytes = appendDeflate(e.bytes, b.Plain[from:]); last {
+	e.bytes = appendDeflate(e.bytes, b.Plain[from:])
+	if last {
 		e.bytes = appendStoredHeader(e.bytes, 1, 0)
 	}
 	b.Packed = e.bytes

@@ -2,6 +2,9 @@ package pac
 
 import (
 	"bytes"
+	"cmp"
+	"math"
+	"slices"
 
 	"example.com/kdump/internal/write/feed"
 )
@@ -40,6 +43,9 @@ type image struct {
 
 	splitTable, entryTable span
 	blob                   blob
+
+	// copyOf is set for a split that has not changed, and so has no tables here.
+	copyOf *oldImage
 }
 
 // newImage lays out sorted members. Only a root has splits and their labels.
@@ -144,6 +150,16 @@ func (im *image) writeTrees(t *table, trees []*tree, leavesAt, childrenAt int64)
 	t.bytes = ahead
 }
 
+// predecessor returns the original's image that the members come from, or nil.
+func (im *image) predecessor() *oldImage {
+	for _, m := range im.entries {
+		if im.holds(m) && m.home != nil {
+			return m.home
+		}
+	}
+	return im.copyOf
+}
+
 func (im *image) holds(m *member) bool { return m.split == im.index }
 
 func (im *image) writeEntries(t *table) {
@@ -171,20 +187,40 @@ func (im *image) writeEntries(t *table) {
 
 func (im *image) entry(i int) []byte { return im.tables[im.entryTable.from+entrySize*int64(i):] }
 
+// placeContents lays out the stream: the tables, the members, the offset table.
+//
+// Members lie in the order of their entries and back to back, as the games' packer
+// has them. But a root can be far larger than any split, and too large to compress
+// again for one member. There they keep their order, and long runs of them are
+// moved only by whole chunks.
 func (im *image) placeContents(offsetTable []byte) {
-	add := func(part feed.Part, owner *member) {
-		im.stream.Parts, im.owners = append(im.stream.Parts, part), append(im.owners, owner)
-		im.stream.Size = part.Offset + part.Size
-	}
-	add(feed.Part{Size: int64(len(im.tables)), Content: bytes.NewReader(im.tables)}, nil)
+	var held []int // among the entries
 	for i, m := range im.entries {
 		if im.holds(m) {
-			offset := align(im.stream.Size, 16)
-			le.PutUint64(im.entry(i)[entryContent:], uint64(offset))
-			add(feed.Part{Offset: offset, Size: m.Size, Content: m.Content}, m)
+			held = append(held, i)
 		}
 	}
-	add(feed.Part{Offset: align(im.stream.Size, 8), Size: int64(len(offsetTable)), Content: bytes.NewReader(offsetTable)}, nil)
+	placing := feed.Placing{Align: 16, LongRun: math.MaxInt64}
+	if old := im.predecessor(); old != nil {
+		placing.Old = old.chunks
+		if old.layer.Size > largeImage {
+			placing.LongRun = 1 << 20
+			slices.SortStableFunc(held, func(x, y int) int { return cmp.Compare(im.entries[x].oldOrder(), im.entries[y].oldOrder()) })
+		}
+	}
+	parts := []feed.Part{{Size: int64(len(im.tables)), Content: bytes.NewReader(im.tables)}}
+	im.owners = []*member{nil}
+	for _, i := range held {
+		m := im.entries[i]
+		parts = append(parts, feed.Part{Size: m.Size, Content: m.Content, Kept: m.kept, Origin: m.offset})
+		im.owners = append(im.owners, m)
+	}
+	im.stream = placing.Place(parts)
+	for n, i := range held {
+		le.PutUint64(im.entry(i)[entryContent:], uint64(parts[1+n].Offset))
+	}
+	last := feed.Part{Offset: align(im.stream.Size, 8), Size: int64(len(offsetTable)), Content: bytes.NewReader(offsetTable)}
+	im.stream.Parts, im.owners, im.stream.Size = append(parts, last), append(im.owners, nil), last.Offset+last.Size
 }
 
 func (im *image) writeHeader(splits int, offsetTableSize int64) {
@@ -221,14 +257,14 @@ func (im *image) seal(archiveID uint32) {
 	le.PutUint32(im.tables[headerArchiveID:], archiveID)
 	dealt := 0
 	for i, m := range im.entries {
-		if im.holds(m) && m.isBINA {
+		if im.holds(m) && m.hasBINAFlag() {
 			im.entry(i)[entryFlags] |= flagBINA
 		}
 		if im.style.HasSplitFiles() {
 			le.PutUint32(im.entry(i), archiveID)
 		} else if im.holds(m) {
 			// The games' packer gives the nth CRC to the nth entry, even if that is a proxy.
-			le.PutUint32(im.entry(dealt), m.crc)
+			le.PutUint32(im.entry(dealt), m.entryID())
 			dealt++
 		}
 	}

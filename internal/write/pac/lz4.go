@@ -6,16 +6,19 @@ import (
 	"example.com/kdump/internal/write/feed"
 )
 
-const chunkSize = 64 << 10
+const chunkSize = feed.BlockSize
 
 func encodeLZ4(b *feed.Batch, keep []span, _ bool) encoded {
 	e := encoded{bytes: b.Packed}
 	offset := b.Offset
-	for chunk := range slices.Chunk(b.Plain, chunkSize) {
+	for chunk, stored := range b.Blocks() {
 		before, bounds := len(e.bytes), span{offset, offset + int64(len(chunk))}
-		if keep := clip(keep, bounds); keep != nil {
+		switch keep := clip(keep, bounds); {
+		case stored != nil:
+			e.bytes = append(e.bytes, stored...)
+		case keep != nil:
 			e.spliceLZ4(chunk, bounds, keep)
-		} else {
+		default:
 			e.bytes = appendLZ4(e.bytes, chunk)
 		}
 		e.chunks, offset = append(e.chunks, int32(len(e.bytes)-before)), bounds.to

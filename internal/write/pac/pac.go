@@ -1,5 +1,6 @@
-// Package pac writes Hedgehog Engine archives. Their images are, byte for byte,
-// those that the games' own packer makes of the same members.
+// Package pac writes Hedgehog Engine archives. The images of a new one are, byte
+// for byte, those that the games' own packer makes of the same members. A changed
+// one keeps its members where they were, and all that it can of their compressed bytes.
 package pac
 
 import (
@@ -13,6 +14,7 @@ import (
 	"slices"
 
 	"example.com/kdump/internal/write/feed"
+	"example.com/kdump/internal/write/output"
 )
 
 const (
@@ -31,11 +33,16 @@ type Member struct {
 	Type, Stem, Extension string
 	Size                  int64
 	Content               io.ReaderAt
+
+	origin
 }
 
 type member struct {
 	*Member
-	split  int // or inRoot
+	split int // or inRoot
+
+	// What the bytes that were read gave. Those of a kept block are not read.
+	summed int64
 	crc    uint32
 	isBINA bool
 }
@@ -71,11 +78,15 @@ func Plan(style Style, name string, members []Member) (*Archive, error) {
 	labels := make([]string, len(groups))
 	for i, group := range groups {
 		labels[i] = a.style.label(name, i)
-		a.splits = append(a.splits, newImage(&a.style, i, group, nil, nil))
+		split := copiedImage(&a.style, i, group)
+		if split == nil {
+			split = newImage(&a.style, i, group, nil, nil)
+		}
+		a.splits = append(a.splits, split)
 	}
 	a.root = newImage(&a.style, inRoot, a.members, a.splits, labels)
 	for _, im := range a.images() {
-		if im.stream.Size > maxSize {
+		if im.stream.Size > maxSize && im.copyOf == nil {
 			largest := slices.MaxFunc(slices.DeleteFunc(im.owners, func(m *member) bool { return m == nil }),
 				func(x, y *member) int { return cmp.Compare(x.Size, y.Size) })
 			return nil, fmt.Errorf("%s: with the files that go into the same image, it is over the 4 GiB that a PAC image holds; spread them over several archives", largest.Label)
@@ -101,30 +112,36 @@ func checkMembers(sorted []*member) error {
 
 func (a *Archive) images() []*image { return append([]*image{a.root}, a.splits...) }
 
-// SplitFiles is the number of files that go beside the archive.
-func (a *Archive) SplitFiles() int {
-	if a.style.HasSplitFiles() {
-		return len(a.splits)
-	}
-	return 0
-}
-
-// PlainSize is the number of bytes that Write feeds through its pipeline.
-func (a *Archive) PlainSize() (size int64) {
+// plainSize is the total of the images.
+func (a *Archive) plainSize() (size int64) {
 	for _, im := range a.images() {
 		size += im.stream.Size
 	}
 	return size
 }
 
-// Write reads each member once. files are the archive and then its split files, all empty.
-func (a *Archive) Write(ctx context.Context, pipeline *feed.Pipeline, files []feed.File) error {
-	if !a.style.HasSplitFiles() {
-		return a.writeContainer(ctx, pipeline, files[0])
-	}
-	for i, im := range a.images() {
-		if err := im.write(ctx, pipeline, store, files[i], 0); err != nil {
+// writeFiles writes each image to a file of its own.
+func (a *Archive) writeFiles(ctx context.Context, pipeline *feed.Pipeline, out *output.Output) error {
+	for _, im := range a.images() {
+		file := out.Main()
+		if im != a.root {
+			if im.copyOf != nil && im.copyOf.index == im.index && out.HasSplitInPlace(im.index) {
+				out.KeepSplitFile()
+				pipeline.Advance(im.stream.Size)
+				continue
+			}
+			var err error
+			if file, err = out.AddSplitFile(); err != nil {
+				return err
+			}
+		}
+		if err := im.write(ctx, pipeline, store, file, 0); err != nil {
 			return err
+		}
+		if old := im.predecessor(); old != nil && im != a.root {
+			if err := old.tail().CopyTo(ctx, file, im.stream.Size); err != nil {
+				return err
+			}
 		}
 	}
 	_, err := a.finish()
@@ -139,6 +156,9 @@ func (a *Archive) finish() (id uint32, err error) {
 		id = a.deriveID()
 	}
 	for _, im := range a.images() {
+		if im.copyOf != nil {
+			continue
+		}
 		if err := im.finish(id); err != nil {
 			return 0, err
 		}
@@ -151,7 +171,8 @@ func (a *Archive) finish() (id uint32, err error) {
 func (a *Archive) deriveID() (id uint32) {
 	var name []byte
 	for _, m := range a.members {
-		if name = append(name[:0], m.Stem...); m.Extension != "" {
+		name = append(name[:0], m.Stem...)
+		if m.Extension != "" {
 			name = append(append(name, '.'), m.Extension...)
 		}
 		name = append(name, 0)

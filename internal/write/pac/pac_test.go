@@ -8,11 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kdump/internal/base/restype"
 	"example.com/kdump/internal/write/feed"
 )
 
 func frontiers(t *testing.T) Style {
-	style, err := ForGame("frontiers")
+	style, err := forGame("frontiers")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,8 +71,8 @@ func TestPlanRefusals(t *testing.T) {
 	}
 	for want, members := range map[string][]Member{
 		"long: its name has 256 bytes": {{Label: "long", Stem: strings.Repeat("x", 256)}},
-		"m0: has 4294967296 bytes":     many(1, RawType, 1<<32),
-		"over the 4 GiB":               many(2, RawType, 1<<31),
+		"m0: has 4294967296 bytes":     many(1, restype.Raw, 1<<32),
+		"over the 4 GiB":               many(2, restype.Raw, 1<<31),
 		"need 1001 splits":             many(1001, "ResTexture", splitSize),
 	} {
 		if _, err := Plan(frontiers(t), "x.pac", members); err == nil || !strings.Contains(err.Error(), want) {
@@ -110,7 +111,7 @@ func TestEveryFailedWriteIsReported(t *testing.T) {
 			t.Fatal(err)
 		}
 		file := &disk{writesLeft: writes}
-		err = archive.Write(t.Context(), feed.New(2, nil), []feed.File{file})
+		err = archive.writeContainer(t.Context(), feed.New(2, nil), file)
 		if full := file.writesLeft < 0; full != errors.Is(err, errFull) {
 			t.Fatalf("with room for %d writes: error %v", writes, err)
 		} else if !full {

@@ -1,33 +1,54 @@
 package pac
 
 import (
-	"fmt"
+	"maps"
+	"slices"
 	"strings"
+
+	"example.com/kdump/internal/base/restype"
+	"example.com/kdump/internal/write/output"
 )
 
 const (
 	// splitSize is as much content as a split takes, unless one member is larger.
 	splitSize = 0x1E00000
 	maxSplits = 1000
+	// largeImage is more than a full split with its tables.
+	largeImage = 32 << 20
 
 	splitTableHeaderSize = 16
 )
 
-// SplitName returns the name of a split of the archive with the given name.
-func SplitName(archive string, index int) string { return fmt.Sprintf("%s.%03d", archive, index) }
-
 // dealSplits gives each of the sorted members its place, and returns each split's.
+// A member of the original stays with its neighbours, and new ones fill up from
+// the last split on.
 func dealSplits(members []*member) (splits [][]*member) {
-	var total int64
+	totals := map[int]int64{} // by split, as the original numbers them
+	last := inRoot
 	for _, m := range members {
-		if m.split = inRoot; !splitTypes[m.Type] {
+		m.split = inRoot
+		if m.home != nil && m.home.index != inRoot {
+			m.split, last = m.home.index, max(last, m.home.index)
+			totals[m.split] = align(totals[m.split]+m.Size, 16)
+		}
+	}
+	for _, m := range members {
+		if m.home != nil || !restype.GoesToSplit(m.Type) {
 			continue
 		}
-		if splits == nil || total != 0 && total+m.Size > splitSize {
-			splits, total = append(splits, nil), 0
+		if last == inRoot || totals[last] != 0 && totals[last]+m.Size > splitSize {
+			last++
 		}
-		m.split = len(splits) - 1
-		splits[m.split], total = append(splits[m.split], m), align(total+m.Size, 16)
+		m.split, totals[last] = last, align(totals[last]+m.Size, 16)
+	}
+	// A split that has lost all its members is left out.
+	used := slices.Sorted(maps.Keys(totals))
+	splits = make([][]*member, len(used))
+	for _, m := range members {
+		if m.split != inRoot {
+			m.split, _ = slices.BinarySearch(used, m.split)
+			splits[m.split] = append(splits[m.split], m)
+		}
 	}
 	return splits
 }
@@ -36,15 +57,15 @@ func dealSplits(members []*member) (splits [][]*member) {
 func (s *Style) label(archive string, index int) string {
 	switch {
 	case s.HasSplitFiles():
-		return SplitName(archive, index)
+		return output.SplitName(archive, index)
 	case index < len(s.Labels):
 		return s.Labels[index]
 	case s.imageVersion == "405":
 		return ""
 	case len(s.Labels) > 0 && strings.HasSuffix(s.Labels[0], ".000"):
-		return SplitName(strings.TrimSuffix(s.Labels[0], ".000"), index)
+		return output.SplitName(strings.TrimSuffix(s.Labels[0], ".000"), index)
 	}
-	return SplitName(archive, index)
+	return output.SplitName(archive, index)
 }
 
 func (s *Style) splitEntrySize() int64 {

@@ -8,7 +8,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/parse/stream"
+	"example.com/kdump/internal/write/feed"
 )
 
 const (
@@ -39,11 +39,11 @@ type Style struct {
 	packerFlags               uint16
 }
 
-// Games are the names that ForGame takes.
+// Games are the names of the games that a new archive can be for.
 var Games = []string{"forces", "tokyo", "sakura", "ppt2", "origins", "frontiers", "shadow"}
 
-// ForGame returns the style of a game's own archives.
-func ForGame(game string) (Style, error) {
+// forGame returns the style of a game's own archives.
+func forGame(game string) (Style, error) {
 	switch game {
 	case "forces":
 		return newStyle("301", 0, 0), nil
@@ -73,13 +73,13 @@ func newStyle(version string, containerFlags, codecFlags uint16) Style {
 	return s
 }
 
-// StyleOf returns the style of an open PAC, whose tables must be within limits.
-func StyleOf(original *decompress.Archive, limits decompress.Limits) (Style, error) {
+// styleOf returns the style of an open PAC.
+func styleOf(original *decompress.Archive) (Style, error) {
 	layers := map[string]*kaitai.Stream{}
 	isContainer := false
 	for layer := range original.Layers() {
 		if layer != nil && (layer.Name == "file" || layer.Name == "root") {
-			layers[layer.Name] = stream.New(layer, layer.Size, stream.Bounded(layer.Size, limits.Tables, limits.Count))
+			layers[layer.Name] = feed.Parsing(original, layer)
 			isContainer = isContainer || layer.Spec == "pac_container"
 		}
 	}
@@ -133,9 +133,6 @@ func (s *Style) copyRoot(root *gen.PacImage) error {
 	}
 	return err
 }
-
-// Version is as the format numbers it, such as "403".
-func (s *Style) Version() string { return s.version }
 
 // HasSplitFiles reports whether splits are files beside the archive.
 func (s *Style) HasSplitFiles() bool { return s.version == "301" }

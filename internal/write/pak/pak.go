@@ -20,7 +20,7 @@ import (
 const Version = "0006"
 
 const (
-	blockSize = 64 << 10
+	blockSize = feed.BlockSize
 	// maxStream leaves room to pad the last block.
 	maxStream = math.MaxUint32 &^ (blockSize - 1)
 )
@@ -36,6 +36,11 @@ type Member struct {
 	Name    string
 	Size    int64
 	Content io.ReaderAt
+
+	// inOriginal is set if the original has the member, at origin in its stream,
+	// and kept if it also has this content.
+	inOriginal, kept bool
+	origin           int64
 }
 
 type entry struct {
@@ -51,8 +56,8 @@ type Archive struct {
 }
 
 // Plan lays out an archive, without reading any content. Its error joins one for
-// each thing that the format cannot hold.
-func Plan(members []Member) (*Archive, error) {
+// each thing that the format cannot hold. old is nil without an original.
+func Plan(members []Member, old *feed.Blocks) (*Archive, error) {
 	a := &Archive{entries: make([]entry, len(members))}
 	for i := range members {
 		a.entries[i] = entry{Member: &members[i], crc: pakcrc.Of(members[i].Name)}
@@ -61,17 +66,22 @@ func Plan(members []Member) (*Archive, error) {
 	slices.SortFunc(a.entries, func(x, y entry) int {
 		return cmp.Or(strings.Compare(x.Name, y.Name), strings.Compare(x.Label, y.Label))
 	})
+	keepOldOrder(a.entries)
 	var errs []error
+	parts := make([]feed.Part, len(a.entries))
 	for i := range a.entries {
 		e := &a.entries[i]
 		if e.Size > maxStream {
 			errs = append(errs, fmt.Errorf("%s: has %d bytes, and a PAK holds less than 4 GiB", e.Label, e.Size))
 			continue
 		}
-		e.nameOffset, e.offset = uint32(len(a.names)), uint32(a.stream.Size)
+		e.nameOffset = uint32(len(a.names))
 		a.names = append(append(a.names, e.Name...), 0)
-		a.stream.Parts = append(a.stream.Parts, feed.Part{Offset: a.stream.Size, Size: e.Size, Content: e.Content})
-		a.stream.Size += e.Size
+		parts[i] = feed.Part{Size: e.Size, Content: e.Content, Kept: e.kept, Origin: e.origin}
+	}
+	a.stream = feed.Placing{Align: 1, LongRun: 2 * blockSize, Old: old}.Place(parts)
+	for i, part := range parts {
+		a.entries[i].offset = uint32(part.Offset)
 	}
 	if a.stream.Size > maxStream {
 		errs = append(errs, fmt.Errorf("the files have %d bytes, and a PAK holds less than 4 GiB; spread them over several archives", a.stream.Size))
@@ -90,15 +100,22 @@ func Plan(members []Member) (*Archive, error) {
 	return a, nil
 }
 
-// SplitFiles is the number of files that go beside the archive, which is none.
-func (a *Archive) SplitFiles() int { return 0 }
+// keepOldOrder leaves entries in the order of their names if the original's stream
+// has them so. Otherwise it gives them the original's order, with new ones last.
+func keepOldOrder(entries []entry) {
+	byOrigin := func(x, y entry) int { return cmp.Compare(x.origin, y.origin) }
+	old := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !e.inOriginal })
+	if slices.IsSortedFunc(old, byOrigin) {
+		return
+	}
+	added := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.inOriginal })
+	slices.SortStableFunc(old, byOrigin)
+	copy(entries, append(old, added...))
+}
 
-// PlainSize is the number of bytes that Write feeds through its pipeline.
-func (a *Archive) PlainSize() int64 { return a.stream.Size }
-
-// Write reads each member once. files holds the one empty file to write.
-func (a *Archive) Write(ctx context.Context, pipeline *feed.Pipeline, files []feed.File) error {
-	file, header := files[0], a.directory()
+// write fills an empty file, and reads each member once at most.
+func (a *Archive) write(ctx context.Context, pipeline *feed.Pipeline, file feed.File) error {
+	header := a.directory()
 	blocks := (a.stream.Size + blockSize - 1) / blockSize
 	end := int64(len(header)) + 8 + 4*(blocks+1)
 	offsets := le.AppendUint32(nil, uint32(end))
@@ -106,13 +123,18 @@ func (a *Archive) Write(ctx context.Context, pipeline *feed.Pipeline, files []fe
 	err := pipeline.Run(ctx, a.stream, func(b *feed.Batch) func() error {
 		var ends []int
 		padding := 0
-		for block := range slices.Chunk(b.Plain, blockSize) {
-			b.Packed, padding = appendBlock(b.Packed, block)
+		for block, stored := range b.Blocks() {
+			if stored != nil {
+				b.Packed = append(b.Packed, stored...)
+			} else {
+				b.Packed, padding = appendBlock(b.Packed, block)
+			}
 			ends = append(ends, len(b.Packed))
 		}
 		return func() error {
 			start := end
-			if end += int64(len(b.Packed)); end > math.MaxUint32-trailerSize {
+			end += int64(len(b.Packed))
+			if end > math.MaxUint32-trailerSize {
 				return errTooLarge
 			}
 			for _, n := range ends {
@@ -130,7 +152,7 @@ func (a *Archive) Write(ctx context.Context, pipeline *feed.Pipeline, files []fe
 	if _, err := file.WriteAt(append(header, offsets...), 0); err != nil {
 		return err
 	}
-	return writeTrailer(file, end)
+	return writeTrailer(ctx, file, end)
 }
 
 // directory returns the file up to the end of its name table.
@@ -148,11 +170,24 @@ func (a *Archive) directory() []byte {
 const trailerSize = 12
 
 // writeTrailer reads the file back, since its header was written last.
-func writeTrailer(file feed.File, size int64) error {
-	var sum pakcrc.Digest
-	if _, err := io.CopyBuffer(&sum, io.NewSectionReader(file, 0, size), make([]byte, min(size, feed.BatchSize))); err != nil {
-		return err
+func writeTrailer(ctx context.Context, file feed.File, size int64) error {
+	sum, err := checksum(ctx, file, size)
+	if err == nil {
+		_, err = file.WriteAt(le.AppendUint32(le.AppendUint32([]byte("CRC0"), sum), uint32(size)), size)
 	}
-	_, err := file.WriteAt(le.AppendUint32(le.AppendUint32([]byte("CRC0"), sum.Sum32()), uint32(size)), size)
 	return err
+}
+
+// checksum is the CRC of the first size bytes of a file.
+func checksum(ctx context.Context, file io.ReaderAt, size int64) (uint32, error) {
+	var sum pakcrc.Digest
+	buffer := make([]byte, min(size, feed.BatchSize))
+	for at := int64(0); at < size; at += feed.BatchSize {
+		part := buffer[:min(size-at, feed.BatchSize)]
+		if err := cmp.Or(ctx.Err(), feed.ReadAt(file, part, at)); err != nil {
+			return 0, err
+		}
+		sum.Write(part)
+	}
+	return sum.Sum32(), nil
 }

@@ -15,7 +15,7 @@ func TestPlanRefusals(t *testing.T) {
 			{Label: "two", Name: string([]byte{'a' ^ 0xF1, 'a' ^ 0x76, 'a' ^ 0xEC, 'a' ^ 0x05, 'a' ^ 0x01})},
 		},
 	} {
-		if _, err := Plan(members); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Plan(members, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)
 		}
 	}

@@ -1,0 +1,164 @@
+package pack
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/base/pairing"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/restype"
+	"example.com/kdump/internal/files/folder"
+	"example.com/kdump/internal/write/draft"
+)
+
+// chooseMembers lays the files over the original's members.
+func (j *job) chooseMembers(files []*folder.File) error {
+	var members []*decompress.Member
+	if j.original != nil {
+		members = j.original.Members()
+	}
+	pairs := folder.Match(members, files)
+	j.replacing = map[*decompress.Member]draft.Content{}
+	var packed []packedName
+	for i, m := range members {
+		switch partner := pairs.OfA[i]; {
+		case partner != pairing.None:
+			file := files[partner]
+			if file.Name != m.Name && file.Name != m.StoredName {
+				j.warn("%s: taken for the member %s, and packed under its stored name", file.Path, m.Name)
+			}
+			j.replacing[m], packed = j.contentOf(file), append(packed, packedName{file.Name, file.Path})
+		case j.Update:
+			packed = append(packed, packedName{m.Name, "the original's " + m.Name})
+		default:
+			j.draft.Remove(m)
+			j.result.Removed++
+		}
+	}
+	var added []*folder.File
+	for i, file := range files {
+		if pairs.OfB[i] == pairing.None {
+			added = append(added, file)
+		}
+	}
+	if j.original != nil && j.original.IsPackage() {
+		return j.keepsExports(added)
+	}
+	if removed := j.result.Removed; removed > len(files) && removed > 1 {
+		j.warn("%s lacks %d of the original's %d members; to keep them, use --update in place of --like", j.Dir, removed, len(members))
+	}
+	if len(added) > 0 {
+		j.add(added, storedFolders(members))
+		j.warnOfClashes(packed, added)
+	}
+	return nil
+}
+
+// keepsExports refuses to add or remove any, since other data holds their numbers.
+func (j *job) keepsExports(added []*folder.File) error {
+	var refusals []error
+	for _, file := range added {
+		refusals = append(refusals, fmt.Errorf("%s: is no export of %s, and none can be added; give it the path that kdump extract does, or leave it out with -x", file.Path, j.Original))
+	}
+	if removed := j.draft.Removed(); len(removed) > 0 {
+		refusals = append(refusals, fmt.Errorf("%s: lacks %s, and no export can be removed from a package; --update keeps what the folder lacks", j.Dir, someMembers(removed)))
+	}
+	return errors.Join(refusals...)
+}
+
+func (j *job) add(files []*folder.File, folders map[string]string) {
+	var unportable, escaped []string
+	for _, file := range files {
+		dir, own := path.Split(file.Name)
+		prefix, known := folders[dir]
+		if !known {
+			own = file.Name
+		}
+		if !isPortable(own) {
+			unportable = append(unportable, file.Path)
+		} else if looksEscaped(own) {
+			escaped = append(escaped, file.Path)
+		}
+		j.draft.Added = append(j.draft.Added, draft.Addition{Label: file.Path, StoredName: prefix + own, Content: j.contentOf(file)})
+	}
+	j.result.Added = len(files)
+	if unportable != nil {
+		j.warn("%s: not a legal name on every system; it is stored as it is, but will be listed and extracted under another", plural.Some(unportable))
+	}
+	if escaped != nil {
+		j.warn("%s: stored with its %%XX as it is; only --like and --update restore a name that extraction escaped", plural.Some(escaped))
+	}
+}
+
+// storedFolders maps the folders of members to their stored spelling, so that a
+// file added to one lands beside the others. Both end in their separator.
+func storedFolders(members []*decompress.Member) map[string]string {
+	folders := map[string]string{}
+	for _, m := range members {
+		if dir, _ := path.Split(m.Name); dir != "" && folders[dir] != dir {
+			folders[dir] = m.StoredName[:strings.LastIndexAny(strings.TrimRight(m.StoredName, `/\`), `/\`)+1]
+		}
+	}
+	return folders
+}
+
+func isPortable(name string) bool {
+	for segment := range strings.SplitSeq(name, "/") {
+		if membername.Escape(segment) != segment {
+			return false
+		}
+	}
+	return true
+}
+
+func looksEscaped(name string) bool {
+	for segment := range strings.SplitSeq(name, "/") {
+		if raw, err := url.PathUnescape(segment); err == nil && raw != segment && membername.Escape(raw) == segment {
+			return true
+		}
+	}
+	return false
+}
+
+// A packedName is what the user knows a member of the output as, and what a message calls it.
+type packedName struct{ name, label string }
+
+// warnOfClashes finds the added files that were most likely meant to replace another.
+func (j *job) warnOfClashes(packed []packedName, added []*folder.File) {
+	labels := make(map[string]string, len(packed)+len(added))
+	for _, p := range slices.Backward(packed) {
+		labels[membername.Fold(p.name)] = p.label
+	}
+	for _, file := range added {
+		key := membername.Fold(file.Name)
+		if other, clashes := labels[key]; clashes {
+			j.warn("%s and %s: the names differ only in case or Unicode form; both are packed, and the game may load either", other, file.Path)
+		} else {
+			labels[key] = file.Path
+		}
+	}
+}
+
+// warnOfTypes finds the members that the original files where the game does not look for them.
+func (j *job) warnOfTypes() {
+	if j.original == nil || !j.original.HasResourceTypes() {
+		return
+	}
+	misfiled := map[string][]*decompress.Member{}
+	for _, m := range j.original.Members() {
+		if expected, contradicts := restype.Contradicts(m.Extension, m.Type); contradicts && !j.draft.IsRemoved(m) {
+			how := fmt.Sprintf("filed under %s, where its extension calls for %s", m.Type, expected)
+			misfiled[how] = append(misfiled[how], m)
+		}
+	}
+	for _, how := range slices.Sorted(maps.Keys(misfiled)) {
+		j.warn("%s: %s: %s, so the game may not find it; that is kept, and packing with --format files it anew", j.Original, someMembers(misfiled[how]), how)
+	}
+}

@@ -1,0 +1,100 @@
+package write
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/write/draft"
+)
+
+// readBack opens the output as its users will, before it replaces anything.
+func (s *saving) readBack(ctx context.Context) (Result, error) {
+	main := s.out.Main()
+	size, err := main.Size()
+	if err != nil {
+		return Result{}, err
+	}
+	// A plain copy has whatever faults its original has.
+	reading := decompress.Options{Name: main.Path, Folder: s.out.Folder(), Workers: s.out.Workers, Limits: s.Reading.Limits, Salvage: s.isCopy()}
+	written, err := reading.NewReader(main, size)
+	if errors.Is(err, decompress.ErrLimit) {
+		s.warn("kdump will not open the output within its limits: %w", err)
+		const most = 1 << 40
+		reading.Limits = decompress.Limits{Count: most, Tables: most, Block: most, Depth: most, Expansion: most, Shared: most}
+		written, err = reading.NewReader(main, size)
+	}
+	if err == nil {
+		defer written.Close()
+		err = s.checkWritten(ctx, written)
+	}
+	if err != nil {
+		return Result{}, fmt.Errorf("%s: not written, since it does not read back: %w", main.Path, err)
+	}
+	if s.Check != nil {
+		err = s.Check(written)
+	}
+	return Result{Size: written.StoredSize, Format: written.Format, Info: written.Info}, err
+}
+
+// checkWritten counts the members, and reads those that changed.
+func (s *saving) checkWritten(ctx context.Context, written *decompress.Archive) error {
+	d := s.draft
+	want := len(d.Added) - len(d.Removed())
+	if d.Original != nil {
+		want += d.Original.NumMembers
+	}
+	if written.NumMembers != want {
+		return fmt.Errorf("it has %d members and not %d", written.NumMembers, want)
+	}
+	if d.Original == nil || d.Changed() == 0 || !written.HasMembers() {
+		return nil
+	}
+	if written.IsPackage() {
+		return checkExports(ctx, d, written)
+	}
+	return checkMembers(ctx, d, written)
+}
+
+// checkExports cannot compare bytes, since the writer moves the offsets in an export.
+func checkExports(ctx context.Context, d *draft.Draft, written *decompress.Archive) error {
+	var changed []*decompress.Member
+	for _, old := range d.Replaced() {
+		m := written.Members()[old.Index-1]
+		if want := d.Replacement(old).Size(); m.Size != want {
+			return fmt.Errorf("%s has %d bytes and not %d", m.Name, m.Size, want)
+		}
+		changed = append(changed, m)
+	}
+	return written.Copy(ctx, changed, func(*decompress.Member) (decompress.Sink, error) { return new(comparison), nil }).Err()
+}
+
+func checkMembers(ctx context.Context, d *draft.Draft, written *decompress.Archive) error {
+	// Two members of a PAC may have one name, if their types differ.
+	type key struct{ name, resourceType string }
+	wanted := map[key]draft.Content{}
+	for _, m := range d.Replaced() {
+		wanted[key{m.StoredName, m.Type}] = d.Replacement(m)
+	}
+	added := map[string]draft.Addition{}
+	for _, a := range d.Added {
+		added[a.StoredName] = a
+	}
+	contents := map[*decompress.Member]draft.Content{}
+	for _, m := range written.Members() {
+		if content := wanted[key{m.StoredName, m.Type}]; content != nil {
+			contents[m] = content
+		} else if a, ok := added[m.StoredName]; ok && a.Content.Size() == m.Size && (a.Type == "" || a.Type == m.Type || m.Type == "") {
+			contents[m] = a.Content
+		}
+	}
+	same, problems, err := Compare(ctx, written, contents, false)
+	if err == nil {
+		err = problems.Err()
+	}
+	if want := len(wanted) + len(added); err == nil && len(same) < want {
+		return fmt.Errorf("%d of the %d members that changed are not as they were given", want-len(same), want)
+	}
+	return err
+}
