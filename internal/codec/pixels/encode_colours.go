@@ -211,8 +211,8 @@ func tabulateEnds(steps int) func() *[2][256][2]uint8 {
 // endsForLevel keeps the ends close together, since graphics cards blend a little differently.
 func endsForLevel(level, bits, steps int) (ends [2]uint8) {
 	least, near, greatest := math.MaxInt, level>>(8-bits), 1<<bits-1
-	for first := max(near-2, 0); first <= min(near+2, greatest); first++ {
-		for second := max(near-3, 0); second <= min(near+3, greatest); second++ {
+	for first := max(near-3, 0); first <= min(near+3, greatest); first++ {
+		for second := max(near-5, 0); second <= min(near+5, greatest); second++ {
 			a, b := int(widen(uint8(first), bits)), int(widen(uint8(second), bits))
 			miss := ((steps-2)*a+b)/(steps-1) - level
 			if cost := 10000*miss*miss + (a-b)*(a-b); cost < least {

@@ -19,6 +19,9 @@ type Filter struct {
 	// Transparent weighs colours by their alpha, so that hidden ones do not bleed into
 	// an edge. It is wrong where alpha holds other data, such as gloss.
 	Transparent bool
+
+	// ignoresBlue works out a normal's Z, since many tools leave blue empty for a format that does not store it.
+	ignoresBlue bool
 }
 
 // MipCount returns the length of a chain of mips that ends at 1x1.
@@ -27,6 +30,7 @@ func MipCount(width, height int) int { return bits.Len(uint(max(width, height)))
 // EncodeMips encodes an image and its halvings: count mips, or fewer if they reach 1x1.
 func (f *Format) EncodeMips(ctx context.Context, img image.Image, count int, filter Filter, workers int) ([]Mip, error) {
 	count = min(count, MipCount(img.Bounds().Dx(), img.Bounds().Dy()))
+	filter.ignoresBlue = filter.Normal && f.TwoChannels
 	var mips []Mip
 	for {
 		mip, err := f.Encode(ctx, img, workers)
@@ -40,6 +44,7 @@ func (f *Format) EncodeMips(ctx context.Context, img image.Image, count int, fil
 		if img, err = filter.Halve(ctx, img, workers); err != nil {
 			return nil, err
 		}
+		filter.ignoresBlue = false // from here on, blue is our own
 	}
 }
 
@@ -96,6 +101,9 @@ func (f Filter) addRow(sums []average, row []deepPixel, rowShare float64, light 
 				break
 			}
 			p, weight := &row[2*x+dx], share*rowShare
+			if f.ignoresBlue {
+				p[blue] = deepen(normal(uint8(p[red]>>8), uint8(p[green]>>8)))[blue]
+			}
 			sum.alpha += weight * float64(p[alpha]) * (1.0 / full)
 			if f.Transparent {
 				weight *= float64(p[alpha]) + 0.001 // an area that is all clear keeps its colour
