@@ -89,7 +89,7 @@ func (f *File) readArchive() (*Archive, error) {
 	a.byName = sync.OnceValue(a.sortMembers)
 	failedRead := f.reads.fromNow()
 	if err := a.readTables(); err != nil {
-		return nil, inFile(blameRead(failedRead(), err), f.options.Name)
+		return nil, fault.InFile(blameRead(failedRead(), err), f.options.Name)
 	}
 	for _, source := range a.sources {
 		for _, lost := range source.Unreadable() {

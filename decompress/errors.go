@@ -20,47 +20,17 @@ var (
 )
 
 // Error says what is wrong with a file, and where. What is not known is empty.
-type Error struct {
-	// File is the path that was opened, or Options.Name.
-	File string
-	// Layer is the name of a Layer, such as "file", "root" or "plain".
-	Layer string
-	// Field is a field path within the layer, or a block, as in "chunk 3".
-	Field string
-	// Offset is where Field starts, or -1.
-	Offset int64
-	// Kind is ErrUnknownFormat, ErrUnsupported, ErrCorrupt or ErrLimit, and is
-	// what errors.Is matches. It is nil for an error that is not about the
-	// file's content, such as a read that failed.
-	Kind error
-	// Limit names, with ErrLimit, the one of the Limits to raise, in lower case.
-	Limit string
-	// Err is the cause.
-	Err error
-}
-
-// The packages beneath this one make the errors, and cannot import it. So their
-// type has the same fields, and each converts to the other.
-func (e *Error) internal() *fault.Error { return (*fault.Error)(e) }
-
-func (e *Error) Error() string { return e.internal().Error() }
-
-// Is matches the error's Kind.
-func (e *Error) Is(target error) bool { return e.internal().Is(target) }
-
-// As serves errors.As.
-func (e *Error) As(target any) bool { return e.internal().As(target) }
-
-// Unwrap returns the cause.
-func (e *Error) Unwrap() error { return e.Err }
-
-// inFile names the file of an error, which may be nil, on its way to the caller.
-func inFile(err error, file string) error {
-	if err == nil {
-		return nil
-	}
-	return (*Error)(fault.From(fault.InFile(err, file)))
-}
+//
+//	type Error struct {
+//		File   string // the path that was opened, or Options.Name
+//		Layer  string // the name of a Layer: "file", "root", "plain"...
+//		Field  string // a field path within the layer, or a block, as in "chunk 3"
+//		Offset int64  // where Field starts, or -1
+//		Kind   error  // the one of the four kinds that errors.Is matches; nil for a failed read
+//		Limit  string // with ErrLimit, the name of the limit to raise
+//		Err    error  // the cause, which Unwrap returns
+//	}
+type Error = fault.Error
 
 // A Problem is one fault, with the members that it affects.
 type Problem struct {
@@ -97,7 +67,7 @@ func (f *findings) add(p Problem) {
 	if p.Err == nil {
 		return
 	}
-	p.Err = inFile(p.Err, f.file)
+	p.Err = fault.InFile(p.Err, f.file)
 	text := p.Err.Error()
 	i, seen := f.byText[text]
 	if !seen {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/codec/blocks"
 )
@@ -74,7 +75,7 @@ func (o Options) NewFile(r io.ReaderAt, size int64) (*File, error) {
 	f := &File{options: o.withDefaults(), size: max(size, 0)}
 	f.src = f.reads.watch(r, f.size)
 	if err := f.identify(); err != nil {
-		return nil, inFile(err, o.Name)
+		return nil, fault.InFile(err, o.Name)
 	}
 	f.first = f.newLayer("file", f.reader.spec(), blocks.Stored("file", f.src, 0, f.size))
 	f.laterLayers = sync.OnceValues(f.findLayers)
@@ -126,12 +127,12 @@ func (f *File) Layers() iter.Seq2[*Layer, error] {
 		}
 		layers, err := f.laterLayers()
 		for _, layer := range layers {
-			if !yield(layer, inFile(layer.err, f.options.Name)) {
+			if !yield(layer, fault.InFile(layer.err, f.options.Name)) {
 				return
 			}
 		}
 		if err != nil {
-			yield(nil, inFile(err, f.options.Name))
+			yield(nil, fault.InFile(err, f.options.Name))
 		}
 	}
 }

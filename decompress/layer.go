@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/blocks"
 )
 
@@ -48,7 +49,7 @@ func (l *Layer) Copy(ctx context.Context, w io.Writer) error {
 			Workers:  l.file.options.Workers,
 		})
 	}
-	return inFile(err, l.file.options.Name)
+	return fault.InFile(err, l.file.options.Name)
 }
 
 // A Block is a part of a layer that the file stores as one unit, which decodes

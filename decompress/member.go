@@ -71,7 +71,7 @@ func (m *Member) Offset() int64 { return m.offset }
 // until the archive is closed.
 func (m *Member) Open() (*io.SectionReader, error) {
 	if m.err != nil {
-		return nil, inFile(m.err, m.archive.options.Name)
+		return nil, fault.InFile(m.err, m.archive.options.Name)
 	}
 	return io.NewSectionReader(memberReader{m}, 0, m.Size), nil
 }
@@ -84,7 +84,7 @@ func (r memberReader) ReadAt(p []byte, offset int64) (int, error) {
 		return 0, nil
 	}
 	n, err := r.layer.source.ReadAt(p, r.offset+offset)
-	return n, inFile(err, r.archive.options.Name)
+	return n, fault.InFile(err, r.archive.options.Name)
 }
 
 // Find returns the member that a user means by query: its name or, in a package,
@@ -117,12 +117,12 @@ func (a *Archive) Find(query string) (*Member, error) {
 		if len(found) > 1 {
 			err := fmt.Errorf("%q fits %d members; name one, such as %q (index %d) or %q (index %d)",
 				query, len(found), found[0].Name, found[0].Index, found[1].Name, found[1].Index)
-			return nil, inFile(err, a.options.Name)
+			return nil, fault.InFile(err, a.options.Name)
 		}
 	}
 	return nil, a.notFound("no member %q", query)
 }
 
 func (f *File) notFound(format string, args ...any) error {
-	return inFile(fault.New(fs.ErrNotExist, format, args...), f.options.Name)
+	return fault.InFile(fault.New(fs.ErrNotExist, format, args...), f.options.Name)
 }

@@ -73,6 +73,8 @@ type Entry struct {
 	// ObjectFlags and ExportFlags have the bits that the spec of a package names.
 	ObjectFlags uint64
 	ExportFlags uint32
+	// Offset and Size are the range of the export's bytes in the plain package.
+	Offset, Size int64
 }
 
 type badReference struct {
@@ -237,5 +239,6 @@ func (p *Package) Entry(ref int32) (entry Entry, ok bool) {
 		return Entry{NameIndex: o.name, NameNumber: o.number, Outer: o.outer}, true
 	}
 	e := &p.exports[ref-1]
-	return Entry{e.name, e.number, e.outer, e.class, e.super, e.isClassDefault, e.hasStack, e.archetype, e.objectFlags, e.exportFlags}, true
+	return Entry{e.name, e.number, e.outer, e.class, e.super, e.isClassDefault, e.hasStack, e.archetype, e.objectFlags, e.exportFlags,
+		int64(e.offset), int64(e.size)}, true
 }

@@ -5,8 +5,8 @@ package fault
 import (
 	"errors"
 	"fmt"
-	"reflect"
-	"strings"
+
+	"example.com/kdump/internal/fault"
 )
 
 // The kinds of fault. Package decompress exports and documents them.
@@ -34,49 +34,7 @@ func (m marked) Unwrap() error { return m.sentinel }
 
 // Error locates a fault. Whatever is not known is empty. Errors are shared
 // between goroutines, so the functions here return changed copies.
-type Error struct {
-	File   string // the path that was opened
-	Layer  string // "file", "root", "plain"...
-	Field  string // a field path within the layer, or a block, as in "chunk 3"
-	Offset int64  // where Field starts, or -1
-	Kind   error  // the sentinel that errors.Is matches; nil for a failed read
-	Limit  string // with ErrLimit, the name of the limit to raise
-	Err    error  // the cause
-}
-
-func (e *Error) Error() string {
-	var parts []string
-	if e.File != "" {
-		parts = append(parts, e.File)
-	}
-	if e.Layer != "" {
-		parts = append(parts, e.Layer)
-	}
-	switch {
-	case e.Field != "" && e.Offset >= 0:
-		parts = append(parts, fmt.Sprintf("%s at 0x%X", e.Field, e.Offset))
-	case e.Field != "":
-		parts = append(parts, e.Field)
-	}
-	return strings.Join(append(parts, e.Err.Error()), ": ")
-}
-
-// Is matches the kind of the fault.
-func (e *Error) Is(target error) bool { return target == e.Kind }
-
-// As converts between Error and decompress.Error, its public twin, which has the
-// same fields so that its documentation can show them.
-func (e *Error) As(target any) bool {
-	twin := reflect.ValueOf(target).Elem()
-	if twin.Kind() != reflect.Pointer || !reflect.TypeOf(e).ConvertibleTo(twin.Type()) {
-		return false
-	}
-	twin.Set(reflect.ValueOf(e).Convert(twin.Type()))
-	return true
-}
-
-// Unwrap returns the cause.
-func (e *Error) Unwrap() error { return e.Err }
+type Error = fault.Error
 
 // New returns a fault of the given kind that is not yet located.
 func New(kind error, format string, args ...any) error {
@@ -96,17 +54,9 @@ func OverLimit(name string, limit int64, format string, args ...any) error {
 	return &Error{Offset: -1, Kind: ErrLimit, Limit: name, Err: cause}
 }
 
-// twin is an Error or a decompress.Error.
-type twin interface {
-	As(any) bool
-	Unwrap() error
-}
-
 // From returns err as an Error that the caller may change.
 func From(err error) *Error {
-	// Unlike errors.As this looks no deeper, which would drop the words around a wrapped fault.
-	var e *Error
-	if twin, ok := err.(twin); ok && twin.As(&e) {
+	if e, ok := err.(*Error); ok {
 		copied := *e
 		return &copied
 	}
