@@ -96,15 +96,18 @@ func (b *buffer) Write(p []byte) (int, error) {
 
 func (b *buffer) Finish(error) error { return nil }
 
-// PlainSize returns the size of a package once it is decompressed.
-func PlainSize(a *decompress.Archive) (size int64) {
+// Plain returns the layer of a package that has its exports.
+func Plain(a *decompress.Archive) (plain *decompress.Layer) {
 	for layer, err := range a.Layers() {
 		if err == nil {
-			size = layer.Size
+			plain = layer
 		}
 	}
-	return size
+	return plain
 }
+
+// PlainSize returns the size of a package once it is decompressed.
+func PlainSize(a *decompress.Archive) int64 { return Plain(a).Size }
 
 // OfClass returns the exports of the given classes, but not the classes' default objects.
 func OfClass(a *decompress.Archive, classes ...string) (found []*decompress.Member) {

@@ -1,4 +1,4 @@
-package props
+package props_test
 
 import (
 	"bufio"
@@ -8,7 +8,9 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/samples"
+	"example.com/kdump/internal/render"
 )
 
 func BenchmarkEngineAsJSON(b *testing.B) {
@@ -18,8 +20,8 @@ func BenchmarkEngineAsJSON(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		err = NewReader(archive, decompress.Limits{}).Each(b.Context(), archive.Members(), func(e *Export, _ *kaitai.Stream) error {
-			return WriteJSON(out, archive.Package, e, "")
+		err = props.NewReader(archive, decompress.Limits{}).Each(b.Context(), archive.Members(), func(e *props.Export, _ *kaitai.Stream) error {
+			return render.Props{}.WriteJSON(out, e, "")
 		})
 		if archive.Close(); err != nil {
 			b.Fatal(err)

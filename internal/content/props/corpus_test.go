@@ -1,4 +1,4 @@
-package props
+package props_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/dev/samples"
 )
@@ -16,7 +17,7 @@ import (
 var tableEscapes = strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\r`, "\x00", `\0`)
 
 // tableValue writes a value as the corpus's tables do.
-func tableValue(p Property) string {
+func tableValue(p props.Property) string {
 	if p.Type == "StructProperty" || p.Type == "ArrayProperty" || p.Type == "DelegateProperty" {
 		return ""
 	}
@@ -48,7 +49,7 @@ func TestCorpus(t *testing.T) {
 			if table != "" {
 				rows = samples.Table(t, table)
 			}
-			err = NewReader(archive, decompress.Limits{}).Each(t.Context(), archive.Members(), func(e *Export, _ *kaitai.Stream) error {
+			err = props.NewReader(archive, decompress.Limits{}).Each(t.Context(), archive.Members(), func(e *props.Export, _ *kaitai.Stream) error {
 				for _, p := range e.Properties {
 					got := fmt.Sprintln(e.Index, p.Name, p.Type, p.ArrayIndex, tableValue(p))
 					if len(rows) == 0 {

@@ -1,4 +1,4 @@
-package props
+package props_test
 
 import (
 	"encoding/json"
@@ -38,10 +38,10 @@ func FuzzProperties(f *testing.F) {
 			if !pcctest.IsFault(e.Err) || e.End > e.Size || e.End < 0 && e.Err == nil {
 				t.Errorf("ends at %d of %d with %v", e.End, e.Size, e.Err)
 			}
-			if line := asJSON(archive, e); !json.Valid([]byte(line)) || strings.Count(line, "\n") != 1 {
+			if line := asJSON(e); !json.Valid([]byte(line)) || strings.Count(line, "\n") != 1 {
 				t.Errorf("not a line of JSON: %s", line)
 			}
-			if text := asText(archive, e, true); safetext.Lines(text) != text {
+			if text := asText(e, true); safetext.Lines(text) != text {
 				t.Errorf("would act on a terminal: %q", text)
 			}
 		}

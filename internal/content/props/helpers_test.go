@@ -1,4 +1,4 @@
-package props
+package props_test
 
 import (
 	"bufio"
@@ -8,13 +8,15 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
+	"example.com/kdump/internal/render"
 )
 
 var join = pcctest.Join
 
-func readAll(t testing.TB, a *decompress.Archive, members []*decompress.Member, limits decompress.Limits) (read []*Export, err error) {
-	err = NewReader(a, limits).Each(t.Context(), members, func(e *Export, _ *kaitai.Stream) error {
+func readAll(t testing.TB, a *decompress.Archive, members []*decompress.Member, limits decompress.Limits) (read []*props.Export, err error) {
+	err = props.NewReader(a, limits).Each(t.Context(), members, func(e *props.Export, _ *kaitai.Stream) error {
 		read = append(read, e)
 		return nil
 	})
@@ -22,14 +24,14 @@ func readAll(t testing.TB, a *decompress.Archive, members []*decompress.Member, 
 }
 
 // readLast reads the export that was added last.
-func readLast(t testing.TB, p *pcctest.Package, limits decompress.Limits) (*decompress.Archive, *Export) {
+func readLast(t testing.TB, p *pcctest.Package, limits decompress.Limits) *props.Export {
 	t.Helper()
 	archive := pcctest.Open(t, p.Bytes())
 	read, err := readAll(t, archive, archive.Members()[len(p.Exports)-1:], limits)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return archive, read[0]
+	return read[0]
 }
 
 func printed(print func(*bufio.Writer) error) string {
@@ -40,12 +42,12 @@ func printed(print func(*bufio.Writer) error) string {
 	return text.String()
 }
 
-func asJSON(a *decompress.Archive, e *Export) string {
-	return printed(func(out *bufio.Writer) error { return WriteJSON(out, a.Package, e, "") })
+func asJSON(e *props.Export) string {
+	return printed(func(out *bufio.Writer) error { return render.Props{}.WriteJSON(out, e, "") })
 }
 
-func asText(a *decompress.Archive, e *Export, all bool) string {
-	return printed(func(out *bufio.Writer) error { return WriteText(out, a.Package, e, all) })
+func asText(e *props.Export, all bool) string {
+	return printed(func(out *bufio.Writer) error { return render.Props{All: all}.WriteText(out, e) })
 }
 
 // withDeclarations ends in an object whose class's parent declares its arrays.
@@ -53,12 +55,13 @@ func withDeclarations(game string) *pcctest.Package {
 	p, _ := pcctest.Sample(game)
 	base := p.Add(pcctest.Export{Name: "Base", Data: join(-1)})
 	derived := p.Add(pcctest.Export{Name: "Derived", Super: base, Data: join(-1)})
+	declaration := func(tail ...any) []byte { return join([8]int32{2: 1}, join(tail...)) }
 	declareArray := func(owner int, name, elementType string, binary ...any) {
-		p.Object(p.Object(owner, name, "ArrayProperty", p.List()), name, elementType, p.List(), join(binary...))
+		p.Object(p.Object(owner, name, "ArrayProperty", p.List()), name, elementType, p.List(), declaration(binary...))
 	}
 	part := p.Object(base, "Part", "ScriptStruct", p.List())
 	declareArray(part, "Weights", "FloatProperty")
-	p.Object(base, "Main", "StructProperty", p.List(), part)
+	p.Object(base, "Main", "StructProperty", p.List(), declaration(part))
 	declareArray(base, "Parts", "StructProperty", part)
 	declareArray(base, "Turns", "StructProperty", p.Import(0, "Rotator", "ScriptStruct"))
 	declareArray(base, "Modes", "ByteProperty")

@@ -9,6 +9,7 @@ import (
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/classes"
 	"example.com/kdump/internal/parse/stream"
 )
 
@@ -19,46 +20,71 @@ import (
 // below it is ever read twice, however deep the nesting.
 type decoder struct {
 	*Reader
-	valuesLeft int64
-	path       []Name // of the property in hand
-	damage     error  // the first
+	window         []byte // what the stream in hand reads
+	valuesLeft     int64
+	inClassDefault bool
+	// inRaw is set within a value that keeps its raw bytes, so that its parts do not.
+	inRaw  bool
+	path   []Name // of the property in hand
+	damage error  // the first
+
+	tagName gen.PccProperty_NameRef
+	tag     gen.PccProperty_Tag
 }
 
-// nextTag returns a nil Tag at the end of a list. The next call overwrites the
-// result, but not what it points to.
-func (d *decoder) nextTag(s *kaitai.Stream) (*gen.PccProperty, error) {
-	d.tag = *d.root
-	return &d.tag, d.tag.Read(s, nil, d.root)
+// An owner is the class or struct that declares the properties of a list.
+type owner struct {
+	*classes.Type
+	// needs names the class package that would tell, if Type is nil.
+	needs string
 }
+
+func (o owner) field(name Name) (field *classes.Field, needs string) {
+	if o.Type == nil {
+		return nil, o.needs
+	}
+	return o.Field(name.String())
+}
+
+// nextTag reads a pcc_property into the decoder, which spares an allocation for
+// each. more is false at the end of a list.
+func (d *decoder) nextTag(s *kaitai.Stream) (more bool, err error) {
+	d.tagName = gen.PccProperty_NameRef{}
+	if err := d.tagName.Read(s, nil, d.root); err != nil || d.name(&d.tagName) == none {
+		return false, fault.At(err, "name", -1)
+	}
+	d.tag = gen.PccProperty_Tag{}
+	err = d.tag.Read(s, nil, d.root)
+	return err == nil, fault.At(err, "tag", -1)
+}
+
+var none = Name{Text: "None"}
 
 // skim steps over a list. It returns how many sound tags it passed.
 func (d *decoder) skim(s *kaitai.Stream) (count int, err error) {
 	for ; ; count++ {
 		start := position(s)
-		p, err := d.nextTag(s)
-		if err != nil || p.Tag == nil {
+		if more, err := d.nextTag(s); !more {
 			return count, fault.At(err, "properties", -1)
 		}
-		if typeName := d.name(p.Tag.TypeName); !strings.HasSuffix(typeName.Text, "Property") || typeName.Number != 0 {
+		if typeName := d.name(d.tag.TypeName); !strings.HasSuffix(typeName.Text, "Property") || typeName.Number != 0 {
 			return count, fault.At(fault.Corrupt("found %.80q, expected a type of property", typeName.Text), "properties.tag.type_name", start)
 		}
 	}
 }
 
 // list decodes count tags that skim has passed, and steps over the list's end.
-// owner is the class or struct that declares them. Only a limit makes it fail.
-func (d *decoder) list(s *kaitai.Stream, count int, owner Ref) ([]Property, error) {
-	if err := d.spendValues(count); err != nil {
+// Only a limit makes it fail.
+func (d *decoder) list(s *kaitai.Stream, count int, in owner) ([]Property, error) {
+	if err := cmp.Or(d.spendValues(count), d.checkDepth()); err != nil {
 		return nil, err
 	}
-	if int64(len(d.path)) >= d.limits.Depth {
-		return nil, fault.OverLimit("depth", d.limits.Depth, "has properties nested %d deep", len(d.path)+1)
-	}
-	properties := make([]Property, count)
+	properties, window := make([]Property, count), d.window
 	for i := range properties {
-		stored, _ := d.nextTag(s)
-		tag, p := stored.Tag, &properties[i]
-		*p = Property{Name: d.name(stored.Name), Type: d.name(tag.TypeName).Text, ArrayIndex: tag.ArrayIndex}
+		start := position(s)
+		_, _ = d.nextTag(s)
+		tag, p := &d.tag, &properties[i]
+		*p = Property{Name: d.name(&d.tagName), Type: d.name(tag.TypeName).Text, ArrayIndex: tag.ArrayIndex, stored: d.since(s, start)}
 		if tag.StructName != nil {
 			p.Of = d.name(tag.StructName)
 		} else if tag.EnumName != nil && d.name(tag.EnumName).Text != "None" {
@@ -67,49 +93,61 @@ func (d *decoder) list(s *kaitai.Stream, count int, owner Ref) ([]Property, erro
 		if err := d.spendText(int64(len(p.Name.Text) + len(p.Type) + len(p.Of.Text))); err != nil {
 			return nil, err
 		}
-		d.path = append(d.path, p.Name)
-		var err error
-		if p.Value, err = d.tagValue(stream.Sub(s, tag.Value), p, stored.Name, tag, owner); isLimit(err) {
-			return nil, err
-		} else if err != nil {
-			p.Value = Raw(tag.Value)
+		value := tag.Value // the tags within will overwrite this one
+		d.path, d.window = append(d.path, p.Name), value
+		err := d.tagValue(stream.Sub(s, value), p, tag.BoolByte != 0 || tag.BoolWord != 0, in)
+		if err != nil && !isLimit(err) {
+			p.Value = Raw(value)
 			d.noteDamage(err)
 		}
-		d.path = d.path[:len(d.path)-1]
+		d.path, d.window = d.path[:len(d.path)-1], window
+		if isLimit(err) {
+			return nil, err
+		}
 	}
 	_, _ = d.nextTag(s) // the end, or the damage that skim has reported
 	return properties, nil
 }
 
-func (d *decoder) tagValue(s *kaitai.Stream, p *Property, storedName *gen.PccProperty_NameRef, tag *gen.PccProperty_Tag, owner Ref) (value any, err error) {
+// tagValue decodes all of s into p.
+func (d *decoder) tagValue(s *kaitai.Stream, p *Property, isSet bool, in owner) (err error) {
 	switch p.Type {
 	case "StructProperty":
-		declared, name := d.structOf(d.declarationOf(owner, storedName))
-		if name != p.Of {
-			declared = 0
-		}
-		structs, err := d.structs(s, 1, p.Of.String(), declared)
-		if structs == nil {
-			return Raw(tag.Value), err
-		}
-		return structs[0], nil
+		return d.structValue(s, p, in)
 	case "ArrayProperty":
-		return d.array(s, tag.Value, d.declarationOf(owner, storedName))
+		field, needs := in.field(p.Name)
+		return d.array(s, p, field.Element(), needs)
 	case "BoolProperty":
-		value = tag.BoolByte != 0 || tag.BoolWord != 0
+		p.Value = isSet
 	default:
-		read := scalarReader(p.Type, int64(tag.LenValue))
+		read := scalarReader(p.Type, len(d.window) > 1)
 		if read == nil {
-			return Raw(tag.Value), nil
+			p.Value = Raw(d.window)
+			return nil
 		}
-		if value, err = read(d, s); err != nil {
-			return nil, err
+		if p.Value, err = read(d, s); err != nil {
+			return err
 		}
 	}
 	if left := remaining(s); left > 0 {
-		return nil, fault.Corrupt("%d of the %d bytes of this %s are left over", left, tag.LenValue, p.Type)
+		return fault.Corrupt("%d of the %d bytes of this %s are left over", left, len(d.window), p.Type)
 	}
-	return value, d.admit(value)
+	return d.admit(p.Value)
+}
+
+// since returns the bytes that were read from start on, if they are to be kept.
+func (d *decoder) since(s *kaitai.Stream, start int64) []byte {
+	if !d.keepsBytes {
+		return nil
+	}
+	return d.window[start:position(s)]
+}
+
+func (d *decoder) checkDepth() error {
+	if int64(len(d.path)) >= d.limits.Depth {
+		return fault.OverLimit("depth", d.limits.Depth, "has properties nested %d deep", len(d.path)+1)
+	}
+	return nil
 }
 
 func (d *decoder) name(stored *gen.PccProperty_NameRef) Name {
@@ -125,12 +163,12 @@ func (d *decoder) admit(value any) error {
 	case Delegate:
 		return cmp.Or(d.admit(v.Object), d.admit(v.Function))
 	case Ref:
-		if d.isObject(v) {
+		if d.objects.Has(v) {
 			size, err := d.pathSize(v)
 			return cmp.Or(err, d.spendText(size))
 		}
 		if v != 0 && d.damage == nil {
-			d.noteDamage(fault.Corrupt("refers to object %d, but there are %d imports and %d exports", v, d.archive.Package.Tables.NumImports, d.archive.NumMembers))
+			d.noteDamage(fault.Corrupt("refers to object %d, but there are %d imports and %d exports", v, d.archive.Package.NumImports(), d.archive.NumMembers))
 		}
 	}
 	return nil

@@ -1,4 +1,4 @@
-package props
+package props_test
 
 import (
 	"bytes"
@@ -15,13 +15,15 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
 )
 
 // valueJSON is the JSON of an export's one property, from after its array_index.
-func valueJSON(a *decompress.Archive, e *Export) string {
-	_, text, _ := strings.Cut(asJSON(a, e), `"array_index":0,`)
-	return text[:max(0, strings.LastIndex(text, `}],"trailing_bytes"`))]
+func valueJSON(e *props.Export) string {
+	_, text, _ := strings.Cut(asJSON(e), `"array_index":0,`)
+	text, _, _ = strings.Cut(text[:max(0, strings.LastIndex(text, `}],"trailing_bytes"`))], `,"needs"`)
+	return text
 }
 
 func TestValues(t *testing.T) {
@@ -87,8 +89,8 @@ func TestValues(t *testing.T) {
 		for _, game := range pcctest.Games {
 			p := pcctest.New(game)
 			p.Object(0, "O", "Object", p.List(c.property(p)))
-			archive, e := readLast(t, p, decompress.Limits{})
-			if got := valueJSON(archive, e); got != c.want || e.End != e.Size {
+			e := readLast(t, p, decompress.Limits{})
+			if got := valueJSON(e); got != c.want || e.End != e.Size {
 				t.Errorf("%s: got  %s\nwant %s", game, got, c.want)
 			}
 			if errors.Is(e.Err, decompress.ErrCorrupt) != (c.damage != "") || !strings.Contains(fmt.Sprint(e.Err), c.damage) {
@@ -101,7 +103,7 @@ func TestValues(t *testing.T) {
 func TestFloatsReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := math.Float32frombits(rapid.Uint32().Draw(t, "bits"))
-		got, err := strconv.ParseFloat(formatFloat(want), 32)
+		got, err := strconv.ParseFloat(new(props.Objects).Show(want), 32)
 		if err != nil || math.Float32bits(float32(got)) != math.Float32bits(want) && !math.IsNaN(got) {
 			t.Fatalf("%v came back as %v, %v", want, got, err)
 		}
@@ -112,8 +114,8 @@ func TestLayoutsAreUsedOnlyInTheirGames(t *testing.T) {
 	for game, want := range map[string]string{"ME2": "Nav: Object = O (1)\n    Guid: Guid = {A=2, B=3, C=4, D=5}", "LE3": "20 raw bytes"} {
 		p := pcctest.New(game)
 		p.Object(0, "O", "Object", p.List(p.Struct("P", "NavReference", 1, 2, 3, 4, 5)))
-		if archive, e := readLast(t, p, decompress.Limits{}); !strings.Contains(asText(archive, e, false), want) {
-			t.Errorf("%s: got %s", game, asText(archive, e, false))
+		if e := readLast(t, p, decompress.Limits{}); !strings.Contains(asText(e, false), want) {
+			t.Errorf("%s: got %s", game, asText(e, false))
 		}
 	}
 }
@@ -142,8 +144,8 @@ func TestDeclaredArrays(t *testing.T) {
   Weights: Array of 1 x 4 bytes, type unknown, as int32: 1
 `
 	for _, game := range pcctest.Games {
-		archive, e := readLast(t, withDeclarations(game), decompress.Limits{})
-		if _, got, _ := strings.Cut(asText(archive, e, false), "(Derived)"); got != want || e.Err != nil {
+		e := readLast(t, withDeclarations(game), decompress.Limits{})
+		if _, got, _ := strings.Cut(asText(e, false), "(Derived)"); got != want || e.Err != nil {
 			t.Errorf("%s: got %s%v", game, got, e.Err)
 		}
 	}
@@ -153,7 +155,7 @@ func TestClassThatIsItsOwnParent(t *testing.T) {
 	p := pcctest.New("ME3")
 	class := p.Add(pcctest.Export{Name: "Loop", Super: 1, Data: join(-1)})
 	p.Add(pcctest.Export{Name: "O", Class: class, Data: join(-1, p.List(p.Array("P", 0)))})
-	if _, e := readLast(t, p, decompress.Limits{}); len(e.Properties) != 1 || e.Err != nil {
+	if e := readLast(t, p, decompress.Limits{}); len(e.Properties) != 1 || e.Err != nil {
 		t.Errorf("%+v", e)
 	}
 }
@@ -166,7 +168,7 @@ func TestPrefixes(t *testing.T) {
 			t.Fatal(len(read), err)
 		}
 		for _, e := range read {
-			if Find(e.Properties, "Found") != int64(1) || e.End != e.Size || e.Err != nil {
+			if props.Find(e.Properties, "Found") != int64(1) || e.End != e.Size || e.Err != nil {
 				t.Errorf("%s, %s: %+v", game, e.Object, e)
 			}
 		}
@@ -186,7 +188,7 @@ func TestCutListKeepsItsBeginning(t *testing.T) {
 	if cut := read[0]; len(cut.Properties) != 1 || cut.End != -1 || !errors.Is(cut.Err, decompress.ErrCorrupt) {
 		t.Errorf("%+v", cut)
 	}
-	if sound := read[1]; Find(sound.Properties, "B") != int64(2) || sound.Err != nil {
+	if sound := read[1]; props.Find(sound.Properties, "B") != int64(2) || sound.Err != nil {
 		t.Errorf("%+v", sound)
 	}
 }
@@ -194,12 +196,12 @@ func TestCutListKeepsItsBeginning(t *testing.T) {
 func TestLongRawValuesFold(t *testing.T) {
 	p := pcctest.New("LE1")
 	p.Object(0, "O", "Object", p.List(p.Array("P", 6, bytes.Repeat([]byte{0xAB}, 72))))
-	archive, e := readLast(t, p, decompress.Limits{})
+	e := readLast(t, p, decompress.Limits{})
 	element := " " + strings.Repeat("ab", 12)
-	if got := asText(archive, e, false); !strings.HasSuffix(got, ":"+strings.Repeat(element, 5)+" ... (12 bytes more; --all shows them)\n") {
+	if got := asText(e, false); !strings.Contains(got, ":"+strings.Repeat(element, 5)+" ... (12 bytes more; --all shows them)\n") {
 		t.Error(got)
 	}
-	if got := asText(archive, e, true); !strings.HasSuffix(got, ":"+strings.Repeat(element, 6)+"\n") {
+	if got := asText(e, true); !strings.Contains(got, ":"+strings.Repeat(element, 6)+"\n") {
 		t.Error(got)
 	}
 }
@@ -277,7 +279,7 @@ func TestInterruption(t *testing.T) {
 	archive := pcctest.Open(t, withPrefixes("ME3").Bytes())
 	ctx, cancel := context.WithCancel(t.Context())
 	visits := 0
-	err := NewReader(archive, decompress.Limits{}).Each(ctx, archive.Members(), func(*Export, *kaitai.Stream) error { visits++; cancel(); return nil })
+	err := props.NewReader(archive, decompress.Limits{}).Each(ctx, archive.Members(), func(*props.Export, *kaitai.Stream) error { visits++; cancel(); return nil })
 	if cancel(); visits != 1 || !errors.Is(err, context.Canceled) {
 		t.Errorf("%d visits, and %v", visits, err)
 	}

@@ -13,19 +13,27 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/classes"
 	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/parse/stream"
+	"example.com/kdump/internal/write/draft"
 )
 
 // A Reader reads the exports of one package, on one goroutine.
 type Reader struct {
 	archive *decompress.Archive
 	limits  decompress.Limits
+	objects *Objects
+	classes *classes.Set
 	// root has the params of pcc_property, for its types to use.
 	root *gen.PccProperty
-	tag  gen.PccProperty // reused by nextTag
+	// draft, unless it is nil, has names and imports that the package lacks.
+	draft *draft.Draft
+	// keepsBytes has each value remember how it was stored.
+	keepsBytes bool
 
-	declared  *declarations // nil until an export's class is in the package
+	layouts   map[string]*layout
 	pathSizes map[Ref]int64
 	// textLeft is how much more text the properties may stand for. Without it, a
 	// few bytes that name a long text could be repeated into any amount of output.
@@ -34,16 +42,36 @@ type Reader struct {
 
 // NewReader returns the reader of a, which must be a package.
 func NewReader(a *decompress.Archive, limits decompress.Limits) *Reader {
-	r := &Reader{archive: a, limits: limits.WithDefaults(), pathSizes: map[Ref]int64{}}
+	r := &Reader{archive: a, limits: limits.WithDefaults(), layouts: map[string]*layout{}, pathSizes: map[Ref]int64{}}
 	r.textLeft = min(r.limits.Shared, 1<<60) + exports.PlainSize(a)
-	tables := a.Package.Tables
-	isNewLayout, _ := tables.IsNewLayout() // a comparison cannot fail
-	names := make([]string, tables.NumNames)
+	names := make([]string, a.Package.NumNames())
 	for i := range names {
 		names[i], _ = a.Package.Name(uint32(i), 0)
 	}
-	r.root = gen.NewPccProperty(names, isNewLayout)
+	r.root = gen.NewPccProperty(names, a.Package.EngineNumber() == 3)
+	r.objects = &Objects{pkg: a.Package, names: names}
+	return r.UseGame(nil)
+}
+
+// NewDraftReader returns a reader that also knows the names and imports that a
+// draft appends, now or later. Give it the draft's bytes through Read or Bounds.
+func NewDraftReader(d *draft.Draft, limits decompress.Limits) *Reader {
+	r := NewReader(d.Original, limits)
+	r.draft = d
 	return r
+}
+
+// UseGame has values typed by the class packages of g too. It returns r.
+func (r *Reader) UseGame(g *game.Game) *Reader {
+	r.classes = classes.New(r.archive, g, r.limits)
+	return r
+}
+
+func (r *Reader) followDraft() {
+	if r.draft != nil {
+		r.objects.follow(r.draft)
+		r.root.Names = r.objects.names
+	}
 }
 
 // Each reads the members' properties in order. rest is the export's data from
@@ -51,60 +79,111 @@ func NewReader(a *decompress.Archive, limits decompress.Limits) *Reader {
 // stop it; an error from visit does.
 func (r *Reader) Each(ctx context.Context, members []*decompress.Member, visit func(e *Export, rest *kaitai.Stream) error) error {
 	return exports.Each(ctx, r.archive, r.limits, members, func(m *decompress.Member, data []byte, err error) error {
-		e := &Export{Member: m, End: -1, Err: err}
+		e := &Export{Member: m, Objects: r.objects, Data: data, Bounds: Bounds{End: -1}, Err: err, reader: r}
 		var rest *kaitai.Stream
 		if err == nil {
-			rest = r.read(ctx, e, data)
+			rest = r.read(e)
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if e.Err = exports.Locate(e.Err, m); r.textLeft < 0 {
+		e.Err = exports.Locate(e.Err, m)
+		if r.textLeft < 0 {
 			return e.Err
 		}
 		return visit(e, rest)
 	})
 }
 
-func (r *Reader) read(ctx context.Context, e *Export, data []byte) *kaitai.Stream {
-	s := stream.FromBytes(data, stream.Options{MaxItems: r.limits.Count})
-	entry := r.entry(Ref(e.Index))
-	switch {
-	case len(data) == 0:
-	case entry.Class == 0: // a class has no list
-		prefix := gen.NewPccExportPrefix(r.root.IsNewLayout, false, false, false, false)
-		if e.Err = prefix.Read(s, nil, prefix); e.Err != nil {
-			return nil
-		}
-	default:
-		if entry.Class > 0 && r.declared == nil {
-			r.declared = r.readDeclarations(ctx)
-		}
-		d := &decoder{Reader: r, valuesLeft: r.limits.Count}
-		start, count, err := d.findList(s, r.prefixes(e.Member))
-		if count == 0 && err == nil {
-			break // most exports have no properties, and s is at the list's end
-		}
-		seek(s, start)
-		properties, overLimit := d.list(s, count, Ref(entry.Class))
+// Read reads the properties in data, which is what the export m holds.
+func (r *Reader) Read(ctx context.Context, m *decompress.Member, data []byte) *Export {
+	e := &Export{Member: m, Objects: r.objects, Data: data, Bounds: Bounds{End: -1}, Err: ctx.Err(), reader: r}
+	if e.Err == nil {
+		r.read(e)
+		e.Err = exports.Locate(e.Err, m)
+	}
+	return e
+}
+
+// Bounds is where an export's properties lie. Its binary data starts at End.
+type Bounds struct {
+	// Prefix is what comes before them. It is nil in an export without data.
+	Prefix *gen.PccExportPrefix
+	// End is -1 if it was not found, and equals Start in a class, which has no list.
+	Start, End int64
+	count      int
+}
+
+// Bounds finds the properties in data without decoding them. With an error, End is -1.
+func (r *Reader) Bounds(m *decompress.Member, data []byte) (Bounds, error) {
+	r.followDraft()
+	b, err := r.decoder(m, data).bounds(r.stream(data), m)
+	return b, exports.Locate(err, m)
+}
+
+func (r *Reader) stream(data []byte) *kaitai.Stream {
+	return stream.FromBytes(data, stream.Options{MaxItems: r.limits.Count})
+}
+
+func (r *Reader) decoder(m *decompress.Member, data []byte) *decoder {
+	return &decoder{Reader: r, window: data, valuesLeft: r.limits.Count, inClassDefault: r.entry(Ref(m.Index)).IsClassDefault}
+}
+
+func (r *Reader) read(e *Export) *kaitai.Stream {
+	r.followDraft()
+	s, d := r.stream(e.Data), r.decoder(e.Member, e.Data)
+	b, err := d.bounds(s, e.Member)
+	e.Prefix, e.Start, e.Err = b.Prefix, b.Start, err
+	if b.count > 0 { // most exports have no properties
+		seek(s, b.Start)
+		properties, overLimit := d.list(s, b.count, owner{Type: r.classOf(e.Member)})
 		if overLimit != nil {
 			e.Err = overLimit
 			return nil
 		}
-		if e.Properties, e.Err = properties, cmp.Or(d.damage, err); err != nil {
-			return nil
+		e.Properties, e.Err = properties, cmp.Or(d.damage, err)
+	}
+	if err != nil {
+		return nil
+	}
+	e.End = b.End
+	return s
+}
+
+func (r *Reader) classOf(m *decompress.Member) *classes.Type {
+	return r.classes.Class(r.entry(Ref(m.Index)).Class)
+}
+
+// bounds returns the first list that follows one of the prefixes. If there is
+// none, it returns the longest beginning of one, and why that does not go on.
+func (d *decoder) bounds(s *kaitai.Stream, m *decompress.Member) (longest Bounds, failed error) {
+	if len(d.window) == 0 {
+		return Bounds{}, nil
+	}
+	for _, prefix := range d.prefixes(m) {
+		seek(s, 0)
+		err := prefix.Read(s, nil, prefix)
+		b := Bounds{Prefix: prefix, Start: position(s), End: -1}
+		if err == nil && d.entry(Ref(m.Index)).Class != 0 { // a class has no list
+			b.count, err = d.skim(s)
+		}
+		if err == nil {
+			b.End = position(s)
+			return b, nil
+		}
+		if failed == nil || b.count > longest.count {
+			longest, failed = b, err
 		}
 	}
-	e.End = position(s)
-	return s
+	return longest, failed
 }
 
 // prefixes returns what may come before an export's list, the likelier first.
 // Only the ancestry of its class would tell, and a package does not have that.
 func (r *Reader) prefixes(m *decompress.Member) []*gen.PccExportPrefix {
 	entry := r.entry(Ref(m.Index))
-	plain := gen.NewPccExportPrefix(r.root.IsNewLayout, entry.HasStack, false, false, false)
-	if entry.HasStack || entry.IsClassDefault {
+	plain := gen.NewPccExportPrefix(r.root.IsNewLayout, entry.HasStack && entry.Class != 0, false, false, false)
+	if entry.HasStack || entry.IsClassDefault || entry.Class == 0 {
 		return []*gen.PccExportPrefix{plain}
 	}
 	isTemplate := false
@@ -121,34 +200,6 @@ func (r *Reader) prefixes(m *decompress.Member) []*gen.PccExportPrefix {
 	return both
 }
 
-// findList returns the first list that follows one of the prefixes. If there is
-// none, it returns the longest beginning of one, and why that does not go on.
-func (d *decoder) findList(s *kaitai.Stream, prefixes []*gen.PccExportPrefix) (start int64, count int, failed error) {
-	for _, prefix := range prefixes {
-		seek(s, 0)
-		err := prefix.Read(s, nil, prefix)
-		at, n := position(s), 0
-		if err == nil {
-			n, err = d.skim(s)
-		}
-		if err == nil {
-			return at, n, nil
-		}
-		if failed == nil || n > count {
-			start, count, failed = at, n, err
-		}
-	}
-	return start, count, failed
-}
-
-// Outermost returns the first name in the path of an export that could be read.
-func (r *Reader) Outermost(m *decompress.Member) (name Name) {
-	for ref := Ref(m.Index); ref != 0; {
-		name, ref = r.nameAndOuter(ref)
-	}
-	return name
-}
-
 // nameAndOuter takes a ref that is in range. A damaged name has no text.
 func (r *Reader) nameAndOuter(ref Ref) (name Name, outer Ref) {
 	entry := r.entry(ref)
@@ -162,17 +213,14 @@ func (r *Reader) entry(ref Ref) decompress.Entry {
 	return entry
 }
 
-func (r *Reader) isObject(ref Ref) bool {
-	_, ok := r.archive.Package.Entry(int32(ref))
-	return ok
-}
-
 // pathSize measures an object's path without building it. The package has
 // bounded the paths of its exports, but not those of its imports.
 func (r *Reader) pathSize(ref Ref) (int64, error) {
 	size, known := r.pathSizes[ref]
-	if !known {
-		for at, depth := ref, int64(0); r.isObject(at) && depth < r.limits.Depth; depth++ {
+	if added := r.objects.added(ref); added != nil {
+		size = int64(len(added.path))
+	} else if !known {
+		for at, depth := ref, int64(0); r.objects.Has(at) && depth < r.limits.Depth; depth++ {
 			var name Name
 			name, at = r.nameAndOuter(at)
 			size += int64(len(name.Text)) + 1

@@ -10,8 +10,8 @@ import (
 )
 
 // scalarReader returns the reader of a type's bare values, or nil if it is a
-// struct, an array or unknown. Their size tells a byte from an enum's value.
-func scalarReader(propertyType string, size int64) func(*decoder, *kaitai.Stream) (any, error) {
+// struct, an array or unknown. isEnum says that a byte is stored as the name of its value.
+func scalarReader(propertyType string, isEnum bool) func(*decoder, *kaitai.Stream) (any, error) {
 	switch propertyType {
 	case "IntProperty", "StringRefProperty":
 		return (*decoder).readInt
@@ -19,12 +19,10 @@ func scalarReader(propertyType string, size int64) func(*decoder, *kaitai.Stream
 		return (*decoder).readFloat
 	case "BoolProperty":
 		return (*decoder).readBool
-	case "ByteProperty":
-		if size > 1 {
+	case "ByteProperty", "BioMask4Property":
+		if isEnum {
 			return (*decoder).readName
 		}
-		return (*decoder).readByte
-	case "BioMask4Property":
 		return (*decoder).readByte
 	case "NameProperty":
 		return (*decoder).readName

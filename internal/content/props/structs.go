@@ -1,126 +1,217 @@
 package props
 
 import (
+	"errors"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/parse/schema"
+	"example.com/kdump/internal/content/classes"
 )
 
-// onlyIn lists the immutable structs whose fields differ between the games, or
-// may, with the games that are known to have the layout in pcc_struct.
-var onlyIn = map[string][]string{"NavReference": {"ME2"}, "CoverInfo": {"ME2", "LE3"}, "ActorReference": {"ME3", "LE3"}}
-
-// structs reads count structs that fill the rest of s. name and declared are
-// their type, as far as it is known. It returns nil if the bytes are not that.
-func (d *decoder) structs(s *kaitai.Stream, count int, name string, declared Ref) ([]any, error) {
-	start := position(s)
-	if d.areImmutable(s, count, name) {
-		seek(s, start)
-		return d.repeat(count, func(int) (any, error) {
-			parsed := gen.NewPccStruct(name)
-			_ = parsed.Read(s, nil, parsed) // they all have the size of the first
-			return d.immutableFields(parsed.Fields)
-		})
+// structValue decodes the value of a StructProperty into p.
+func (d *decoder) structValue(s *kaitai.Stream, p *Property, in owner) (err error) {
+	name := p.Of.String()
+	if d.fitsLayout(s, 1, name) {
+		p.Value, err = d.common(s, name)
+		return err
 	}
-	seek(s, start)
+	field, needs := in.field(p.Name)
+	declared := owner{field.Struct(), needs}
+	if declared.Type != nil && declared.Name != name {
+		declared.Type = nil
+	}
+	return d.declaredStruct(s, p, declared)
+}
+
+func (d *decoder) declaredStruct(s *kaitai.Stream, p *Property, declared owner) error {
+	one := Array{Count: 1}
+	byDefinition, err := d.structs(s, &one, p.Of.String(), declared)
+	if one.Elements == nil {
+		p.Value, p.Needs = Raw(d.window), declared.missing()
+		return err
+	}
+	p.Value = one.Elements[0]
+	if byDefinition && !d.inRaw {
+		p.Raw = d.window
+	}
+	return nil
+}
+
+// missing names the class package that would complete the owner.
+func (o owner) missing() string {
+	if o.Type == nil {
+		return o.needs
+	}
+	return o.Needs()
+}
+
+func (d *decoder) fitsLayout(s *kaitai.Stream, count int, name string) bool {
+	layout := d.layoutOf(name)
+	return layout != nil && layout.size*int64(count) == remaining(s)
+}
+
+// structs reads the elements of a as structs that fill the rest of s, or leaves
+// them nil. name and declared are their type, as far as it is known.
+func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owner) (byDefinition bool, err error) {
+	if d.fitsLayout(s, a.Count, name) {
+		return false, d.repeat(s, a, func(int) (any, error) { return d.common(s, name) })
+	}
+	// Nothing real shows whether a struct that is not binary has tags within one that is.
+	for _, allBare := range []bool{false, true} {
+		if declared.IsBinary() && a.Elements == nil && err == nil {
+			err = d.attempt(s, a, func(int) (any, error) { return d.bareStruct(s, declared.Type, allBare) })
+		}
+	}
+	if a.Elements != nil || err != nil {
+		return true, err
+	}
+	start := position(s)
 	var tags []int
-	for len(tags) < count {
+	for len(tags) < a.Count {
 		n, err := d.skim(s)
 		if err != nil {
-			return nil, nil
+			return false, nil
 		}
-		if tags = append(tags, n); int64(len(tags)) > d.valuesLeft {
-			return nil, d.spendValues(len(tags))
+		tags = append(tags, n)
+		if int64(len(tags)) > d.valuesLeft {
+			return false, d.spendValues(len(tags))
 		}
 	}
-	if remaining(s) > 0 {
-		return nil, nil
-	}
-	if name == "" && slices.Max(tags) == 0 {
-		return nil, nil // empty structs, or as many names that are all None
+	if remaining(s) > 0 || name == "" && slices.Max(tags) == 0 { // empty structs, or as many names that are all None
+		return false, nil
 	}
 	seek(s, start)
-	return d.repeat(count, func(i int) (any, error) {
+	return false, d.repeat(s, a, func(i int) (any, error) {
 		fields, err := d.list(s, tags[i], declared)
 		return Struct(fields), err
 	})
 }
 
-func (d *decoder) areImmutable(s *kaitai.Stream, count int, name string) bool {
-	if games, varies := onlyIn[name]; name == "" || varies && !slices.Contains(games, d.archive.Game) {
-		return false
-	}
-	size, first := remaining(s), gen.NewPccStruct(name)
-	if first.Read(s, nil, first) != nil || first.Fields == nil {
-		return false
-	}
-	return (size-remaining(s))*int64(count) == size
-}
-
-func (d *decoder) repeat(count int, next func(i int) (any, error)) (values []any, err error) {
-	if err := d.spendValues(count); err != nil {
-		return nil, err
-	}
-	values = make([]any, count)
-	for i := range values {
-		if values[i], err = next(i); err != nil {
-			return nil, err
+// repeat gives a its elements, if all can be read.
+func (d *decoder) repeat(s *kaitai.Stream, a *Array, next func(i int) (any, error)) error {
+	// A count that is wrong soon runs out of bytes, so it is spent only as it is used.
+	elements, stored := make([]any, 0, min(a.Count, 1024)), [][]byte(nil)
+	for i := range a.Count {
+		start := position(s)
+		element, err := next(i)
+		if err == nil {
+			err = d.spendValues(1)
+		}
+		if err != nil {
+			return err
+		}
+		elements = append(elements, element)
+		if d.keepsBytes {
+			stored = append(stored, d.since(s, start))
 		}
 	}
-	return values, nil
+	a.Elements, a.stored = elements, stored
+	return nil
 }
 
-// immutableFields converts a type of pcc_struct by its descriptor, so that a
-// struct that is added to the spec needs no code.
-func (d *decoder) immutableFields(parsed any) (Struct, error) {
-	t := schema.Of(parsed)
-	if err := d.spendValues(len(t.Fields)); err != nil {
-		return nil, err
+// attempt is repeat for a type that the bytes may not have, since a class package
+// can be of another version. Unless they fill s and are sound, it changes nothing.
+func (d *decoder) attempt(s *kaitai.Stream, a *Array, next func(i int) (any, error)) error {
+	start, damage, inRaw := position(s), d.damage, d.inRaw
+	d.damage, d.inRaw = nil, true
+	err := d.repeat(s, a, next)
+	if err != nil || d.damage != nil || remaining(s) > 0 {
+		a.Elements, a.stored = nil, nil
+		seek(s, start)
 	}
-	fields := make(Struct, len(t.Fields))
-	for i, field := range t.Fields {
-		p := &fields[i]
-		p.Name.Text = unrealName(field.ID)
-		var err error
-		switch v := field.Value(parsed).(type) {
-		case float32:
-			p.Type, p.Value = "FloatProperty", v
-		case int32:
-			p.Type, p.Value = "IntProperty", int64(v)
-		case uint32:
-			p.Type, p.Value = "IntProperty", int64(v)
-		case uint8:
-			p.Type, p.Value = "ByteProperty", int64(v)
-		case *gen.PccStruct_ObjectRef:
-			p.Type, p.Value = "ObjectProperty", Ref(v.Value)
-			err = d.admit(p.Value)
-		default:
-			p.Type, p.Of.Text = "StructProperty", unrealName(strings.TrimPrefix(schema.Of(v).ID, "pcc_struct."))
-			p.Value, err = d.immutableFields(v)
-		}
+	d.damage, d.inRaw = damage, inRaw
+	if isLimit(err) {
+		return err
+	}
+	return nil
+}
+
+var errUntyped = errors.New("its type is not known")
+
+// bareStruct reads a struct within an array or a binary struct.
+func (d *decoder) bareStruct(s *kaitai.Stream, t *classes.Type, allBare bool) (any, error) {
+	switch {
+	case t == nil:
+		return nil, errUntyped
+	case d.layoutOf(t.Name) != nil:
+		return d.common(s, t.Name)
+	case !t.IsBinary() && !allBare:
+		start := position(s)
+		count, err := d.skim(s)
 		if err != nil {
 			return nil, err
 		}
+		seek(s, start)
+		fields, err := d.list(s, count, owner{Type: t})
+		return Struct(fields), err
+	}
+	layout := t.Layout(d.inClassDefault)
+	fields := make(Struct, 0, min(len(layout), 64))
+	for _, field := range layout {
+		for i := range max(field.Count, 1) {
+			p, start := declaredAs(field), position(s)
+			p.ArrayIndex, p.isBare = uint32(i), true
+			err := d.spendText(int64(len(p.Name.Text) + len(p.Type) + len(p.Of.Text)))
+			if err == nil {
+				p.Value, err = d.bare(s, field, allBare)
+			}
+			if err != nil {
+				return nil, err
+			}
+			p.stored = d.since(s, start)
+			fields = append(fields, p)
+		}
+	}
+	if len(fields) == 0 {
+		return nil, errUntyped
 	}
 	return fields, nil
 }
 
-var unrealNames sync.Map
+// declaredAs returns a property without a value.
+func declaredAs(field *classes.Field) Property {
+	p := Property{Name: Name{Text: field.Name}, Type: field.Type, Of: Name{Text: field.EnumName()}}
+	if t := field.Struct(); t != nil {
+		p.Of.Text = t.Name
+	}
+	return p
+}
 
-// unrealName turns "slot_idx" into "SlotIdx".
-func unrealName(id string) string {
-	if name, ok := unrealNames.Load(id); ok {
-		return name.(string)
+// bare reads a value that has no tag.
+func (d *decoder) bare(s *kaitai.Stream, field *classes.Field, allBare bool) (any, error) {
+	if err := d.spendValues(1); err != nil {
+		return nil, err
 	}
-	name := ""
-	for word := range strings.SplitSeq(id, "_") {
-		name += strings.ToUpper(word[:1]) + word[1:]
+	if read := scalarReader(field.Type, field.EnumName() != ""); read != nil {
+		value, err := read(d, s)
+		if err != nil {
+			return nil, err
+		}
+		return value, d.admit(value)
 	}
-	unrealNames.Store(id, name)
-	return name
+	if err := d.checkDepth(); err != nil {
+		return nil, err
+	}
+	d.path = append(d.path, Name{Text: field.Name})
+	defer func() { d.path = d.path[:len(d.path)-1] }()
+	element := field.Element()
+	if element == nil {
+		return d.bareStruct(s, field.Struct(), allBare)
+	}
+	var head gen.PccProperty_ArrayHead
+	if err := head.Read(s, nil, d.root); err != nil {
+		return nil, err
+	}
+	a, err := d.arrayOf(int(head.Count), element)
+	switch start := position(s); {
+	case err != nil:
+		return nil, err
+	case a.Count > 0 && element.Type == "ByteProperty" && element.EnumName() == "":
+		a.Raw = d.window[start : start+int64(a.Count)] // the head has checked that they are there
+		seek(s, start+int64(a.Count))
+		return a, nil
+	}
+	return a, d.repeat(s, a, func(int) (any, error) { return d.bare(s, element, allBare) })
 }

@@ -1,8 +1,12 @@
-// Package props reads the tagged properties of Mass Effect exports, and prints
-// them as text or JSON.
+// Package props reads and changes the tagged properties of Mass Effect exports.
+//
+// A Reader decodes them into values, typed by package classes. An Editor takes what
+// a user has given (given.go), builds values from that and the old ones (build*.go),
+// and encodes them into a draft.
 package props
 
 import (
+	"encoding/binary"
 	"strconv"
 
 	"example.com/kdump/decompress"
@@ -12,22 +16,36 @@ import (
 type Export struct {
 	*decompress.Member
 	Properties []Property
-	// End is where the list ends in the export's data, or -1 if that was not found.
-	End int64
+	// Objects resolves the references among them.
+	Objects *Objects
+	// Data is all the export's bytes.
+	Data []byte
+	Bounds
 	// Err is the first damage. Properties then has what was readable despite it.
 	Err error
+
+	reader *Reader
 }
 
-// A Property is a tag with its value, or a field of an immutable struct.
+// A Property is a tag with its value, or a field of a binary struct.
 type Property struct {
 	Name       Name
 	Type       string // as in "IntProperty"
 	ArrayIndex uint32
+	isBare     bool // a field of a binary struct, which has no tag
 	// Of is the name of the struct or the enum, where the tag gives one.
 	Of Name
 	// Value is a bool, an int64, a float32, a string, a Name, a Ref, a Delegate,
 	// a Struct, an *Array or Raw.
 	Value any
+	// Raw is the bytes of a Struct that only its definition could type.
+	Raw Raw
+	// Needs names the class package that would type a value that is raw.
+	Needs string
+
+	// stored is its bytes, tag and all, when it was read for editing. What an edit
+	// leaves alone is written from these.
+	stored []byte
 }
 
 // A Name is a text of the name table with an instance number. It is joined only
@@ -53,21 +71,34 @@ type Delegate struct {
 	Function Name
 }
 
-// A Struct is the fields of a struct, tagged or immutable.
+// A Struct is the fields of a struct, tagged or binary.
 type Struct []Property
+
+// IsBinary reports whether the fields are stored without tags.
+func (s Struct) IsBinary() bool { return len(s) > 0 && s[0].isBare }
 
 // Raw is a value of unknown layout, or a damaged one.
 type Raw []byte
 
 // An Array has Elements if their type is certain and they are not plain bytes,
-// and otherwise Raw.
+// and otherwise Raw. It has both if only another package, or the definition of a
+// binary struct, could type them.
 type Array struct {
 	Count       int
 	ElementType string // empty if it is unknown
 	Of          Name   // the elements' struct, if a declaration names it
 	Elements    []any  // as Property.Value
 	Raw         Raw
+
+	stored [][]byte // of each element; see Property
 }
+
+// Raw elements of WordSize are also shown as numbers: most are references or
+// ids, and nobody wants to reverse their bytes by hand.
+const WordSize = 4
+
+// Word returns the ith four bytes as a number.
+func (r Raw) Word(i int) int64 { return int64(int32(binary.LittleEndian.Uint32(r[i*WordSize:]))) }
 
 // ElementSize returns the size of a raw array's elements, or 0 if its bytes do
 // not divide evenly among them.

@@ -1,0 +1,218 @@
+package props
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/kdump/internal/content/classes"
+)
+
+// shownObject matches "Outer.Name (12)".
+var shownObject = regexp.MustCompile(`^(.*) \((-?\d+)\)$`)
+
+// object takes a reference by its number, its path or both.
+func (b *builder) object(g *given, s slot) (Ref, error) {
+	number, target, hasTarget := g.text, g.target, g.hasTarget
+	switch text := strings.TrimSpace(g.text); g.form {
+	case formObject, formNumber:
+	case formTyped, formString:
+		_, notNumber := strconv.Atoi(text)
+		number = text
+		if match := shownObject.FindStringSubmatch(text); match != nil {
+			number, target, hasTarget = match[2], match[1], true
+		} else if notNumber != nil {
+			number, target, hasTarget = "", text, true
+		}
+	default:
+		return 0, b.expected("an object's number or path, or None", g)
+	}
+	old, hadOld := s.Value.(Ref)
+	var ref Ref
+	var err error
+	switch {
+	case b.from != nil:
+		n, _ := strconv.Atoi(number)
+		ref, err = b.carryObject(Ref(n))
+	case number == "":
+		ref, err = b.objectAt(target, old)
+	default:
+		ref, err = b.numberedObject(g, number, target, hasTarget, s.Value)
+	}
+	if err != nil || ref == 0 || hadOld && ref == old || b.fits(ref, s.field) {
+		return ref, err
+	}
+	return 0, b.refuseObject(ref, s.field)
+}
+
+func (b *builder) numberedObject(g *given, number, target string, hasTarget bool, old any) (Ref, error) {
+	objects := b.reader.objects
+	n, err := strconv.ParseInt(number, 10, 32)
+	if err != nil {
+		return 0, b.expected("an object's number or path, or None", g)
+	}
+	ref := Ref(n)
+	if ref != 0 && ref != old && !objects.Has(ref) {
+		return 0, b.refuse("there is no object %d: the package has the exports 1 to %d and the imports -1 to %d",
+			ref, objects.pkg.NumExports(), -objects.pkg.NumImports()-len(objects.imports))
+	}
+	if path, _ := objects.Path(ref); !hasTarget || strings.EqualFold(path, target) || objects.spell(ref, false) == target {
+		return ref, nil
+	}
+	if was, ok := old.(Ref); ok && g.form == formObject {
+		if path, _ := objects.Path(was); path == target {
+			return ref, nil // only the number was edited
+		}
+	}
+	return 0, b.refuse("object %d is %s, not %.200s; give only the number or only the path", ref, objects.spell(ref, false), target)
+}
+
+// objectAt finds an object by its path. One that only the game has is imported.
+func (b *builder) objectAt(path string, old Ref) (Ref, error) {
+	objects := b.reader.objects
+	switch found := objects.find(path); {
+	case strings.EqualFold(path, "None"):
+		return 0, nil
+	case slices.Contains(found, old):
+		return old, nil
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return 0, b.refuse("%d objects have that path; give the number of one, such as %d or %d", len(found), found[0], found[1])
+	}
+	if ref := b.importFromGame(strings.Split(path, ".")); ref != 0 {
+		return ref, nil
+	}
+	var alike []string
+	for _, ref := range objects.byName[lastName(path)] {
+		alike = append(alike, objects.Show(ref))
+	}
+	return 0, b.refuse("the package has no object %.200q%s", path, choices("it has", alike, path))
+}
+
+// importFromGame returns 0 unless the game has a package with that export.
+func (b *builder) importFromGame(path []string) (ref Ref) {
+	objects := b.reader.objects
+	if a, _ := b.reader.classes.Find(path); a == nil || a == b.reader.archive {
+		return 0
+	}
+	for i := range path {
+		if found := objects.find(strings.Join(path[:i+1], ".")); len(found) > 0 {
+			ref = found[0]
+			continue
+		}
+		entry := importEntry{classPackage: "Core", class: "Package", name: path[i], outer: ref}
+		if a, export := b.reader.classes.Find(path[:i+1]); a != nil {
+			stored, _ := a.Package.Entry(export)
+			entry.name, _ = a.Package.ObjectName(export)
+			entry.class, _ = a.Package.ClassName(export)
+			// A class at the top of that package is its own, and any other has its package in its path.
+			class, _ := a.Package.Path(stored.Class)
+			if outermost, _, isNested := strings.Cut(class, "."); isNested {
+				entry.classPackage = outermost
+			} else if stored.Class != 0 {
+				entry.classPackage = path[0]
+			}
+		}
+		ref = objects.add(entry)
+	}
+	return ref
+}
+
+// carryObject returns the object with the path that ref has in the other package.
+func (b *builder) carryObject(ref Ref) (Ref, error) {
+	objects := b.reader.objects
+	path, ok := b.from.Path(ref)
+	found := objects.find(path)
+	switch {
+	case ref == 0:
+		return 0, nil
+	case !ok:
+		return 0, b.refuse("it refers to object %d, which does not exist", ref)
+	case slices.Contains(found, ref):
+		return ref, nil
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return 0, b.refuse("it refers to %.200s, and %d objects have that path", path, len(found))
+	case ref > 0:
+		return 0, b.refuse("it refers to the export %.200s, which this package lacks", path)
+	}
+	entry := b.from.importEntry(ref)
+	outer, err := b.carryObject(entry.outer)
+	if err != nil {
+		return 0, err
+	}
+	entry.outer = outer
+	return objects.add(entry), nil
+}
+
+// fits is false only if the object is known not to be what the field declares.
+func (b *builder) fits(ref Ref, field *classes.Field) bool {
+	wanted, set := field.Class(), b.reader.classes
+	if wanted == "" {
+		return true
+	}
+	class := set.Class(b.reader.entry(ref).Class)
+	if ref < 0 {
+		entry := b.reader.objects.importEntry(ref)
+		class = set.ClassNamed(entry.classPackage, entry.class)
+	}
+	isClass := class == nil || class.Name == "Class"
+	switch {
+	case field.Type != "ClassProperty" && isClass:
+		return slices.Contains([]string{"Object", "Field", "Struct", "State", "Class"}, wanted)
+	case field.Type != "ClassProperty":
+		return class.MayDeriveFrom(wanted)
+	case b.reader.objects.added(ref) != nil:
+		added := b.reader.objects.added(ref)
+		return isClass && set.ClassNamed(strings.TrimSuffix(added.path, "."+added.name), added.name).MayDeriveFrom(wanted)
+	}
+	return isClass && set.Class(int32(ref)).MayDeriveFrom(wanted)
+}
+
+func (b *builder) refuseObject(ref Ref, field *classes.Field) error {
+	objects := b.reader.objects
+	var fitting []string
+	for other := Ref(objects.pkg.NumExports()); int(other) >= -objects.pkg.NumImports(); other-- {
+		if other != 0 && b.fits(other, field) {
+			fitting = append(fitting, objects.Show(other))
+		}
+	}
+	slices.Reverse(fitting)
+	wanted := "an object of class " + field.Class()
+	if field.Type == "ClassProperty" {
+		wanted = "the class " + field.Class() + " or one derived from it"
+	}
+	class, _ := objects.pkg.ClassName(int32(ref))
+	if added := objects.added(ref); added != nil {
+		class = added.class
+	}
+	return b.refuse("expected %s, found %s of class %s%s", wanted, objects.Show(ref), class, choices("it takes", append(fitting, "None"), objects.spell(ref, false)))
+}
+
+// delegate takes "Function of Object".
+func (b *builder) delegate(g *given, s slot) (any, error) {
+	object, function := *g, given{form: formString, text: g.function}
+	if g.form == formTyped {
+		function.text, object.text, _ = strings.Cut(strings.TrimSpace(g.text), " of ")
+	}
+	if function.text == "" || object.text == "" && !object.hasTarget {
+		return nil, b.expected("a function and its object, as in Glow of Sample.Lamp", g)
+	}
+	var inner slot
+	old, hadOld := s.Value.(Delegate)
+	if hadOld {
+		inner.Value = old.Object
+	}
+	ref, err := b.object(&object, inner)
+	if err != nil {
+		return nil, err
+	}
+	name, err := b.name(&function, old.Function)
+	if err != nil {
+		return nil, err
+	}
+	return Delegate{ref, name.(Name)}, nil
+}

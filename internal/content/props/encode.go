@@ -1,0 +1,152 @@
+package props
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"unicode/utf16"
+
+	"example.com/kdump/internal/write/draft"
+)
+
+// An encoder turns values into bytes, and appends the names that they need to a draft.
+type encoder struct {
+	draft *draft.Draft
+	// exact finds the package's own names by their spelling, as two may differ only in case.
+	exact       map[string]uint32
+	isNewLayout bool
+	isWide      bool // all strings are UTF-16
+}
+
+var little = binary.LittleEndian
+
+func newEncoder(d *draft.Draft) *encoder {
+	p := d.Original.Package
+	e := &encoder{draft: d, exact: make(map[string]uint32, p.NumNames()), isNewLayout: p.EngineNumber() == 3, isWide: p.GameNumber() == 3}
+	for i, text := range slices.Backward(d.Names()) {
+		e.exact[text] = uint32(i)
+	}
+	return e
+}
+
+// list appends tags, and the None that ends them.
+func (e *encoder) list(out []byte, properties []Property) []byte {
+	for i := range properties {
+		out = e.tag(out, &properties[i])
+	}
+	return e.name(out, none)
+}
+
+func (e *encoder) tag(out []byte, p *Property) []byte {
+	if p.stored != nil {
+		return append(out, p.stored...)
+	}
+	out = e.name(e.name(out, p.Name), Name{Text: p.Type})
+	sizeAt := len(out)
+	out = little.AppendUint32(little.AppendUint32(out, 0), p.ArrayIndex)
+	switch {
+	case p.Type == "BoolProperty": // its value is part of the tag
+		out = e.value(out, p.Type, p.Value == true)
+		if !e.isNewLayout {
+			out = append(out, 0, 0, 0)
+		}
+		return out
+	case p.Type == "ByteProperty" && e.isNewLayout && p.Of.Text == "":
+		out = e.name(out, none)
+	case p.Type == "ByteProperty" && e.isNewLayout, p.Type == "StructProperty":
+		out = e.name(out, p.Of)
+	}
+	start := len(out)
+	out = e.value(out, p.Type, p.Value)
+	little.PutUint32(out[sizeAt:], uint32(len(out)-start))
+	return out
+}
+
+func (e *encoder) value(out []byte, valueType string, value any) []byte {
+	switch v := value.(type) {
+	case bool:
+		if v {
+			return append(out, 1)
+		}
+		return append(out, 0)
+	case int64:
+		if isByte(valueType) {
+			return append(out, byte(v))
+		}
+		return little.AppendUint32(out, uint32(v))
+	case float32:
+		return little.AppendUint32(out, math.Float32bits(v))
+	case string:
+		return e.string(out, v)
+	case Name:
+		return e.name(out, v)
+	case Ref:
+		return little.AppendUint32(out, uint32(v))
+	case Delegate:
+		return e.name(little.AppendUint32(out, uint32(v.Object)), v.Function)
+	case Struct:
+		if !v.IsBinary() {
+			return e.list(out, v)
+		}
+		for _, field := range v {
+			out = e.bare(out, field.Type, field.Value, field.stored)
+		}
+	case *Array:
+		out = little.AppendUint32(out, uint32(v.Count))
+		if v.Elements == nil {
+			return append(out, v.Raw...)
+		}
+		for i, element := range v.Elements {
+			out = e.bare(out, v.ElementType, element, v.storedElement(i))
+		}
+	case Raw:
+		return append(out, v...)
+	}
+	return out
+}
+
+func (e *encoder) bare(out []byte, valueType string, value any, stored []byte) []byte {
+	if stored != nil {
+		return append(out, stored...)
+	}
+	return e.value(out, valueType, value)
+}
+
+func (a *Array) storedElement(i int) []byte {
+	if i < len(a.stored) {
+		return a.stored[i]
+	}
+	return nil
+}
+
+func isByte(valueType string) bool {
+	return valueType == "ByteProperty" || valueType == "BioMask4Property"
+}
+
+func (e *encoder) name(out []byte, n Name) []byte {
+	index, known := e.exact[n.Text]
+	stored := draft.Name{Index: index, Number: n.Number}
+	if !known {
+		stored = e.draft.Name(n.String())
+	}
+	return little.AppendUint32(little.AppendUint32(out, stored.Index), uint32(stored.Number))
+}
+
+func (e *encoder) string(out []byte, text string) []byte {
+	if text == "" {
+		return little.AppendUint32(out, 0)
+	}
+	units := append(utf16.Encode([]rune(text)), 0)
+	if e.isWide || slices.Max(units) > math.MaxUint8 {
+		out = little.AppendUint32(out, uint32(-len(units)))
+		for _, unit := range units {
+			out = little.AppendUint16(out, unit)
+		}
+		return out
+	}
+	out = little.AppendUint32(out, uint32(len(units)))
+	for _, unit := range units {
+		out = append(out, byte(unit))
+	}
+	return out
+}
