@@ -18,8 +18,8 @@ const (
 	slack = 16
 )
 
-// An lz4Encoder compresses one chunk at a time. On the games' data it is half
-// again as fast as pierrec/lz4, for 1% more output. It needs no window: any
+// An lz4Encoder compresses one chunk at a time. It trades a little size for
+// speed against pierrec/lz4, which BenchmarkLZ4 measures. It needs no window: any
 // uint16 is a position in its input, which also spares it most bounds checks.
 type lz4Encoder struct {
 	in     [chunkSize + slack]byte

@@ -35,7 +35,8 @@ func checkBlock(t *testing.T, block, want []byte) {
 	}
 	for at, plain := 0, 0; ; {
 		literals, next := readLength(block, at+1, block[at]>>4)
-		if plain += literals; next+literals == len(block) {
+		plain += literals
+		if next+literals == len(block) {
 			return
 		}
 		var match int
