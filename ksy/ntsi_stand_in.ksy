@@ -9,6 +9,8 @@ meta:
   ks-version: '0.11'
   imports:
     - dds_file
+  encoding: ISO-8859-1 # names may be any bytes, which only this leaves unharmed
+  -kdump-encoding: UTF-8
   endian: le
 -kdump-internal: true
 doc: |
@@ -35,7 +37,6 @@ seq:
   - id: package_name
     size: len_package_name
     type: strz
-    encoding: UTF-8
     doc: The package's file name without `.ntsp`. Nothing keeps a slash out of it.
   - id: small_mip
     size: len_small_mip

@@ -7,6 +7,8 @@ meta:
   file-extension: ntsp
   license: CC0-1.0
   ks-version: '0.11'
+  encoding: ISO-8859-1 # names may be any bytes, which only this leaves unharmed
+  -kdump-encoding: UTF-8
   endian: le
 -kdump-internal: true
 doc: |
@@ -66,7 +68,6 @@ types:
       name:
         pos: ofs_name
         type: strz
-        encoding: UTF-8
         doc: The stand-in's name without `.dds`.
   block:
     -webide-representation: '{len_data:dec} bytes'

@@ -122,8 +122,9 @@ func (t *Texture) loadDDS(data []byte, need Need) error {
 		return err
 	}
 	body := parsed.Pixels
+	t.fullHeader = data[:len(data)-len(body)]
 	if t.format == nil || bodySize(t.format, t.Full) <= int64(len(body)) {
-		t.Shape, t.header, t.body = t.Full, data[:len(data)-len(body)], body
+		t.Shape, t.header, t.body = t.Full, t.fullHeader, body
 		return nil
 	}
 	whole := t.Full
@@ -177,7 +178,7 @@ func (t *Texture) describe(header *fragment.DdsFile) error {
 	if isCube {
 		t.Full.Layers *= cubeFaces
 	}
-	t.format, t.Format = pixels.FromDDS(name), unknownName(header)
+	t.format, t.code, t.Format = pixels.FromDDS(name), stored.Code, unknownName(header)
 	if t.format != nil {
 		t.Format = t.format.Name
 		if header.Palette != nil {
@@ -222,4 +223,10 @@ func mipsSize(format *pixels.Format, s Shape, mips int) (size int64) {
 
 func bodySize(format *pixels.Format, s Shape) int64 {
 	return mipsSize(format, s, s.Mips) * int64(s.Layers)
+}
+
+// IsDDS reports whether a member begins like a DDS or a stand-in, whatever its name.
+func IsDDS(m *decompress.Member) bool {
+	head, _ := readHead(m) // one that cannot be read does not
+	return hasMagic(head, ddsMagic) || hasMagic(head, standInMagic)
 }

@@ -83,6 +83,16 @@ func (r raster) mean(channel int) float64 {
 
 func (r raster) isOpaque() bool { return r.mean(alpha) == 1 }
 
+// completeNormals works out blue from red and green, since other tools leave it empty.
+func (r raster) completeNormals() {
+	for i := 0; i < r.samples(); i += channels {
+		x, y := float64(r.at(i+red))*2/math.MaxUint16-1, float64(r.at(i+green))*2/math.MaxUint16-1
+		z := uint16((math.Sqrt(max(1-x*x-y*y, 0)) + 1) / 2 * math.MaxUint16)
+		r.pix[(i+blue+1)*r.depth-1] = byte(z)
+		r.pix[(i+blue)*r.depth] = byte(z >> 8)
+	}
+}
+
 // equals compares with a raster of as many samples, and may leave alpha out.
 func (r raster) equals(other raster, withAlpha bool) bool {
 	for i := range r.samples() {

@@ -47,6 +47,7 @@ func (l *loader) loadStandIn(ctx context.Context, t *Texture, data []byte) error
 	// The header lies between the small mip and whatever follows it.
 	end := len(data) - len(parsed.Header.Pixels)
 	header := data[end-headerSize(parsed.Header) : end]
+	t.fullHeader, t.standIn = header, data
 	small, err := t.smallMip(parsed, header)
 	if err != nil {
 		return err

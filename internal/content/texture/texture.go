@@ -55,10 +55,13 @@ type Texture struct {
 	Warning, Err error
 
 	format  *pixels.Format // nil if it is unknown
+	code    string         // the four letters that name it in a DDS header
 	meaning meaning
 	limit   int64 // of one decoded image
 	// header and body are the DDS file. The body has each layer with its mips.
 	header, body []byte
+	// fullHeader is the header that a member has for Full, and standIn its bytes if it is one.
+	fullHeader, standIn []byte
 	// withoutCache is the texture as it reads where its cache is missing, if that differs.
 	withoutCache *Texture
 }

@@ -1,0 +1,128 @@
+package textures
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/job/runner"
+)
+
+// An edit is a picture that differs from a texture of its name. It is meant for that texture's copies too.
+type edit struct {
+	file     *pictureFile
+	identity texture.Identity
+	input    string // the path of the one that has the texture
+	index    int    // of its member
+	isOwn    bool   // the picture lies in that input's subfolder
+}
+
+// compare finds the edits, before any input is changed: a texture's copies may lie in earlier inputs than its picture's.
+func (im *Import) compare() {
+	wanted := slices.DeleteFunc(slices.Clone(im.Archives), func(in inputs.Input) bool {
+		return in.Err != nil || im.shelves[anyInput] == nil && im.shelves[in.Path] == nil
+	})
+	var all []edit
+	runner.Runner{Options: im.Options}.Each(im.ctx, wanted, func(task *runner.Task) error {
+		edits, err := im.compareIn(task)
+		task.Then(func() {
+			all, im.faults[task.Path] = append(all, edits...), fault.InFile(err, task.Path)
+			if task.IsOnDisk() {
+				return
+			}
+			if err != nil {
+				im.warn(im.faults[task.Path])
+			}
+			for _, e := range edits {
+				if e.isOwn {
+					im.warn(fmt.Errorf("%s: replaces only the copies of its texture, since %s cannot be written", e.file.path, task.Path))
+				}
+			}
+		})
+		return nil
+	})
+	for _, e := range all {
+		if e.file.sameAs != "" {
+			im.warn(fmt.Errorf("%s: is unchanged from %s, so it does not replace the other picture of that name in %s; --texture would", e.file.path, e.file.sameAs, e.input))
+			continue
+		}
+		im.edits[e.identity], im.edited[e.identity.Name] = append(im.edits[e.identity], e), true
+	}
+}
+
+func (im *Import) compareIn(task *runner.Task) (edits []edit, err error) {
+	own := im.shelves[task.Path]
+	a, err := task.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer a.Close()
+	all := texture.Members(a)
+	stems := fileStems(all)
+	filesOf := func(m *decompress.Member) []*pictureFile {
+		stem := membername.Fold(stems[m])
+		return slices.Concat(own[stem], im.shelves[anyInput][stem])
+	}
+	members := slices.DeleteFunc(all, func(m *decompress.Member) bool { return len(filesOf(m)) == 0 })
+	options := texture.Options{Game: im.Finder.Around(task.Path)}
+	var failed error // the first, after which the other pictures still count as matched
+	err = texture.Each(task.Context, a, members, options, func(t *texture.Texture) error {
+		for _, file := range filesOf(t.Member) {
+			if file.part > 0 && file.part >= t.Full.Layers*t.Full.Depth {
+				continue
+			}
+			differs, err := file.differsFrom(t, task.Path, im.Options.Limits.Tables)
+			if err != nil && failed == nil {
+				failed = err
+			} else if err == nil && differs {
+				isOwn := slices.Contains(own[membername.Fold(stems[t.Member])], file)
+				edits = append(edits, edit{file, t.Identity(), task.Path, t.Index, isOwn})
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return edits, failed
+}
+
+// stepsFor returns the replacements that the edits call for among an input's textures.
+func (im *Import) stepsFor(ctx context.Context, a *decompress.Archive, members []*decompress.Member, input string) (steps []step, err error) {
+	members = slices.DeleteFunc(members, func(m *decompress.Member) bool { return !im.edited[texture.CopyName(m)] })
+	if len(members) == 0 {
+		return nil, nil
+	}
+	err = texture.Each(ctx, a, members, texture.Options{Game: im.Finder.Around(input)}, func(t *texture.Texture) error {
+		files, err := chooseFiles(t, input, im.edits[t.Identity()])
+		for _, file := range files {
+			steps = append(steps, step{t.Member, file.part, file.kept, t.MissingCache})
+		}
+		return err
+	})
+	return steps, err
+}
+
+// chooseFiles returns the changed pictures of a texture itself or, without any, those of its copies.
+func chooseFiles(t *texture.Texture, input string, edits []edit) (files []*pictureFile, err error) {
+	own := slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.input != input || e.index != t.Index })
+	if len(own) > 0 || !t.HasPixels() {
+		edits = own
+	}
+	for _, e := range edits {
+		overlaps := func(other *pictureFile) bool {
+			return other.part == e.file.part || !other.kept.IsPNG() || !e.file.kept.IsPNG()
+		}
+		if i := slices.IndexFunc(files, overlaps); i < 0 {
+			files = append(files, e.file)
+		} else if !files[i].kept.Equal(e.file.kept) {
+			return nil, fmt.Errorf("both %s and %s differ from %s; remove the one that is not meant", files[i].path, e.file.path, t.Name)
+		}
+	}
+	return files, nil
+}
