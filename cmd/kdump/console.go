@@ -41,7 +41,7 @@ func isTerminal(w io.Writer) bool {
 
 // usesColour reports whether results may be coloured.
 func (c *console) usesColour() bool {
-	return isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return isTerminal(c.stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableEscapes(c.stdout.(*os.File))
 }
 
 // Write writes results. It reports its own failure, so callers need only stop,
@@ -51,7 +51,8 @@ func (c *console) Write(p []byte) (int, error) {
 	defer c.mu.Unlock()
 	if c.writeErr == nil {
 		c.bar.hide()
-		if _, c.writeErr = c.stdout.Write(p); c.writeErr != nil && !isClosedPipe(c.writeErr) {
+		_, c.writeErr = c.stdout.Write(p)
+		if c.writeErr != nil && !isClosedPipe(c.writeErr) {
 			c.status = max(c.status, exitFailed)
 			io.WriteString(c.stderr, errorLine(fmt.Errorf("cannot write the output: %w", c.writeErr)))
 		}

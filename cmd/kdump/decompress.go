@@ -3,16 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"path"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
+	"example.com/kdump/internal/job/layers"
 )
 
 type decompressRecord struct {
@@ -47,7 +44,7 @@ becomes its images. Drop one into the Kaitai Web IDE with its spec (kdump spec).
 			}
 			a.outlivesReader = true
 			found, _ := a.findInputs(args)
-			d.stems = distinctStems(found)
+			d.stems = layers.Stems(found)
 			var closeDir func()
 			d.dir, closeDir = safe.Lazy(d.output, safe.Options{Force: d.force, Keep: inputs.Files(found)})
 			defer closeDir()
@@ -62,68 +59,32 @@ becomes its images. Drop one into the Kaitai Web IDE with its spec (kdump spec).
 	return command
 }
 
-// distinctStems numbers the stems that repeat, such as those of LE1/Core.pcc and LE2/Core.pcc.
-func distinctStems(found []inputs.Input) []string {
-	stems := make([]membername.Stored, len(found))
-	for i, in := range found {
-		base := path.Base(in.Relative)
-		stems[i].Stem = strings.TrimSuffix(base, path.Ext(base))
-	}
-	return membername.Assign(stems)
-}
-
 func (d *decompressor) decompress(t *task) error {
 	file, err := t.openFile()
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	var layers []*decompress.Layer
-	sound := true
-	for layer, err := range file.Layers() {
-		if err != nil {
-			t.fail(err)
-			sound = false
-		} else {
-			layers = append(layers, layer)
-		}
+	chosen, problems := layers.Choose(file)
+	t.report(problems)
+	if len(chosen) == 0 && len(problems) == 0 && !t.WasFound() {
+		whole, _ := file.Layer("file") // every file has it
+		t.warn(fmt.Errorf("%s: nothing in it is compressed; %s.ksy opens it as it is", t.Path, whole.Spec))
 	}
-	switch {
-	case len(layers) > 1 || !sound:
-		for _, layer := range layers[1:] {
-			d.write(t, layer, layer.Name)
-		}
-	case file.Format == "pcc":
-		// A package without chunks is its own plain package, which a batch wants too.
-		archive, err := file.ReadTables()
-		if err == nil {
-			err = archive.Problems().Err()
-		}
+	for _, choice := range chosen {
+		dir, err := d.dir()
 		if err != nil {
 			return err
 		}
-		d.write(t, layers[0], "plain")
-	case t.Format == "":
-		t.warn(fmt.Errorf("%s: nothing in it is compressed; %s.ksy opens it as it is", t.Path, layers[0].Spec))
+		path, err := choice.Write(t.ctx, dir, d.stems[t.index])
+		switch {
+		case err != nil:
+			t.fail(err)
+		case d.asJSON:
+			_ = t.printJSON(decompressRecord{t.Path, choice.Name, choice.Layer.Spec, path}) // the files matter more
+		default:
+			t.printf("%s: opens with %s.ksy\n", safetext.Line(path), choice.Layer.Spec)
+		}
 	}
 	return nil
-}
-
-func (d *decompressor) write(t *task, layer *decompress.Layer, layerName string) {
-	dir, err := d.dir()
-	if err != nil {
-		t.fail(err)
-		return
-	}
-	name := d.stems[t.index] + "." + layerName + "." + specExtension(layer.Spec)
-	out := dir.Create(name, layer.Size)
-	if err := out.Finish(layer.Copy(t.ctx, out)); err != nil {
-		t.fail(fmt.Errorf("%w; %s is not written", err, dir.Path(name)))
-		return
-	}
-	if record := (decompressRecord{t.Path, layerName, layer.Spec, dir.Path(name)}); d.asJSON {
-		_ = t.printJSON(record) // see task.out
-	} else {
-		t.printf("%s: opens with %s.ksy\n", safetext.Line(record.Path), record.Spec)
-	}
 }

@@ -2,32 +2,22 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/job/extract"
+	"example.com/kdump/internal/render"
 )
-
-type extractRecord struct {
-	File    string `json:"file"`
-	Folder  string `json:"folder"`
-	Written int64  `json:"written"`
-	Failed  int64  `json:"failed"`
-	Size    int64  `json:"size"`
-}
 
 type extractor struct {
 	output        string
 	globs         inputs.Globs
 	force, asJSON bool
+	options       extract.Options
 
 	parent  func() (*safe.Dir, error)
 	folders []string // within it, for each input
@@ -45,14 +35,17 @@ The members of a single file go straight into DIR. Otherwise each archive gets a
 subfolder that mirrors its relative path. Without -o, an archive's members go
 into a folder named after it. From a damaged archive, every intact member is saved.`,
 		Example: `  kdump extract stage.pac
-  kdump extract stage.pac -i '*.dds' -o textures
-  kdump extract image/x64/raw/ -o unpacked`,
-		Args: needs("a file or a folder", 1, -1),
-		Run:  func(_ *cobra.Command, args []string) { e.run(a, args) },
+  kdump extract stage.pac -i "*.dds" -o textures
+  kdump extract stage.pac --dependencies
+  kdump extract image/x64/raw -o unpacked`,
+		Args:       needs("a file or a folder", 1, -1),
+		SuggestFor: []string{"unpack", "unzip", "x"},
+		Run:        func(_ *cobra.Command, args []string) { e.run(a, args) },
 	}
 	flags := command.Flags()
 	flags.StringVarP(&e.output, "output", "o", "", "write into `DIR`")
 	flags.VarP(&e.globs, "include", "i", "extract only the members that match (repeatable)")
+	flags.BoolVar(&e.options.Dependencies, "dependencies", false, "write a PAC's parents as !DEPENDENCIES.txt, which pack reads")
 	flags.BoolVar(&e.force, "force", false, "replace files that exist")
 	flags.BoolVar(&e.asJSON, "json", false, "print a line of JSON for each archive")
 	return command
@@ -62,7 +55,8 @@ func (e *extractor) run(a *app, args []string) {
 	a.outlivesReader = true
 	found, many := a.findInputs(args)
 	parent := cmp.Or(e.output, ".")
-	if e.folders = []string{"."}; many || e.output == "" {
+	e.folders = []string{"."}
+	if many || e.output == "" {
 		e.folders = extract.Folders(parent, found, e.output == "")
 	}
 	var closeParent func()
@@ -97,23 +91,10 @@ func (e *extractor) extract(t *task) error {
 		return fmt.Errorf("%s: cannot make its folder: %w", t.Path, err)
 	}
 	defer dir.Close()
-	result := extract.Members(t.ctx, archive, members, dir)
-	for _, p := range result.Problems {
-		// Running the command twice need not list every member.
-		if errors.Is(p.Err, safe.ErrExists) {
-			t.fail(fmt.Errorf("%s: %s left as found, such as %s: %w", t.Path, plural.Count(len(p.Members), "file"), dir.Path(p.Members[0].Name), safe.ErrExists))
-		} else {
-			t.report(decompress.Report{p})
-		}
-	}
-	record := extractRecord{t.Path, dir.Path("."), result.Written, int64(len(members)) - result.Written, result.Bytes}
+	result := extract.Members(t.ctx, archive, members, dir, e.options)
+	t.report(result.Problems)
 	if e.asJSON {
-		return t.printJSON(record)
+		return render.ExtractJSON(t.out, result)
 	}
-	written := plural.Count(len(members), "member")
-	if record.Failed > 0 {
-		written = fmt.Sprint(record.Written, " of ", written)
-	}
-	t.printf("%s: %s (%s) written to %s\n", safetext.Line(t.Path), written, plural.Count(record.Size, "byte"), safetext.Line(record.Folder))
-	return nil
+	return render.Extract(t.out, result)
 }

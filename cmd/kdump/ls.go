@@ -1,68 +1,57 @@
 package main
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"hash"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/job/list"
+	"example.com/kdump/internal/render"
 )
 
-type memberRecord struct {
-	File   string `json:"file"`
-	Name   string `json:"name"`
-	Size   int64  `json:"size"`
-	SHA256 string `json:"sha256,omitempty"`
-	Type   string `json:"type,omitempty"`
-	*exportRecord
-}
-
-type exportRecord struct {
-	Index  int    `json:"index"`
-	Object string `json:"object"`
-	Class  string `json:"class"`
-}
-
 type lister struct {
-	globs                inputs.Globs
-	long, hashes, asJSON bool
-	manyFiles            bool
+	globs           inputs.Globs
+	hashes, imports bool
+	style           render.Listing
 }
 
 func newLsCommand(a *app) *cobra.Command {
 	var l lister
 	command := &cobra.Command{
 		Use:   "ls PATH...",
-		Short: "List members",
+		Short: "List members, or a package's imports",
 		Example: `  kdump ls -l stage.pac
-  kdump ls -i '*.Texture2D' CookedPCConsole/
+  kdump ls -i "*.Texture2D" CookedPCConsole
+  kdump ls -l --imports BioD_Nor.pcc
   kdump ls --json --sha256 android000.png`,
-		Args: needs("a file or a folder", 1, -1),
+		Args:       needs("a file or a folder", 1, -1),
+		SuggestFor: []string{"list", "dir"},
 		Run: func(_ *cobra.Command, args []string) {
-			var found []inputs.Input
-			found, l.manyFiles = a.findInputs(args)
-			verb := ""
-			if l.hashes {
+			find, work, verb := a.findInputs, l.listMembers, ""
+			if l.imports {
+				find, work = a.findContent, l.listImports
+			} else if l.hashes {
 				verb = "hashing"
 			}
-			a.each(found, verb, l.list)
+			found, many := find(args)
+			l.style.NamesFile = many
+			a.each(found, verb, work)
 		},
 	}
 	flags := command.Flags()
 	flags.VarP(&l.globs, "include", "i", "list only the members that match (repeatable)")
-	flags.BoolVarP(&l.long, "long", "l", false, "also show index, size, and resource type or class")
+	flags.BoolVarP(&l.style.Long, "long", "l", false, "also show index, size, resource type or class, and which textures are stand-ins")
 	flags.BoolVar(&l.hashes, "sha256", false, "also show each member's SHA-256")
-	flags.BoolVar(&l.asJSON, "json", false, "print a line of JSON for each member")
+	flags.BoolVar(&l.imports, "imports", false, "list the objects that a package takes from others")
+	flags.BoolVar(&l.style.JSON, "json", false, "print a line of JSON for each member")
+	command.MarkFlagsMutuallyExclusive("imports", "sha256")
 	return command
 }
 
-func (l *lister) list(t *task) error {
+func (l *lister) listMembers(t *task) error {
 	archive, err := t.open()
 	if err != nil {
 		return err
@@ -71,59 +60,35 @@ func (l *lister) list(t *task) error {
 	if err := t.unlessFound(t.holdsMembers(archive)); err != nil {
 		t.warn(err)
 	}
-	members, problems := l.globs.Select(archive.Members()), archive.Problems()
-	sums := make([]string, archive.NumMembers+1)
+	members := l.globs.Select(archive.Members())
+	listing := l.style
+	listing.File = t.Path
+	var unreadable decompress.Report
 	if l.hashes {
-		problems = slices.Concat(problems, archive.Copy(t.ctx, members, func(m *decompress.Member) (decompress.Sink, error) {
-			return hashSink{sha256.New(), &sums[m.Index]}, nil
-		}))
+		listing.Sums, unreadable = list.Sums(t.ctx, archive, members)
 	}
-	defer t.summarize(problems)
-	kindWidth := 0
-	for _, m := range members {
-		kindWidth = max(kindWidth, min(len(m.Type)+len(m.Class), 32))
+	if listing.Long {
+		listing.StandIns = list.StandIns(t.ctx, members)
 	}
-	for _, m := range members {
-		if !l.asJSON {
-			l.printLine(t, m, sums[m.Index], kindWidth)
-			continue
-		}
-		record := memberRecord{File: t.Path, Name: m.Name, Size: m.Size, SHA256: sums[m.Index], Type: safetext.Valid(m.Type)}
-		if archive.Package != nil {
-			record.exportRecord = &exportRecord{m.Index, m.Object, m.Class}
-		}
-		if err := t.printJSON(record); err != nil {
-			return err
-		}
-	}
-	return nil
+	defer t.summarize(slices.Concat(archive.Problems(), unreadable))
+	return listing.Members(t.out, archive, members)
 }
 
-func (l *lister) printLine(t *task, m *decompress.Member, sum string, kindWidth int) {
-	if l.hashes {
-		t.printf("%-64s  ", cmp.Or(sum, "unreadable"))
+func (l *lister) listImports(t *task) error {
+	file, err := t.openFile()
+	if err != nil {
+		return err
 	}
-	if l.long {
-		t.printf("%6d %10d  ", m.Index, m.Size)
-		if kindWidth > 0 {
-			t.printf("%-*s  ", kindWidth, safetext.Line(m.Type+m.Class))
-		}
+	defer file.Close()
+	if !file.IsPackage() {
+		return t.unlessFound(fmt.Errorf("%s: only Mass Effect packages have imports", t.Path))
 	}
-	if l.manyFiles {
-		t.printf("%s: ", safetext.Line(t.Path))
+	archive, err := file.ReadTables()
+	if err != nil {
+		return err
 	}
-	t.out.WriteString(safetext.Line(m.Name))
-	t.out.WriteByte('\n')
-}
-
-type hashSink struct {
-	hash.Hash
-	hex *string
-}
-
-func (s hashSink) Finish(err error) error {
-	if err == nil {
-		*s.hex = hex.EncodeToString(s.Sum(nil))
-	}
-	return nil
+	defer t.summarize(archive.Problems())
+	listing := l.style
+	listing.File = t.Path
+	return listing.Imports(t.out, list.Imports(t.ctx, archive.Package, l.globs))
 }

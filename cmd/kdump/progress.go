@@ -1,9 +1,13 @@
 package main
 
 import (
+	"fmt"
+	"io"
 	"os"
+	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/schollz/progressbar/v3"
 )
@@ -13,7 +17,8 @@ import (
 type progress struct {
 	bar         *progressbar.ProgressBar
 	done, total atomic.Int64
-	visible     bool
+	out         io.Writer
+	width       int // of the widest line drawn since it was last hidden
 }
 
 // showProgress shows a bar over total bytes once the work has lasted long enough
@@ -22,7 +27,7 @@ func (c *console) showProgress(verb string, total int64) (p *progress, finish fu
 	if !isTerminal(c.stderr) || os.Getenv("TERM") == "dumb" {
 		return nil, func() {}
 	}
-	p = new(progress)
+	p = &progress{out: c.stderr}
 	p.set(0, total)
 	p.bar = progressbar.NewOptions64(max(total, 1), progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetDescription(verb),
 		progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(24))
@@ -69,12 +74,13 @@ func (p *progress) draw() {
 	}
 	// A full bar would stop redrawing itself.
 	_ = p.bar.Set64(min(p.done.Load(), total-1))
-	p.visible = true
+	p.width = max(p.width, utf8.RuneCountInString(strings.TrimPrefix(p.bar.String(), "\r")))
 }
 
+// hide writes blanks over the bar. On Windows the library's Clear only moves the cursor.
 func (p *progress) hide() {
-	if p != nil && p.visible {
-		_ = p.bar.Clear()
-		p.visible = false
+	if p != nil && p.width > 0 {
+		fmt.Fprintf(p.out, "\r%*s\r", p.width, "")
+		p.width = 0
 	}
 }

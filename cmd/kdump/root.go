@@ -24,12 +24,16 @@ const (
 // version is set by "make dist".
 var version string
 
-// commands makes the subcommands.
-var commands = []func(*app) *cobra.Command{
-	newDumpCommand, newInfoCommand, newLsCommand, newCatCommand, newExtractCommand, newVerifyCommand,
-	newViewCommand, newFindCommand, newTextCommand, newTextureCommand, newPropsCommand,
-	newEditCommand, newPackCommand, newDiffCommand, newMergeCommand, newTlkCommand,
-	newDecompressCommand, newSpecCommand,
+// commands makes the subcommands, which the help lists by job.
+var commands = []struct {
+	title  string
+	makers []func(*app) *cobra.Command
+}{
+	{"Look and search:", []func(*app) *cobra.Command{newViewCommand, newLsCommand, newInfoCommand, newPropsCommand, newFindCommand}},
+	{"Take out:", []func(*app) *cobra.Command{newExtractCommand, newCatCommand, newTextureCommand, newTextCommand, newTlkCommand}},
+	{"Make a mod:", []func(*app) *cobra.Command{newEditCommand, newPackCommand, newMergeCommand}},
+	{"Check and compare:", []func(*app) *cobra.Command{newVerifyCommand, newDiffCommand}},
+	{"Study a format:", []func(*app) *cobra.Command{newDumpCommand, newDecompressCommand, newSpecCommand}},
 }
 
 // app is what the commands of one run share.
@@ -58,6 +62,9 @@ func run(interrupt context.Context, args []string, stdout, stderr io.Writer) int
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	command, err := root.ExecuteC()
+	if runtime.GOOS == "windows" {
+		defer a.explainQuotes(args, err != nil)
+	}
 	switch {
 	case err != nil:
 		a.fail(err)
@@ -75,7 +82,8 @@ func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use: "kdump FILE...",
 		Long: `kdump opens game archives through their compression: Hedgehog Engine PACx,
-Mass Effect packages and Arcane Legends PAK. It tells the format from the content.
+Mass Effect packages and DLC, and Arcane Legends PAK. It tells the format from
+the content. A PATH is a file, a folder, a pattern, or - for the standard input.
 
 Without a command, it dumps every field of each FILE.`,
 		Example: `  kdump stage.pac
@@ -102,9 +110,15 @@ Without a command, it dumps every field of each FILE.`,
 		}
 		return nil
 	}
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand(a))
+	for _, group := range commands {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, newCommand := range group.makers {
+			command := newCommand(a)
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
 	}
+	root.AddCommand(newDropCommand(a))
 	return root
 }
 

@@ -15,7 +15,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"kdump": main}) }
 
 // TestScripts runs the transcripts in testdata/script. In them $SAMPLES is the
-// project's testdata folder, and these commands are added:
+// project's testdata folder, $PROGRAM is kdump's path, and these commands are added:
 //
 //	status N COMMAND...     like exec, but wants exit status N
 //	truncate FILE SIZE      cuts a file
@@ -25,7 +25,12 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
-		Setup:               func(env *testscript.Env) error { env.Setenv("SAMPLES", dir); return nil },
+		Setup:               func(env *testscript.Env) error {
+			program, err := exec.LookPath("kdump")
+			env.Setenv("SAMPLES", dir)
+			env.Setenv("PROGRAM", program)
+			return err
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {
 				status, err := 0, ts.Exec(args[1], args[2:]...)

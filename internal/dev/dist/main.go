@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
+	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -24,6 +25,11 @@ const outDir = "dist"
 
 // A fixed time makes the archives of one commit the same wherever they are built.
 var modified = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// dropScript runs the command that it is named after.
+//
+//go:embed drop.cmd
+var dropScript []byte
 
 func main() {
 	version := flag.String("version", "unknown", "what kdump --version prints")
@@ -65,7 +71,7 @@ func archiveFor(version, system, arch string) (name string, archive []byte, err 
 	}
 	folder := &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: modified}
 	files := fstest.MapFS{top: folder, top + "/docs": folder, top + "/" + program: {Data: binary, Mode: 0o755, ModTime: modified}}
-	pages, _ := fs.Glob(os.DirFS("."), "docs/*.md")
+	pages, _ := fs.Glob(os.DirFS("."), "docs/*.*")
 	for _, page := range append(pages, "README.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
@@ -75,6 +81,8 @@ func archiveFor(version, system, arch string) (name string, archive []byte, err 
 	}
 	var out bytes.Buffer
 	if system == "windows" {
+		script := &fstest.MapFile{Data: bytes.ReplaceAll(dropScript, []byte("\n"), []byte("\r\n")), Mode: 0o644, ModTime: modified}
+		files[top+"/extract.cmd"], files[top+"/pack.cmd"] = script, script
 		w := zip.NewWriter(&out)
 		err = errors.Join(w.AddFS(files), w.Close())
 		return top + ".zip", out.Bytes(), err

@@ -2,15 +2,11 @@ package inputs
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/ospath"
 )
 
 // A Search says how to turn PATH arguments into inputs.
@@ -29,8 +25,9 @@ type Found struct {
 	// Inputs are the named files, and those of a known format in the named
 	// folders, in a fixed order.
 	Inputs []Input
-	// Many reports whether there could have been more than one.
-	Many bool
+	// Many reports whether there could have been more than one, and Walked
+	// whether they were looked for in a folder or an archive.
+	Many, Walked bool
 	// Splits are the split files in the folders, which are read through their roots.
 	Splits []Input
 	// PassedOver are the paths of all else in the folders.
@@ -44,6 +41,7 @@ type search struct {
 	Found
 	ctx     context.Context
 	folders map[string]*folder
+	splits  []Input // used or not
 }
 
 // Find is a plain [Search].
@@ -67,14 +65,15 @@ func (options Search) Find(ctx context.Context, arguments []string) Found {
 		for _, path := range paths {
 			base := absolute(path)
 			if s.add(path) {
-				s.Many = true
+				s.Walked = true
 			} else {
 				base = filepath.Dir(base)
 			}
 			bases = append(bases, base)
 		}
 	}
-	s.Many = s.Many || len(s.Inputs) > 1
+	s.sortSplits(s.splits)
+	s.Many = s.Walked || len(s.Inputs) > 1
 	setRelative(s.Inputs, commonFolder(bases))
 	return s.Found
 }
@@ -99,59 +98,6 @@ func (s *search) add(path string) (isFolder bool) {
 	}
 	s.Inputs = append(s.Inputs, in)
 	return false
-}
-
-// walk does not follow links to other folders, which may form a loop.
-func (s *search) walk(path, top string) {
-	folder := s.folderAt(path)
-	entries, err := folder.list()
-	if err != nil {
-		s.Inputs = append(s.Inputs, Input{Path: path, Err: err})
-	}
-	var files []candidate
-	for _, entry := range entries {
-		below := filepath.Join(path, entry.Name())
-		if below == Stdin {
-			below = "." + string(filepath.Separator) + below
-		}
-		if s.ctx.Err() != nil {
-			return
-		}
-		if entry.IsDir() {
-			s.sift(files)
-			files = nil
-			s.walk(below, top)
-			continue
-		}
-		info, err := os.Stat(below)
-		switch {
-		case errors.Is(err, fs.ErrPermission):
-			files = append(files, candidate{Input: Input{Path: below, Err: err}})
-		case err != nil:
-			err = fmt.Errorf("%s: a link that leads to no file: %w", below, errors.Unwrap(err))
-			files = append(files, candidate{Input: Input{Path: below, Err: err}, broken: true})
-		case info.IsDir() && leadsInto(below, top):
-		case info.IsDir():
-			s.passOver(below, fmt.Errorf("%s: a link to a folder, which is not followed; name it to include it", below))
-		case ospath.IsFile(info.Mode()):
-			files = append(files, candidate{Input: Input{Path: below, Size: info.Size(), Info: info, folder: folder}})
-		case hasOurName(below):
-			s.passOver(below, fmt.Errorf("%s: not a regular file", below))
-		default:
-			s.passOver(below, nil)
-		}
-	}
-	s.sift(files)
-}
-
-// leadsInto reports whether a link's target lies in a folder.
-func leadsInto(link, folder string) bool {
-	target, err := filepath.EvalSymlinks(absolute(link))
-	if err != nil {
-		return false
-	}
-	folder, err = filepath.EvalSymlinks(folder)
-	return err == nil && contains(folder, target)
 }
 
 func contains(folder, path string) bool {

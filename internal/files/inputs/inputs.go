@@ -11,6 +11,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/files/safe"
 )
 
 // Stdin is the argument that stands for the standard input.
@@ -60,6 +61,8 @@ func Named(path string) Input {
 	} else if outer, member, ok := splitAtFile(path); ok {
 		in.Info, in.Err = outer.Info, nil
 		in.holder, in.member = &holder{input: outer}, member
+	} else if err := safe.Interrupted(path); err != nil {
+		in.Err = err
 	}
 	return in
 }
@@ -100,17 +103,6 @@ func (in Input) OpenFile(ctx context.Context, options decompress.Options) (*deco
 		options.Folder = in.folder
 	}
 	return options.OpenFile(in.Path)
-}
-
-// Files returns the inputs' FileInfos, so that no output replaces one.
-func Files(found []Input) []fs.FileInfo {
-	var files []fs.FileInfo
-	for _, in := range found {
-		if in.Info != nil {
-			files = append(files, in.Info)
-		}
-	}
-	return files
 }
 
 // TotalSize adds up the inputs' sizes.

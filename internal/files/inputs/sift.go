@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 )
 
 // A candidate is a file in a folder, which its content may make an input.
@@ -47,7 +48,7 @@ func (s *search) sift(files []candidate) {
 		case s.ctx.Err() != nil:
 			return
 		case c.isSplit:
-			s.Splits = append(s.Splits, c.Input)
+			s.splits = append(s.splits, c.Input)
 		case c.broken && s.Strict:
 			s.Inputs = append(s.Inputs, c.Input)
 		case c.broken || stranger && hasOurName(c.Path):
@@ -71,7 +72,7 @@ func (s *search) identify(c candidate) candidate {
 		file, c.Err = c.OpenFile(s.ctx, s.Options)
 	}
 	if c.Err != nil {
-		c.broken = isFailedDownload(c.Err) && (hasOurName(c.Path) || cacheName.MatchString(c.Path))
+		c.broken = errors.Is(c.Err, fault.ErrFailedDownload) && (hasOurName(c.Path) || cacheName.MatchString(c.Path))
 		return c
 	}
 	defer file.Close()
@@ -79,13 +80,11 @@ func (s *search) identify(c candidate) candidate {
 	return c
 }
 
-func isFailedDownload(err error) bool { return false }
-
 func (s *search) accept(c candidate) {
 	s.Inputs = append(s.Inputs, c.Input)
 	// One level is all that a game has, and an archive can hold a copy of itself.
 	if s.Inside && c.holdsArchives && c.holder == nil {
-		s.Many = true
+		s.Walked = true
 		s.inside(c.Input, "")
 	}
 }

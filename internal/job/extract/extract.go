@@ -3,42 +3,64 @@ package extract
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/membername"
-	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/files/safe"
 )
 
+// Options say what is written beside the members.
+type Options struct {
+	// Dependencies writes the archive's parents, if it has any, to the file that pack reads them from.
+	Dependencies bool
+}
+
 // Result is what an extraction did.
 type Result struct {
-	Written  int64 // members
-	Bytes    int64
+	File, Folder    string
+	Written, Failed int64 // members
+	Bytes           int64
+	Parents         []string
+	// StandIns are the members that look like textures, but only point to one.
+	StandIns []*decompress.Member
 	Problems decompress.Report
 }
 
 // Members writes each of the members that is intact. If they are all of the
 // archive's, its checksums are checked on the way.
-func Members(ctx context.Context, archive *decompress.Archive, members []*decompress.Member, dir *safe.Dir) Result {
+func Members(ctx context.Context, archive *decompress.Archive, members []*decompress.Member, dir *safe.Dir, o Options) Result {
 	var total tally
 	create := func(m *decompress.Member) (decompress.Sink, error) {
 		return &memberFile{dir.Create(m.Name, m.Size), dir, m.Size, &total}, nil
 	}
-	var problems decompress.Report
+	r := Result{File: archive.Options().Name, Folder: dir.Path("."), Parents: archive.Parents}
 	if len(members) == archive.NumMembers {
-		problems = archive.CopyAll(ctx, create)
-	} else if problems = archive.Copy(ctx, members, create); problems.Err() == nil {
-		// The damage spared these members, but may have hidden others that match.
-		problems = slices.Concat(archive.Problems(), problems)
+		r.Problems = archive.CopyAll(ctx, create)
+	} else {
+		r.Problems = archive.Copy(ctx, members, create)
+		if r.Problems.Err() == nil {
+			// The damage spared these members, but may have hidden others that match.
+			r.Problems = slices.Concat(archive.Problems(), r.Problems)
+		}
 	}
-	return Result{total.members.Load(), total.bytes.Load(), problems}
+	r.Written, r.Bytes = total.members.Load(), total.bytes.Load()
+	r.Failed = int64(len(members)) - r.Written
+	for i, p := range r.Problems {
+		// Running the command twice need not list every member.
+		if errors.Is(p.Err, safe.ErrExists) {
+			r.Problems[i] = decompress.Problem{Err: fmt.Errorf("%s: %s left as found, such as %s: %w",
+				r.File, plural.Count(len(p.Members), "file"), dir.Path(p.Members[0].Name), safe.ErrExists)}
+		}
+	}
+	if ctx.Err() == nil {
+		r.noteStandIns(ctx, members)
+		r.noteParents(archive, dir, o.Dependencies)
+	}
+	return r
 }
 
 type tally struct{ members, bytes atomic.Int64 }
@@ -71,26 +93,4 @@ func (f *memberFile) explain(err error) error {
 		return nil
 	}
 	return fmt.Errorf("cannot write to %s: %w", f.dir.Path("."), err)
-}
-
-// Folders returns a distinct slash-separated folder within parent for each
-// input, which mirrors its relative path. The extension is dropped if asked for,
-// or if a file has that name, as the archive itself may.
-func Folders(parent string, found []inputs.Input, dropExtension bool) []string {
-	isFile := func(name string) bool {
-		info, err := os.Stat(filepath.Join(parent, filepath.FromSlash(name)))
-		return err == nil && !info.IsDir()
-	}
-	stored := make([]membername.Stored, len(found))
-	for i, in := range found {
-		name := in.Relative
-		if extension := path.Ext(name); (dropExtension || isFile(name)) && extension != path.Base(name) {
-			name = strings.TrimSuffix(name, extension)
-		}
-		if isFile(name) {
-			name += "_extracted"
-		}
-		stored[i] = membername.Split(name)
-	}
-	return membername.Assign(stored)
 }

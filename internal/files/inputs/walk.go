@@ -1,0 +1,71 @@
+package inputs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/files/safe"
+)
+
+// walk does not follow links to other folders, which may form a loop.
+func (s *search) walk(path, top string) {
+	folder := s.folderAt(path)
+	entries, err := folder.list()
+	if err != nil {
+		s.Inputs = append(s.Inputs, Input{Path: path, Err: err})
+	}
+	var files []candidate
+	for _, entry := range entries {
+		below := filepath.Join(path, entry.Name())
+		if below == Stdin {
+			below = "." + string(filepath.Separator) + below
+		}
+		if s.ctx.Err() != nil {
+			return
+		}
+		if entry.IsDir() {
+			s.sift(files)
+			files = nil
+			s.walk(below, top)
+			continue
+		}
+		if safe.IsOwn(entry.Name()) {
+			if err := safe.Interrupted(below); err != nil {
+				files = append(files, candidate{Input: Input{Path: below, Err: err}})
+			}
+			continue
+		}
+		info, err := os.Stat(below)
+		switch {
+		case errors.Is(err, fs.ErrPermission):
+			files = append(files, candidate{Input: Input{Path: below, Err: err}})
+		case err != nil:
+			err = fmt.Errorf("%s: a link that leads to no file: %w", below, errors.Unwrap(err))
+			files = append(files, candidate{Input: Input{Path: below, Err: err}, broken: true})
+		case info.IsDir() && leadsInto(below, top):
+		case info.IsDir():
+			s.passOver(below, fmt.Errorf("%s: a link to a folder, which is not followed; name it to include it", below))
+		case ospath.IsFile(info.Mode()):
+			files = append(files, candidate{Input: Input{Path: below, Size: info.Size(), Info: info, folder: folder}})
+		case hasOurName(below):
+			s.passOver(below, fmt.Errorf("%s: not a regular file", below))
+		default:
+			s.passOver(below, nil)
+		}
+	}
+	s.sift(files)
+}
+
+// leadsInto reports whether a link's target lies in a folder.
+func leadsInto(link, folder string) bool {
+	target, err := filepath.EvalSymlinks(absolute(link))
+	if err != nil {
+		return false
+	}
+	folder, err = filepath.EvalSymlinks(folder)
+	return err == nil && contains(folder, target)
+}
