@@ -39,7 +39,7 @@ func IsSplitFile(path string) bool {
 // of a missing one is empty.
 func SplitFilesOf(root *decompress.File) []string {
 	dir, _ := filepath.Split(root.Options().Name)
-	paths := splitNames(root)
+	paths := root.SplitFiles()
 	for i, name := range paths {
 		if name != "" && !filepath.IsAbs(name) {
 			paths[i] = dir + name

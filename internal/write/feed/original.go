@@ -53,6 +53,11 @@ func ReadAt(r io.ReaderAt, p []byte, offset int64) error {
 // TailOf returns the bytes that follow the end of an archive, in the layer named
 // "file", or that of a split file.
 func TailOf(a *decompress.Archive, layer string) Range {
+	for _, tail := range a.Tails() {
+		if tail.Layer.Name == layer {
+			return Range{tail.Layer, tail.Offset, tail.Size}
+		}
+	}
 	return Range{}
 }
 
