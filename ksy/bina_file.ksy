@@ -7,7 +7,8 @@ meta:
     - Shadow Generations
   license: CC0-1.0
   ks-version: '0.11'
-  encoding: UTF-8
+  encoding: ISO-8859-1 # strings may be any bytes, which only this leaves unharmed
+  -kdump-encoding: UTF-8
   endian: le
 -kdump-internal: true
 doc: |
@@ -17,6 +18,7 @@ doc: |
 
   A pointer is a u8 that counts from the start of the body, at 0x40. Older games
   have version 2.0.0, with 32-bit pointers, and big-endian files; both are left out.
+doc-ref: docs/text.md in kdump
 seq:
   - id: magic
     contents: BINA

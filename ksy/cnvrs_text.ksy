@@ -8,7 +8,8 @@ meta:
   file-extension: cnvrs-text
   license: CC0-1.0
   ks-version: '0.11'
-  encoding: UTF-8
+  encoding: ISO-8859-1 # strings may be any bytes, which only this leaves unharmed
+  -kdump-encoding: UTF-8
   endian: le
 -kdump-internal: true
 doc: |
@@ -16,6 +17,7 @@ doc: |
   from the end of `bina_header`, and 0 means none.
 
   Sonic Forces has version 3, with several sheets in a file. It is left out.
+doc-ref: docs/text.md in kdump
 seq:
   - id: bina_header
     size: 64

@@ -12,9 +12,10 @@ func NewTree(strings [][]uint16) *Tree {
 		child  int32
 		weight int64
 	}
-	counts := make([]int64, 1<<16)
+	var counts []int64 // by symbol
 	for _, text := range strings {
 		for _, symbol := range text {
+			counts = withRoomFor(counts, symbol)
 			counts[symbol]++
 		}
 	}
@@ -48,6 +49,14 @@ func NewTree(strings [][]uint16) *Tree {
 	return breadthFirst(made, branches[0].child)
 }
 
+// withRoomFor grows a list only as far as needed, since a package has hundreds of tiny tables.
+func withRoomFor[T any](bySymbol []T, symbol uint16) []T {
+	if int(symbol) < len(bySymbol) {
+		return bySymbol
+	}
+	return append(bySymbol, make([]T, int(symbol)+1-len(bySymbol))...)
+}
+
 func breadthFirst(nodes [][2]int32, root int32) *Tree {
 	ordered := [][2]int32{nodes[root]}
 	for i := 0; i < len(ordered); i++ {
@@ -76,11 +85,13 @@ type code struct {
 
 // NewEncoder returns an encoder for a tree that is known to be sound, as those of NewTree are.
 func NewEncoder(t *Tree) *Encoder {
-	e := &Encoder{codes: make([]code, 1<<16)}
+	e := &Encoder{}
 	var visit func(node int32, c code)
 	visit = func(node int32, c code) {
 		if node < 0 {
-			e.codes[-1-node] = c
+			symbol := uint16(-1 - node)
+			e.codes = withRoomFor(e.codes, symbol)
+			e.codes[symbol] = c
 			return
 		}
 		for bit, child := range t.Nodes[node] {

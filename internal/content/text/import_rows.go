@@ -17,6 +17,9 @@ import (
 
 // edits turns a table's rows into edits, and tells the line of each by its key.
 func (imp *Import) edits(t *Table, all []rows.Row) (edits []Edit, lineOf map[string]int, refusals []*rows.Error) {
+	if imp.format == rows.SheetXML && !t.Keyed || imp.format == rows.TalkXML && t.Keyed {
+		return nil, nil, []*rows.Error{{Line: all[0].Line, Err: errors.New("is the XML of another family of games")}}
+	}
 	texts, lineOf := t.texts(), map[string]int{}
 	storedKey := map[string]string{} // by what is printed, where that differs
 	for key := range texts {
@@ -39,8 +42,6 @@ func (imp *Import) edits(t *Table, all []rows.Row) (edits []Edit, lineOf map[str
 			err = fmt.Errorf("%.80q is repeated from line %d", entry.Key, lineOf[entry.Key])
 		case row.TextMissing && (!exists || old != ""): // a spreadsheet may leave out empty cells at the end
 			err = fmt.Errorf("%.80q ends before its text", entry.Key)
-		case imp.format == rows.SheetXML && !t.Keyed, imp.format == rows.TalkXML && t.Keyed:
-			err = errors.New("is the XML of another family of games")
 		}
 		if err != nil {
 			refusals = append(refusals, &rows.Error{Line: row.Line, Err: err})
