@@ -109,6 +109,7 @@ func TestFS(t *testing.T) {
 	for _, name := range []string{
 		"pac/frontiers_splits.pac", "pac/forces_onesplit.pac", "pac/ppt2_deflate_onesplit.pac", "pac/tokyo1_empty.pac",
 		"pak/utf8_names.pak", "pak/latin1_name.pak", "pak/empty_members.pak", "pcc/le1_small.pcc",
+		"pac201/synthetic_big_endian.pac", "sfar/synthetic_lzma.sfar", "sfar/synthetic_patched.sfar",
 	} {
 		archive := open(t, samples.Path(name))
 		var names []string
@@ -122,7 +123,8 @@ func TestFS(t *testing.T) {
 }
 
 func TestConcurrentReads(t *testing.T) {
-	for _, name := range []string{"pac/frontiers_splits.pac", "pac/ppt2_deflate_multichunk.pac", "pak/android000.png"} {
+	for _, name := range []string{"pac/frontiers_splits.pac", "pac/ppt2_deflate_multichunk.pac", "pak/android000.png",
+		"pac201/synthetic_merged.pac", "sfar/synthetic_lzma.sfar"} {
 		archive := open(t, samples.Path(name))
 		table := samples.Table(t, samples.Path("expected/"+name+".tsv"))
 		var readers sync.WaitGroup

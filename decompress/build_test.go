@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
+	"strings"
 	"testing"
 
 	"example.com/kdump/decompress"
@@ -142,4 +143,66 @@ func (p pcc) compress(block []byte) []byte {
 	w.Write(block)
 	w.Close()
 	return out.Bytes()
+}
+
+// pac201 has one type, whose members all have one entry. That holds a pointer to
+// a string, unless pointsTo is empty.
+type pac201 struct {
+	members       int
+	key, pointsTo string
+}
+
+func (p pac201) bytes() []byte {
+	const files = 48 + 16
+	entry := files + 8 + 8*p.members
+	table := entry + 20
+	texts := "stem\x00" + p.key + "\x00" + p.pointsTo + "\x00"
+	body := u32s(nil, 1, 56, table+5, files, p.members, files+8)
+	for range p.members {
+		body = u32s(body, table, entry)
+	}
+	body = append(u32s(body, 4, 0, 0, 0, table+5+len(p.key)+1), texts...)
+	var step uint32
+	if p.pointsTo != "" {
+		step = 3<<30 | uint32(entry+16)/4
+	}
+	body = binary.BigEndian.AppendUint32(body, step)
+	header := append(u32s([]byte("PACx201L"), 48+len(body), 1), "DATA"...)
+	return append(u32s(header, 32+len(body), 20, entry-48, 0, len(texts), 4, 1), body...)
+}
+
+// sfarOfOneRun has members that all use the same block sizes, and whose offsets are
+// stride apart. The blocks are not LZMA.
+func sfarOfOneRun(members, blocks, stride int) []byte {
+	const storedSize = 9
+	sizes := 32 + 30*members
+	data := sizes + 2*blocks
+	out := append(u32s([]byte("RAFS"), 0x10000, data, 32, members, sizes, 0x10000), "amzl"...)
+	for i := range members {
+		out = append(u32s(out, i, 0, 0, 0, 0, blocks<<16), 0)
+		out = append(u32s(out, data+i*stride), 0)
+	}
+	out = append(out, bytes.Repeat([]byte{storedSize, 0}, blocks)...)
+	return append(out, make([]byte, storedSize*blocks+members*stride)...)
+}
+
+// replaced returns data with the first old, which it must have, replaced.
+func replaced(t testing.TB, data []byte, old, new string) []byte {
+	t.Helper()
+	if !bytes.Contains(data, []byte(old)) {
+		t.Fatalf("the sample has no %q", old)
+	}
+	return bytes.Replace(data, []byte(old), []byte(new), 1)
+}
+
+// wantProblem wants a report that has just one problem with the given words or,
+// if there are none, an empty one.
+func wantProblem(t testing.TB, what string, report decompress.Report, warning bool, words string) {
+	t.Helper()
+	if words == "" && len(report) == 0 {
+		return
+	}
+	if words == "" || len(report) != 1 || report[0].Warning != warning || !strings.Contains(report[0].Err.Error(), words) {
+		t.Errorf("%s: got %v, want %q", what, report, words)
+	}
 }

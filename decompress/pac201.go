@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/restype"
 )
 
 // pac201Reader reads a Sonic Lost World archive, with the split files beside it.
@@ -102,7 +103,7 @@ func (r *pac201Reader) checkSums(context.Context, *Archive, *findings) {}
 
 func (r *pac201Reader) checkTables(a *Archive, found *findings) {
 	a.warnOfTails(found)
-	checkResourceTypes(a, found)
+	checkResourceTypes(a, found, restype.IsKnown) // Lost World has types that later games do not
 	for _, layer := range append([]*Layer{r.root}, r.splits...) {
 		image, err := readPAC201(layer)
 		if err == nil && image.Block != nil { // the error was reported on opening

@@ -13,7 +13,7 @@ func (r *pacReader) checkSums(context.Context, *Archive, *findings) {}
 
 func (r *pacReader) checkTables(a *Archive, found *findings) {
 	a.warnOfTails(found)
-	checkResourceTypes(a, found)
+	checkResourceTypes(a, found, func(string) bool { return true })
 	if !r.bare {
 		r.checkFileSize(found)
 	}

@@ -155,10 +155,11 @@ func (s *pacSet) splitLabel(index int) string {
 	return fmt.Sprint("split", index)
 }
 
-// checkResourceTypes warns of members that lie where the game does not look for them.
-func checkResourceTypes(a *Archive, found *findings) {
+// checkResourceTypes warns of members that lie where the game does not look for
+// them. Only those whose type is judged are looked at.
+func checkResourceTypes(a *Archive, found *findings, isJudged func(typeName string) bool) {
 	for _, m := range a.members {
-		if expected, contradicts := restype.Contradicts(m.Extension, m.Type); contradicts {
+		if expected, contradicts := restype.Contradicts(m.Extension, m.Type); contradicts && isJudged(m.Type) {
 			found.warn(fault.Corrupt("a .%s is filed under %s, not %s, so the game may not find it", m.Extension, m.Type, expected), m)
 		}
 	}

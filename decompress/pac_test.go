@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/dev/samples"
@@ -24,42 +23,6 @@ func rootImage(t *testing.T, path string) []byte {
 	}
 	t.Fatal("no root image")
 	return nil
-}
-
-func TestSplitFiles(t *testing.T) {
-	root, split := samples.Read(t, "pac/forces_onesplit.pac"), samples.Read(t, "pac/forces_onesplit.pac.000")
-	stranger := bytes.Clone(split)
-	stranger[8]++
-	const stored = "forces_onesplit.pac.000"
-	for _, c := range []struct {
-		name   string
-		root   []byte
-		folder map[string][]byte
-		want   string
-	}{
-		{"under the stored name", root, map[string][]byte{stored: split}, ""},
-		{"in upper case", root, map[string][]byte{strings.ToUpper(stored): split}, ""},
-		{"renamed with its root", root, map[string][]byte{"MÖD.PAC.000": split}, ""},
-		{"renamed, beside another archive's", root, map[string][]byte{stored: stranger, "möd.pac.000": split}, ""},
-		{"only another archive's", root, map[string][]byte{stored: stranger}, "another archive id"},
-		{"missing", root, nil, `split file "forces_onesplit.pac.000" is missing`},
-		{"cut short", root, map[string][]byte{stored: split[:60]}, "cut short"},
-		{"a root instead", root, map[string][]byte{stored: root}, "not a split"},
-		{"named elsewhere", bytes.Replace(root, []byte("forces_"), []byte("forces/"), 1), map[string][]byte{"forces/onesplit.pac.000": split}, "is missing"},
-	} {
-		folder := fstest.MapFS{}
-		for name, data := range c.folder {
-			folder[name] = &fstest.MapFile{Data: data}
-		}
-		archive, err := read(c.root, decompress.Options{Salvage: true, Name: "möd.pac", Folder: folder})
-		if err != nil {
-			t.Fatalf("%s: %v", c.name, err)
-		}
-		problems := archive.Verify(context.Background())
-		if c.want == "" && len(problems) > 0 || c.want != "" && (len(problems) != 1 || !strings.Contains(problems[0].Err.Error(), c.want)) {
-			t.Errorf("%s: got %v, want %q", c.name, problems, c.want)
-		}
-	}
 }
 
 func TestProxyOfBareImageNamesItsSplit(t *testing.T) {
@@ -104,5 +67,16 @@ func TestContentCRCs(t *testing.T) {
 		if len(problems) != 1 || !problems[0].Warning || len(problems[0].Members) != 1 || problems[0].Members[0].Index != archive.NumMembers {
 			t.Errorf("got %v, want a warning of the last member", problems)
 		}
+	}
+}
+
+func TestResourceTypeThatTheExtensionContradicts(t *testing.T) {
+	for _, c := range []struct{ file, old, new, want string }{
+		{"pac/forces_small.pac", "rfl\x00", "dds\x00", "a .dds is filed under ResReflection, not ResTexture"},
+		{"pac201/synthetic_plain.pac", "dds:", "lua:", "a .lua is filed under ResTexture, not ResLuaData"},
+		{"pac201/synthetic_plain.pac", ":ResTexture", ":ResPicture", ""},
+	} {
+		data := replaced(t, samples.Read(t, c.file), c.old, c.new)
+		wantProblem(t, c.new, mustRead(t, data).Verify(context.Background()), true, c.want)
 	}
 }

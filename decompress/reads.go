@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/mishap"
 )
 
 // A readLog remembers the latest read of a file or its splits that failed. Parsers
@@ -13,7 +14,7 @@ type readLog struct{ latest atomic.Pointer[error] }
 
 // watch returns the first size bytes of r, with its errors marked as failed reads.
 func (l *readLog) watch(r io.ReaderAt, size int64) io.ReaderAt {
-	return io.NewSectionReader(watchedReader{r, l}, 0, size)
+	return io.NewSectionReader(watchedReader{mishap.Reader(r), l}, 0, size)
 }
 
 // fromNow returns a function that gives a read that has failed since, or nil.

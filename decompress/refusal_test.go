@@ -83,6 +83,11 @@ func TestLimits(t *testing.T) {
 		chain.exports = append(chain.exports, export{outer: i})
 	}
 	longPaths := pcc{game: me3, names: []string{strings.Repeat("n", 1<<20)}, exports: make([]export, 300)}
+	numberedPaths := pcc{game: me3, names: []string{"a"}}
+	for i := range 90_000 {
+		numberedPaths.exports = append(numberedPaths.exports, export{outer: min(i, 298), number: 2_000_000_000})
+	}
+	escapedPaths := pcc{game: me3, names: []string{strings.Repeat("?", 1<<20)}, exports: make([]export, 100)}
 	// Each block claims 16 MiB from 8 bytes.
 	bomb := u32s([]byte("0006"), 0, 0, 0, 1<<24, 1<<27)
 	for i := range 9 {
@@ -100,6 +105,13 @@ func TestLimits(t *testing.T) {
 		{"depth", chain.bytes(), decompress.Limits{Depth: 400}},
 		{"depth", pak{blockSize: 1, entries: []pakEntry{{name: strings.Repeat("a/", 400)}}}.bytes(), decompress.Limits{Depth: 400}},
 		{"tables", longPaths.bytes(), decompress.Limits{}},
+		{"tables", numberedPaths.bytes(), decompress.Limits{}},
+		{"tables", escapedPaths.bytes(), decompress.Limits{}},
+		{"tables", pac201{members: 300, key: strings.Repeat("x", 1<<20) + ":ResRawData"}.bytes(), decompress.Limits{}},
+		{"tables", pac201{members: 300, key: "a:ResRawData", pointsTo: strings.Repeat("x", 1<<20)}.bytes(), decompress.Limits{}},
+		{"count", sfarOfOneRun(1000, 3000, 1), decompress.Limits{}},
+		{"expansion", sfarOfOneRun(100, 1000, 1), decompress.Limits{}},
+		{"shared", sfarOfOneRun(100, 1000, 0), decompress.Limits{}},
 		{"tables", u32s([]byte("0006"), 0, 4, 1<<30, 0), decompress.Limits{}},
 		{"expansion", bomb, decompress.Limits{Expansion: 1 << 30}},
 		{"shared", sharing.bytes(), decompress.Limits{Shared: 2 << 30}},

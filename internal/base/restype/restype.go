@@ -22,6 +22,9 @@ func Of(extension string) (name string, known bool) {
 // GoesToSplit reports whether the games keep the members of a type in splits.
 func GoesToSplit(name string) bool { return splitTypes[name] }
 
+// IsKnown reports whether some extension has a resource type.
+func IsKnown(name string) bool { return splitTypes[name] || rootTypes[name] }
+
 // Contradicts returns the type that an extension calls for, if a member with it
 // is filed under another one.
 func Contradicts(extension, filedUnder string) (expected string, contradicts bool) {
@@ -29,13 +32,15 @@ func Contradicts(extension, filedUnder string) (expected string, contradicts boo
 	return expected, known && expected != filedUnder
 }
 
-var splitTypes = func() map[string]bool {
+var splitTypes, rootTypes = typesOf(splitExtensions), typesOf(rootExtensions)
+
+func typesOf(extensions map[string]string) map[string]bool {
 	types := map[string]bool{}
-	for _, name := range splitExtensions {
+	for _, name := range extensions {
 		types[name] = true
 	}
 	return types
-}()
+}
 
 var splitExtensions = map[string]string{
 	"cam-anim":      "ResAnimCameraContainer",

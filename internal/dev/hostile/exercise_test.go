@@ -56,9 +56,11 @@ func seeds(t testing.TB, pattern string) (all []seed) {
 	return all
 }
 
-var splitFiles = os.DirFS(samples.Path("pac"))
-
 func openFile(data []byte) (*decompress.File, error) {
+	splitFiles := os.DirFS(samples.Path("pac"))
+	if bytes.HasPrefix(data, []byte("PACx201")) {
+		splitFiles = os.DirFS(samples.Path("pac201"))
+	}
 	return decompress.Options{Salvage: true, Folder: splitFiles, Workers: 2}.NewFile(bytes.NewReader(data), int64(len(data)))
 }
 

@@ -23,9 +23,11 @@ func fuzzLibrary(f *testing.F, pattern string) {
 	f.Fuzz(func(t *testing.T, data []byte) { _ = exerciseLibrary(t, data) })
 }
 
-func FuzzPAC(f *testing.F) { fuzzLibrary(f, "pac/*") }
-func FuzzPAK(f *testing.F) { fuzzLibrary(f, "pak*/*") }
-func FuzzPCC(f *testing.F) { fuzzLibrary(f, "pcc/*") }
+func FuzzPAC(f *testing.F)    { fuzzLibrary(f, "pac/*") }
+func FuzzPAC201(f *testing.F) { fuzzLibrary(f, "pac201/*") }
+func FuzzSFAR(f *testing.F)   { fuzzLibrary(f, "sfar/*") }
+func FuzzPAK(f *testing.F)    { fuzzLibrary(f, "pak*/*") }
+func FuzzPCC(f *testing.F)    { fuzzLibrary(f, "pcc/*") }
 
 func FuzzDump(f *testing.F) {
 	addSeeds(f, "*/*")

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -81,8 +82,11 @@ func Each(t *testing.T, test func(*testing.T, Sample)) {
 func find(t testing.TB, dir string) (found []Sample) {
 	t.Helper()
 	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
-		for _, suffix := range []string{".tsv", ".tsv.gz"} {
-			table := filepath.Join(dir, "expected", name+suffix)
+		if path.Base(name) == "missing-splits" { // roots that do not open
+			return fs.SkipDir
+		}
+		for _, table := range []string{"expected/" + name + ".tsv", "expected/" + name + ".tsv.gz", name + ".tsv"} {
+			table = filepath.Join(dir, filepath.FromSlash(table))
 			if _, err := os.Stat(table); err == nil {
 				found = append(found, Sample{name, filepath.Join(dir, name), table})
 			}
