@@ -68,11 +68,8 @@ func withProblemOf(t *Texture, known *decompress.Problem) *decompress.Problem {
 
 // checkExports reads external mips, whatever their pixel format.
 func (l *loader) checkExports(ctx context.Context, members []*decompress.Member, note func(*Texture) error) error {
-	return props.NewReader(l.archive, l.limits).Each(ctx, members, func(e *props.Export, data *kaitai.Stream) error {
-		if data == nil {
-			return nil
-		}
-		parsed, err := l.parseMips(e, data)
+	return props.NewReader(l.archive, l.limits).Each(ctx, members, func(e *props.Export, _ *kaitai.Stream) error {
+		parsed, err := l.parseMips(e)
 		if err != nil || !slices.ContainsFunc(parsed.Mips, isExternal) {
 			return nil
 		}

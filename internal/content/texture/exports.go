@@ -16,6 +16,7 @@ import (
 	"example.com/kdump/internal/codec/pixels"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // errNoPixels is the warning for a texture that is sound, but empty.
@@ -23,16 +24,15 @@ var errNoPixels = errors.New("has no pixels")
 
 // eachExport reads textures of a Mass Effect package.
 func (l *loader) eachExport(ctx context.Context, members []*decompress.Member, visit func(*Texture) error) error {
-	return props.NewReader(l.archive, l.limits).Each(ctx, members, func(e *props.Export, data *kaitai.Stream) error {
-		return visit(l.loadExport(ctx, e, data))
+	return props.NewReader(l.archive, l.limits).Each(ctx, members, func(e *props.Export, _ *kaitai.Stream) error {
+		return visit(l.loadExport(ctx, e))
 	})
 }
 
-// loadExport takes no data for an export whose properties have no end.
-func (l *loader) loadExport(ctx context.Context, e *props.Export, data *kaitai.Stream) *Texture {
+func (l *loader) loadExport(ctx context.Context, e *props.Export) *Texture {
 	t := l.newTexture(e.Member)
-	if data != nil {
-		t.Err = l.loadMips(ctx, t, e, data)
+	if e.End >= 0 {
+		t.Err = l.loadMips(ctx, t, e)
 	}
 	t.Err, t.Warning = t.Locate(t.Err), t.Locate(t.Warning)
 	if t.Err == nil {
@@ -41,16 +41,16 @@ func (l *loader) loadExport(ctx context.Context, e *props.Export, data *kaitai.S
 	return t
 }
 
-// parseMips returns no mips for an export that ends with its properties.
-func (l *loader) parseMips(e *props.Export, data *kaitai.Stream) (*gen.PccTexture, error) {
-	if size, _ := data.Size(); e.End >= size {
+// parseMips returns no mips for an export that ends with its properties, or whose properties have no end.
+func (l *loader) parseMips(e *props.Export) (*gen.PccTexture, error) {
+	if e.End < 0 || e.End >= int64(len(e.Data)) {
 		return &gen.PccTexture{}, nil
 	}
-	return exports.ParseMips(l.archive.Package, data, e.End)
+	return exports.ParseMips(l.archive.Package, stream.FromBytes(e.Data, stream.Options{MaxItems: l.limits.Count}), e.End)
 }
 
-func (l *loader) loadMips(ctx context.Context, t *Texture, e *props.Export, data *kaitai.Stream) error {
-	parsed, err := l.parseMips(e, data)
+func (l *loader) loadMips(ctx context.Context, t *Texture, e *props.Export) error {
+	parsed, err := l.parseMips(e)
 	if err != nil {
 		return err
 	}

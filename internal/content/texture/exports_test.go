@@ -193,3 +193,52 @@ func TestExportsOfCorpus(t *testing.T) {
 		})
 	}
 }
+
+func TestCheckCaches(t *testing.T) {
+	p, cache := pcctest.New("ME3"), pcctest.NewCache()
+	for _, format := range []string{"PF_G8", "PF_Unknown"} {
+		p.Object(0, format, "Texture2D", p.Texture(format, "C", 8, 8, pcctest.Mip(pcctest.External|pcctest.Zlib, 8, 8, pattern(64), &cache)))
+	}
+	archive := pcctest.Open(t, p.Bytes())
+	for name, c := range map[string]struct {
+		files    map[string][]byte
+		found    int
+		affected int
+	}{
+		"sound":          {map[string][]byte{"C.tfc": cache}, 1, 0},
+		"missing":        {map[string][]byte{"D.tfc": cache[:20]}, 0, 0},
+		"cut short":      {map[string][]byte{"C.tfc": cache[:20]}, 1, 2},
+		"a bad checksum": {map[string][]byte{"C.tfc": poke(cache, len(cache)-4, 0)}, 1, 1},
+	} {
+		report, paths := CheckCaches(t.Context(), archive, beside(t, folderWith(t, c.files)).Game)
+		if len(paths) != c.found || len(report) != min(c.affected, 1) {
+			t.Errorf("%s: %v in %v", name, report, paths)
+		} else if c.affected > 0 && (len(report[0].Members) != c.affected || !strings.Contains(fmt.Sprint(report.Err()), "C.tfc")) {
+			t.Errorf("%s: %+v", name, report)
+		}
+	}
+}
+
+func TestExponentIsNoTransparency(t *testing.T) {
+	p := pcctest.New("LE1")
+	tags := p.List(p.Byte("Format", "EPixelFormat", p.Name("PF_A8R8G8B8")), p.Byte("CompressionSettings", "TextureCompressionSettings", p.Name("TC_HighDynamicRange")))
+	// Blue, green, red and the exponent: a quarter of full red, white at twice its strength, and black.
+	p.Object(0, "T", "Texture2D", tags, [16]byte{}, 1, pcctest.Mip(0, 3, 1, []byte{0, 0, 255, 126, 255, 255, 255, 129, 0, 0, 0, 0}, nil), [24]byte{})
+	img := imageOf(t, readOne(t, p, Options{}), 0)
+	want := []byte{137, 0, 0, 255, 255, 255, 255, 255, 0, 0, 0, 255}
+	if got := rasterOf(img).pix; !bytes.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	again := withExponents(img)
+	if applyExponents(again); !bytes.Equal(again.Pix, want) {
+		t.Errorf("stored again, it gives %v", again.Pix)
+	}
+}
+
+func TestHeaderOpensNoCache(t *testing.T) {
+	p, _ := pcctest.Sample("ME3")
+	tex := readOne(t, p, Options{Need: Header})
+	if tex.Full != flat(8, 8, 4) || tex.Format != "PF_DXT1" || tex.HasPixels() || tex.MissingCache != "" {
+		t.Errorf("%+v", tex)
+	}
+}

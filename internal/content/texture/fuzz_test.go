@@ -7,6 +7,8 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/codec/pixels"
 	"example.com/kdump/internal/dev/pcctest"
+	"example.com/kdump/internal/dev/samples"
+	"example.com/kdump/internal/write/draft"
 )
 
 var fuzzFormats = []string{"PF_DXT1", "PF_DXT3", "PF_DXT5", "PF_NormalMap_HQ", "PF_BC5", "PF_BC7", "PF_A8R8G8B8", "PF_G8", "PF_V8U8"}
@@ -47,6 +49,32 @@ func FuzzTexture(f *testing.F) {
 			return
 		}
 		exercise(t, textures[0])
+	})
+}
+
+// FuzzFile reads a member and its streaming package, and takes the member as a picture too.
+func FuzzFile(f *testing.F) {
+	archive, streamed := openSample(f), samples.Read(f, "pac-members/ntsp/sample.ntsp")
+	for _, m := range Members(archive) {
+		f.Add(contentOf(f, m), streamed)
+	}
+	f.Add(pngOf(f, gradient(8, 8)).data, []byte{})
+	target, _ := archive.Find("streamed_bc1.dds")
+	f.Fuzz(func(t *testing.T, member, streamed []byte) {
+		d := draft.New(openWith(t, samples.Read(t, "pac-members/members.pac"), fuzzLimits))
+		m := d.Original.Members()[target.Index-1]
+		o := beside(t, folderWith(t, map[string][]byte{"sample.ntsp": streamed}))
+		if change, err := Replace(t.Context(), d, m, NewPicture("picture", member), o); err == nil && change != nil {
+			if tex := readDraft(t, d, m.Name); tex.Shape != change.New {
+				t.Fatalf("%v gives %+v", change, tex.Shape)
+			}
+		}
+		d.SetBytes(m, member)
+		tex, err := ReadDraft(t.Context(), d, m, o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		exercise(t, tex)
 	})
 }
 

@@ -4,6 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +17,8 @@ import (
 	"example.com/kdump/internal/codec/pixels"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/dev/pcctest"
+	"example.com/kdump/internal/dev/samples"
+	"example.com/kdump/internal/write/draft"
 )
 
 var join = pcctest.Join
@@ -67,6 +73,81 @@ func readOne(t *testing.T, p *pcctest.Package, o Options) *Texture {
 		t.Fatal(err)
 	}
 	return textures[0]
+}
+
+func openSample(t testing.TB) *decompress.Archive {
+	return pcctest.Open(t, samples.Read(t, "pac-members/members.pac"))
+}
+
+func member(t testing.TB, a *decompress.Archive, name string) *decompress.Member {
+	t.Helper()
+	m, err := a.Find(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func contentOf(t testing.TB, m *decompress.Member) []byte {
+	t.Helper()
+	content, err := m.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := io.ReadAll(content)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+// readDraft wants the texture to be sound without a cache.
+func readDraft(t testing.TB, d *draft.Draft, name string) *Texture {
+	t.Helper()
+	tex, err := ReadDraft(t.Context(), d, member(t, d.Original, name), Options{})
+	if err != nil || tex.Err != nil {
+		t.Fatal(err, tex)
+	}
+	return tex
+}
+
+func imageOf(t testing.TB, tex *Texture, mip int) image.Image {
+	t.Helper()
+	img, err := tex.Image(mip, 0, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return img
+}
+
+func paint(width, height int, at func(x, y int) color.NRGBA) *image.NRGBA {
+	img := image.NewNRGBA(image.Rect(0, 0, width, height))
+	for i := range width * height {
+		img.SetNRGBA(i%width, i/width, at(i%width, i/width))
+	}
+	return img
+}
+
+// gradient is grey, so that every format can hold it.
+func gradient(width, height int) *image.NRGBA {
+	return paint(width, height, func(x, y int) color.NRGBA {
+		level := uint8(100 + 40*x/width + 20*y/height)
+		return color.NRGBA{level, level, level, 255}
+	})
+}
+
+func pngOf(t testing.TB, img image.Image) *Picture {
+	var file bytes.Buffer
+	if err := png.Encode(&file, img); err != nil {
+		t.Fatal(err)
+	}
+	return NewPicture("picture.png", file.Bytes())
+}
+
+func ddsOf(tex *Texture) *Picture {
+	var file bytes.Buffer
+	_ = tex.WriteDDS(&file)
+	return NewPicture("picture.dds", file.Bytes())
 }
 
 func mipsOf(tex *Texture) (mips []pixels.Mip) {

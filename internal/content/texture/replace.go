@@ -9,6 +9,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/codec/pixels"
+	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/write/draft"
 )
@@ -20,17 +21,13 @@ func ReadDraft(ctx context.Context, d *draft.Draft, m *decompress.Member, o Opti
 	if !d.Original.IsPackage() {
 		return l.loadFile(ctx, m, data, err), ctx.Err()
 	}
-	if !slices.Contains(Members(d.Original), m) {
+	if !slices.Contains(exports.TextureClasses, m.Class) {
 		return nil, fmt.Errorf("export %d (%s), of class %s, is not a texture with mips", m.Index, m.Object, m.Class)
 	}
 	if err != nil {
 		return nil, err
 	}
-	e := props.NewDraftReader(d, l.limits).Read(ctx, m, data)
-	if e.End < 0 {
-		return l.loadExport(ctx, e, nil), ctx.Err()
-	}
-	return l.loadExport(ctx, e, streamOf(data)), ctx.Err()
+	return l.loadExport(ctx, props.NewDraftReader(d, l.limits).Read(ctx, m, data)), ctx.Err()
 }
 
 // A Change is a texture that was replaced.

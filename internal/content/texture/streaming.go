@@ -39,7 +39,7 @@ func (l *loader) findStreamed(t *Texture, packageName string) (found *streamingP
 		}
 		if p.err != nil && failed == nil {
 			// As a cause, it keeps its own place from mixing with the texture's.
-			t.Cache, failed = path, fault.From(fmt.Errorf("%w", fault.InFile(p.err, path)))
+			t.Cache, failed = path, fmt.Errorf("%w", fault.InFile(p.err, path))
 		}
 		t.Cache = cmp.Or(t.Cache, path)
 	}
