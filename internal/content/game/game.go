@@ -8,6 +8,7 @@ package game
 import (
 	"context"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,6 +54,31 @@ func (f *Finder) Close() {
 		c.Close()
 	}
 	f.closers = nil
+}
+
+// Release makes way for a file that is about to be replaced, which Windows refuses
+// while it is open. If the finder has it open, it closes and forgets everything,
+// so no Game or archive that it gave may be in use.
+func (f *Finder) Release(path string) {
+	if f == nil {
+		return
+	}
+	target, err := os.Stat(path)
+	f.mu.Lock()
+	isOpen := err == nil && slices.ContainsFunc(f.closers, func(c io.Closer) bool {
+		file, ok := c.(*os.File)
+		if !ok {
+			return false
+		}
+		info, err := file.Stat()
+		return err == nil && os.SameFile(info, target)
+	})
+	f.mu.Unlock()
+	if isOpen {
+		f.Close()
+		f.made.Clear()
+		f.inside.Clear()
+	}
 }
 
 func (f *Finder) closeLater(c io.Closer) {
