@@ -7,7 +7,7 @@ FUZZTIME ?= 10m
 # The commits whose exported Go names must keep working.
 RELEASES := 3dbfdee
 
-.PHONY: build test generate check lint check-generated check-api parity race portable fuzz bench dist
+.PHONY: build test generate check lint check-generated check-api parity race portable wine fuzz bench dist
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o kdump ./cmd/kdump
@@ -55,6 +55,9 @@ portable:
 	GOARCH=386 go vet ./...
 	GOARCH=386 go build -o /dev/null ./cmd/kdump
 	GOOS=windows GOARCH=arm64 go vet ./cmd/kdump
+
+wine:
+	.ci/wine
 
 fuzz:
 	@grep -r --include='*_test.go' '^func Fuzz' . | sed 's|/[^/]*:func | |; s|(.*||' | sort | \

@@ -14,6 +14,7 @@ import (
 	"example.com/kdump/internal/write/output"
 	"example.com/kdump/internal/write/pac"
 	"example.com/kdump/internal/write/pak"
+	"example.com/kdump/internal/write/pcc"
 )
 
 // A Writer writes the archives of one family.
@@ -35,6 +36,7 @@ type family struct {
 var families = []family{
 	{decompress.FormatPAC, pac.Writer{}, pac.Games},
 	{decompress.FormatPAK, pak.Writer{}, []string{"pak"}},
+	{decompress.FormatPCC, pcc.Writer{}, nil},
 	{decompress.FormatTLK, wholeFile{}, nil},
 }
 

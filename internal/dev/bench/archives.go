@@ -31,20 +31,20 @@ func (b *bench) archives() {
 	b.shell("tar -cf big.tar -C in . && lz4 -q -B4 big.tar big.tar.lz4 && brotli -q 5 -w 17 big.tar")
 
 	t := b.compare(b.command("kdump extract big.pac -o out"), b.command("lz4 -dc big.tar.lz4 | tar -x -C out"), b.command("tar -xf big.tar -C out"))
-	row("extract the PAC", ms(t[0]), "`lz4 -dc | tar -x`", ms(t[1]), times(t[0]/t[1])+" its time", "≤ 0.6×")
-	row("", "", "`tar -x` alone", ms(t[2]), times(t[0]/t[2])+" its time", "")
+	row("extract the PAC", ms(t[0]), "`lz4 -dc | tar -x`", ms(t[1]), times(t[0]/t[1])+" its time")
+	row("", "", "`tar -x` alone", ms(t[2]), times(t[0]/t[2])+" its time")
 
 	t = b.compare(b.command("kdump pack in -o out/big.pac --format tokyo"), b.command("tar -c -C in . | lz4 -B4 > out/big.tar.lz4"))
-	row("pack the PAC", ms(t[0]), "`tar -c | lz4 -B4`", ms(t[1]), times(t[0]/t[1])+" its time", "≤ 0.7×")
+	row("pack the PAC", ms(t[0]), "`tar -c | lz4 -B4`", ms(t[1]), times(t[0]/t[1])+" its time")
 
 	t = b.compare(b.command("kdump verify big.pak"), b.brotliAlone("big.pak"), b.command("brotli -t big.tar.br"))
-	row("verify the PAK", speed(size, t[0]), "one goroutine of Brotli", speed(size, t[1]), times(t[1]/t[0])+" its speed", "≥ 1.7×")
-	row("", "", "C `brotli -t`", speed(size, t[2]), times(t[2]/t[0])+" its speed", "")
+	row("verify the PAK", speed(size, t[0]), "one goroutine of Brotli", speed(size, t[1]), times(t[1]/t[0])+" its speed")
+	row("", "", "C `brotli -t`", speed(size, t[2]), times(t[2]/t[0])+" its speed")
 
 	for _, file := range []string{"big.pac", "big.pak"} {
 		t = b.compare(b.command("kdump extract "+file+" -o out"), b.command("kdump ls "+file), b.command("kdump cat "+file+" "+small))
 		for i, work := range []string{"`ls`", "`cat` one member of"} {
-			row(work+" "+file, ms(t[1+i]), "a full extract", ms(t[0]), fmt.Sprintf("%.1f%% of its time", 100*t[1+i]/t[0]), "≤ 5%")
+			row(work+" "+file, ms(t[1+i]), "a full extract", ms(t[0]), fmt.Sprintf("%.1f%% of its time", 100*t[1+i]/t[0]))
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (b *bench) run(scratch string, parts []string) (err error) {
 	b.kdump, b.corpus = must(filepath.Abs(b.kdump)), must(filepath.Abs(b.corpus))
 	b.dir = must(os.MkdirTemp(scratch, "kdump-bench-"))
 	defer os.RemoveAll(b.dir)
-	fmt.Println("| Work | kdump | Baseline | Its result | Ratio | Target |\n|---|---|---|---|---|---|")
+	fmt.Println("| Work | kdump | Baseline | Its result | Ratio |\n|---|---|---|---|---|")
 	for _, part := range []struct {
 		name string
 		run  func()

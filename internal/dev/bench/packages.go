@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"log"
@@ -29,7 +30,7 @@ func (b *bench) packages() {
 	}
 	check(os.Mkdir(filepath.Join(b.dir, "packages"), 0o777))
 	var all, oodle []block
-	found, _ := inputs.Find([]string{b.corpus})
+	found := inputs.Search{}.Find(context.Background(), []string{b.corpus}).Inputs
 	for i, in := range found {
 		if in.Format == "pcc" {
 			data := must(os.ReadFile(in.Path))
@@ -48,16 +49,16 @@ func (b *bench) packages() {
 	defer stop()
 	t := b.compare(timed(decode), ooz)
 	ours := fmt.Sprintf("%s, %.0f allocations", speed(size, t[0]), testing.AllocsPerRun(1, decode))
-	row(fmt.Sprintf("Leviathan, one core, %d real blocks", len(oodle)), ours, "ooz-wasm", speed(size, t[1]), times(t[1]/t[0])+" its speed", "≥ 1.25×")
+	row(fmt.Sprintf("Leviathan, one core, %d real blocks", len(oodle)), ours, "ooz-wasm", speed(size, t[1]), times(t[1]/t[0])+" its speed")
 
 	decode, size = decoderOf(all)
 	t = b.compare(b.command("kdump verify packages"), timed(decode))
-	row("verify all real packages", speed(size, t[0]), "the codecs alone, one core", speed(size, t[1]), times(t[1]/t[0])+" its speed", "≥ 1.5×")
+	row("verify all real packages", speed(size, t[0]), "the codecs alone, one core", speed(size, t[1]), times(t[1]/t[0])+" its speed")
 
 	if engine, err := os.ReadFile(filepath.Join(b.corpus, "LE3", "Engine.pcc")); err == nil {
 		check(os.WriteFile(filepath.Join(b.dir, "Engine.pcc"), engine, 0o666))
 		t = b.compare(b.command("kdump props --json Engine.pcc"), b.command("kdump verify Engine.pcc"))
-		row("`props --json` of LE3's `Engine.pcc`", ms(t[0]), "its `verify`", ms(t[1]), times(t[0]/t[1])+" its time", "≤ 10×")
+		row("`props --json` of LE3's `Engine.pcc`", ms(t[0]), "its `verify`", ms(t[1]), times(t[0]/t[1])+" its time")
 	}
 }
 

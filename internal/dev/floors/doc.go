@@ -1,0 +1,2 @@
+// Package floors is the test of the import rule that docs/architecture.md opens with.
+package floors
