@@ -47,8 +47,8 @@ func (im *Import) compare() {
 		return nil
 	})
 	for _, e := range all {
-		if e.file.sameAs != "" {
-			im.warn(fmt.Errorf("%s: is unchanged from %s, so it does not replace the other picture of that name in %s; --texture would", e.file.path, e.file.sameAs, e.input))
+		if e.file.unchanged {
+			im.warn(fmt.Errorf("%s: is unchanged, so it does not replace another texture of its name in %s; --texture would", e.file.path, e.input))
 			continue
 		}
 		im.edits[e.identity], im.edited[e.identity.Name] = append(im.edits[e.identity], e), true
@@ -76,7 +76,7 @@ func (im *Import) compareIn(task *runner.Task) (edits []edit, err error) {
 			if file.part > 0 && file.part >= t.Full.Layers*t.Full.Depth {
 				continue
 			}
-			differs, err := file.differsFrom(t, task.Path, im.Options.Limits.Tables)
+			differs, err := file.differsFrom(t, im.Options.Limits.Tables)
 			if err != nil && failed == nil {
 				failed = err
 			} else if err == nil && differs {

@@ -26,9 +26,8 @@ type pictureFile struct {
 	mu sync.Mutex
 	// kept is set once the picture differs from a texture. Others are let go, since there may be thousands.
 	kept *texture.Picture
-	// matched is whether any texture has its name, and sameAs an input where that texture looks like it.
-	matched bool
-	sameAs  string
+	// matched is whether any texture has its name, and unchanged whether any looks like it.
+	matched, unchanged bool
 }
 
 // A shelf is the pictures that are meant for one input or for any, by their folded stems.
@@ -119,8 +118,8 @@ func readPicture(path string, limit int64) (*texture.Picture, error) {
 	return texture.NewPicture(path, data), err
 }
 
-// differsFrom reports whether the picture is not what would be written for a texture of the given input.
-func (f *pictureFile) differsFrom(t *texture.Texture, input string, limit int64) (differs bool, err error) {
+// differsFrom reports whether the picture is not what would be written for a texture.
+func (f *pictureFile) differsFrom(t *texture.Texture, limit int64) (differs bool, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.matched = true
@@ -132,7 +131,7 @@ func (f *pictureFile) differsFrom(t *texture.Texture, input string, limit int64)
 	}
 	same, err := t.Matches(picture, f.part)
 	if same {
-		f.sameAs = input
+		f.unchanged = true
 	} else {
 		f.kept = picture
 	}
