@@ -37,6 +37,24 @@ func TestWhenStdoutFails(t *testing.T) {
 	}
 }
 
+func TestTheBarIsErased(t *testing.T) {
+	var out strings.Builder
+	p := newProgress(&out, "verifying", 1000)
+	p.add(500)
+	p.draw()
+	drawn := out.String()
+	p.hide()
+	// A terminal writes over its line from the start after each carriage return.
+	var line []rune
+	for part := range strings.SplitSeq(out.String(), "\r") {
+		text := []rune(part)
+		line = append(text, line[min(len(text), len(line)):]...)
+	}
+	if !strings.Contains(drawn, "50%") || strings.TrimSpace(string(line)) != "" {
+		t.Errorf("%q was drawn, and %q is left", drawn, string(line))
+	}
+}
+
 func TestInterrupt(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()

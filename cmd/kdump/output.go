@@ -30,13 +30,18 @@ func (o *outputFlag) redirect(a *app, found []inputs.Input, work func()) {
 		work()
 		return
 	}
-	dir, err := safe.Open(filepath.Dir(o.path), safe.Options{Force: o.force, Keep: inputs.Files(found)})
+	path, err := safe.Follow(o.path)
+	if err != nil {
+		a.fail(err)
+		return
+	}
+	dir, err := safe.Open(filepath.Dir(path), safe.Options{Force: o.force, Keep: inputs.Files(found)})
 	if err != nil {
 		a.fail(err)
 		return
 	}
 	defer dir.Close()
-	file := dir.Create(filepath.Base(o.path), -1)
+	file := dir.Create(filepath.Base(path), -1)
 	if _, err := file.Write(nil); err != nil {
 		a.fail(fmt.Errorf("%s: %w", o.path, file.Finish(err)))
 		return

@@ -21,16 +21,21 @@ type progress struct {
 	width       int // of the widest line drawn since it was last hidden
 }
 
+func newProgress(out io.Writer, verb string, total int64) *progress {
+	p := &progress{out: out}
+	p.set(0, total)
+	p.bar = progressbar.NewOptions64(max(total, 1), progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(verb),
+		progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(24))
+	return p
+}
+
 // showProgress shows a bar over total bytes once the work has lasted long enough
 // to want one, and until the returned function is called.
 func (c *console) showProgress(verb string, total int64) (p *progress, finish func()) {
 	if !isTerminal(c.stderr) || os.Getenv("TERM") == "dumb" {
 		return nil, func() {}
 	}
-	p = &progress{out: c.stderr}
-	p.set(0, total)
-	p.bar = progressbar.NewOptions64(max(total, 1), progressbar.OptionSetWriter(c.stderr), progressbar.OptionSetDescription(verb),
-		progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(24))
+	p = newProgress(c.stderr, verb, total)
 	c.bar = p
 	stop, stopped := make(chan struct{}), make(chan struct{})
 	go func() {

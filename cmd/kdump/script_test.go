@@ -25,7 +25,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
-		Setup:               func(env *testscript.Env) error {
+		Setup: func(env *testscript.Env) error {
 			program, err := exec.LookPath("kdump")
 			env.Setenv("SAMPLES", dir)
 			env.Setenv("PROGRAM", program)

@@ -11,6 +11,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"example.com/kdump/internal/base/decimal"
 	"example.com/kdump/internal/base/safetext"
 )
 
@@ -90,9 +91,9 @@ func (j *JSON) Literal(js []byte) { j.out.Write(append(j.next(), js...)) }
 // Float writes [FormatFloat], as a string where JSON has no such number.
 func (j *JSON) Float(f float64, bits int) {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
-		j.String(FormatFloat(f, bits))
+		j.String(decimal.Float(f, bits))
 	} else {
-		j.out.Write(append(j.next(), FormatFloat(f, bits)...))
+		j.out.Write(append(j.next(), decimal.Float(f, bits)...))
 	}
 }
 
@@ -109,20 +110,6 @@ func (j *JSON) HexFrom(data io.Reader) error {
 	_, err := io.Copy(hex.NewEncoder(j.out), data)
 	j.out.WriteByte('"')
 	return err
-}
-
-// FormatFloat gives the fewest digits that read back as the same 32 or 64 bits.
-func FormatFloat(f float64, bits int) string {
-	form := byte('f')
-	switch size := math.Abs(f); {
-	case math.IsInf(f, 1):
-		return "Infinity"
-	case math.IsInf(f, -1):
-		return "-Infinity"
-	case size >= 1e9 || size < 1e-5 && size != 0:
-		form = 'e'
-	}
-	return strconv.FormatFloat(f, form, -1, bits)
 }
 
 // AppendString appends s as a string of JSON, which is one of YAML too. Bytes

@@ -56,7 +56,8 @@ func (options Search) Find(ctx context.Context, arguments []string) Found {
 	var bases []string
 	for _, argument := range arguments {
 		paths := []string{argument}
-		if isPattern(argument) {
+		// A pattern that leads into an archive is matched there.
+		if isPattern(argument) && Named(argument).holder == nil {
 			paths = expand(ctx, argument)
 		}
 		if len(paths) == 0 {
@@ -64,9 +65,12 @@ func (options Search) Find(ctx context.Context, arguments []string) Found {
 		}
 		for _, path := range paths {
 			base := absolute(path)
-			if s.add(path) {
-				s.Walked = true
-			} else {
+			isFolder := s.add(path)
+			s.Walked = s.Walked || isFolder
+			for isPattern(base) {
+				base, isFolder = filepath.Dir(base), true
+			}
+			if !isFolder {
 				base = filepath.Dir(base)
 			}
 			bases = append(bases, base)
@@ -85,7 +89,9 @@ func (s *search) add(path string) (isFolder bool) {
 	case in.IsFolder():
 		s.walk(path, absolute(path))
 		return true
-	case in.holder != nil && s.inside(in.holder.input, in.member):
+	case in.holder != nil && s.inside(in.holder.input, below(in.member)):
+		return true
+	case in.holder != nil && isPattern(in.member) && s.inside(in.holder.input, Globs{in.member}.Matcher()):
 		return true
 	case in.IsOnDisk():
 		in.folder = s.folderAt(filepath.Dir(path))

@@ -105,20 +105,22 @@ func openInside(member *decompress.Member, options decompress.Options) (*decompr
 	return options.NewFile(content, content.Size())
 }
 
-// inside is walk for a folder within an archive, or for all of it if prefix is
-// empty. It reports whether that is a folder.
-func (s *search) inside(outer Input, prefix string) bool {
+// below returns the test of whether a member lies in a folder of its archive.
+func below(folder string) func(name string) bool {
+	prefix := membername.Fold(folder) + "/"
+	return func(name string) bool { return strings.HasPrefix(membername.Fold(name), prefix) }
+}
+
+// inside is walk for the wanted members of an archive. It reports whether there are any.
+func (s *search) inside(outer Input, wanted func(name string) bool) bool {
 	h := &holder{input: outer}
 	archive, err := h.acquire(s.ctx, s.Options)
 	if err != nil {
 		return false // whoever opens the input meets the error again
 	}
-	if prefix != "" {
-		prefix = membername.Fold(prefix) + "/"
-	}
 	var candidates []candidate
 	for _, m := range archive.Members() {
-		if !strings.HasPrefix(membername.Fold(m.Name), prefix) {
+		if !wanted(m.Name) {
 			continue
 		}
 		in := Input{Path: filepath.Join(outer.Path, m.Name), Size: m.Size, Info: outer.Info, holder: h, member: m.Name}

@@ -85,7 +85,7 @@ func (s *search) accept(c candidate) {
 	// One level is all that a game has, and an archive can hold a copy of itself.
 	if s.Inside && c.holdsArchives && c.holder == nil {
 		s.Walked = true
-		s.inside(c.Input, "")
+		s.inside(c.Input, func(string) bool { return true })
 	}
 }
 

@@ -20,9 +20,9 @@ func (s *search) walk(path, top string) {
 	}
 	var files []candidate
 	for _, entry := range entries {
-		below := filepath.Join(path, entry.Name())
-		if below == Stdin {
-			below = "." + string(filepath.Separator) + below
+		inner := filepath.Join(path, entry.Name())
+		if inner == Stdin {
+			inner = "." + string(filepath.Separator) + inner
 		}
 		if s.ctx.Err() != nil {
 			return
@@ -30,31 +30,31 @@ func (s *search) walk(path, top string) {
 		if entry.IsDir() {
 			s.sift(files)
 			files = nil
-			s.walk(below, top)
+			s.walk(inner, top)
 			continue
 		}
 		if safe.IsOwn(entry.Name()) {
-			if err := safe.Interrupted(below); err != nil {
-				files = append(files, candidate{Input: Input{Path: below, Err: err}})
+			if err := safe.Interrupted(inner); err != nil {
+				files = append(files, candidate{Input: Input{Path: inner, Err: err}})
 			}
 			continue
 		}
-		info, err := os.Stat(below)
+		info, err := os.Stat(inner)
 		switch {
 		case errors.Is(err, fs.ErrPermission):
-			files = append(files, candidate{Input: Input{Path: below, Err: err}})
+			files = append(files, candidate{Input: Input{Path: inner, Err: err}})
 		case err != nil:
-			err = fmt.Errorf("%s: a link that leads to no file: %w", below, errors.Unwrap(err))
-			files = append(files, candidate{Input: Input{Path: below, Err: err}, broken: true})
-		case info.IsDir() && leadsInto(below, top):
+			err = fmt.Errorf("%s: a link that leads to no file: %w", inner, errors.Unwrap(err))
+			files = append(files, candidate{Input: Input{Path: inner, Err: err}, broken: true})
+		case info.IsDir() && leadsInto(inner, top):
 		case info.IsDir():
-			s.passOver(below, fmt.Errorf("%s: a link to a folder, which is not followed; name it to include it", below))
+			s.passOver(inner, fmt.Errorf("%s: a link to a folder, which is not followed; name it to include it", inner))
 		case ospath.IsFile(info.Mode()):
-			files = append(files, candidate{Input: Input{Path: below, Size: info.Size(), Info: info, folder: folder}})
-		case hasOurName(below):
-			s.passOver(below, fmt.Errorf("%s: not a regular file", below))
+			files = append(files, candidate{Input: Input{Path: inner, Size: info.Size(), Info: info, folder: folder}})
+		case hasOurName(inner):
+			s.passOver(inner, fmt.Errorf("%s: not a regular file", inner))
 		default:
-			s.passOver(below, nil)
+			s.passOver(inner, nil)
 		}
 	}
 	s.sift(files)

@@ -1,0 +1,116 @@
+package inputs
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/dev/samples"
+)
+
+func write(t *testing.T, path string, data []byte) {
+	t.Helper()
+	if err := os.WriteFile(path, data, 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAFolderIsListedOnce(t *testing.T) {
+	dir := t.TempDir()
+	a, b := filepath.Join(dir, "a.pac"), filepath.Join(dir, "b.pac")
+	write(t, a, samples.Read(t, "pac/forces_onesplit.pac"))
+	write(t, b, samples.Read(t, "pac/forces_onesplit.pac"))
+	found := Search{}.Find(t.Context(), []string{dir, a, b})
+	write(t, filepath.Join(dir, "later"), nil)
+	for _, in := range found.Inputs {
+		file, err := in.OpenFile(t.Context(), decompress.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		entries, err := fs.ReadDir(file.Options().Folder, ".")
+		file.Close()
+		if err != nil || len(entries) != 2 {
+			t.Errorf("%s looks for its splits in a new listing: %v, %v", in.Path, entries, err)
+		}
+	}
+	if len(found.Inputs) != 4 {
+		t.Errorf("found %d inputs, want 4", len(found.Inputs))
+	}
+}
+
+func TestAnArchiveIsOpenOnlyWhileItsMembersNeedIt(t *testing.T) {
+	found := Search{Inside: true}.Find(t.Context(), []string{samples.Path("sfar/synthetic_lzma.sfar")}).Inputs
+	if len(found) != 3 {
+		t.Fatalf("found %v, want the archive and its two packages", found)
+	}
+	h := found[1].holder
+	if h.archive != nil {
+		t.Error("it is open before its members' turn")
+	}
+	for i, step := range []struct {
+		in       Input
+		wantOpen bool
+	}{{found[1], true}, {found[2], false}, {found[1], false}} {
+		archive, err := step.in.Open(t.Context(), decompress.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := archive.Verify(t.Context()).Err(); err != nil {
+			t.Error(err)
+		}
+		archive.Close()
+		archive.Close()
+		if isOpen := h.archive != nil; isOpen != step.wantOpen {
+			t.Errorf("after use %d it is open: %v", i, isOpen)
+		}
+	}
+}
+
+func TestNamedPipe(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "pipe")
+	if runtime.GOOS == "windows" || exec.Command("mkfifo", path).Run() != nil {
+		t.Skip("no mkfifo")
+	}
+	// Without a writer, only cancelling ends the wait.
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Open(ctx, path, decompress.Options{}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("%v, want it cancelled", err)
+	}
+	write(t, path, samples.Read(t, "pak/android000.png"))
+	for range 2 {
+		archive, err := Open(t.Context(), path, decompress.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := archive.Verify(t.Context()).Err(); err != nil || archive.NumMembers != 40 {
+			t.Errorf("%d members, want 40: %v", archive.NumMembers, err)
+		}
+		archive.Close()
+	}
+}
+
+func TestGlobs(t *testing.T) {
+	for _, c := range []struct {
+		glob, name string
+		want       bool
+	}{
+		{"*.DDS", "ui/logo.dds", true},
+		{"ui/*", "ui/deep/logo.dds", false},
+		{`UI\*`, "ui/logo.dds", true},
+		{`ui\**\*.dds`, "ui/deep/logo.dds", true},
+		{`\[old\]*`, "[old] logo.dds", true},
+		{"[old] logo.dds", "[old] logo.dds", true},
+		{"caf?.txt", "cafe\u0301.txt", true},
+	} {
+		if got := (Globs{c.glob}).Matcher()(c.name); got != c.want {
+			t.Errorf("%q on %q: %v", c.glob, c.name, got)
+		}
+	}
+}
