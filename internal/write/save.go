@@ -15,6 +15,7 @@ import (
 	"example.com/kdump/internal/write/draft"
 	"example.com/kdump/internal/write/feed"
 	"example.com/kdump/internal/write/output"
+	"example.com/kdump/internal/write/toc"
 )
 
 // Options say how a draft is saved. All may be left out.
@@ -87,6 +88,11 @@ func Save(ctx context.Context, d *draft.Draft, path string, o Options) (Result, 
 	result, err := s.readBack(ctx)
 	if err != nil {
 		return Result{}, err
+	}
+	if d.Original != nil && (d.Original.IsPackage() || d.Original.IsTalkTable()) {
+		if err := toc.Keep(ctx, s.out, result.Size); err != nil {
+			return Result{}, err
+		}
 	}
 	if s.out.InPlace {
 		d.Original.Close()
