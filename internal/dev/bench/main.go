@@ -64,8 +64,11 @@ func (b *bench) run(scratch string, parts []string) (err error) {
 	for _, part := range []struct {
 		name string
 		run  func()
-	}{{"archives", b.archives}, {"packages", b.packages}, {"memory", b.memory}, {"scale", b.scale},
-		{"tree", b.tree}, {"encoders", b.encoders}, {"classes", b.classes}, {"update", b.update}, {"edit", b.edit}, {"find", b.find}, {"merge", b.merge}, {"view", b.view}} {
+	}{
+		{"archives", b.archives}, {"packages", b.packages}, {"tree", b.tree}, {"classes", b.classes}, {"edit", b.edit},
+		{"update", b.update}, {"find", b.find}, {"merge", b.merge}, {"view", b.view},
+		{"encoders", b.encoders}, {"heap", b.heap}, {"memory", b.memory}, {"scale", b.scale},
+	} {
 		if parts[0] == "" || slices.Contains(parts, part.name) {
 			part.run()
 			b.shell("rm -rf ./*")
