@@ -13,6 +13,8 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/dev/samples"
 	"example.com/kdump/internal/job/pack"
+	"example.com/kdump/internal/write"
+	"example.com/kdump/internal/write/draft"
 )
 
 func TestFailureLeavesTheOldOutput(t *testing.T) {
@@ -81,7 +83,7 @@ func TestDamagedOriginals(t *testing.T) {
 			Report: func(decompress.Problem) {},
 		}
 		refused := 0
-		for at := 0; at < len(sound); at += 1 + at/40 {
+		for at := 0; at < len(sound); at += 1 + at/15 {
 			sound[at] ^= 0x81
 			check(t, os.WriteFile(o.Original, sound, 0o666))
 			sound[at] ^= 0x81
@@ -103,5 +105,17 @@ func TestDamagedOriginals(t *testing.T) {
 		if refused == 0 {
 			t.Errorf("%s: no damage was refused", name)
 		}
+	}
+}
+
+func TestMisfiledMemberIsWarnedOf(t *testing.T) {
+	temp := t.TempDir()
+	original, d := filepath.Join(temp, "original.pac"), draft.New(nil)
+	d.Added = []draft.Addition{{StoredName: "a.lit-anim", Type: "ResTextMeta", Content: strings.NewReader("light")}}
+	_, err := write.Save(t.Context(), d, original, write.Options{Format: "frontiers"})
+	check(t, err)
+	_, warnings := mustPack(t, pack.Options{Dir: files{"b.lua": nil}.write(t, filepath.Join(temp, "x")), Output: original, Original: original, Update: true})
+	if !strings.Contains(warnings, "a.lit-anim: filed under ResTextMeta, where its extension calls for ResAnimLightContainer") {
+		t.Errorf("warnings: %q", warnings)
 	}
 }

@@ -75,7 +75,8 @@ func open(t testing.TB, path string) *decompress.Archive {
 func layer(t testing.TB, archive *decompress.Archive, name string) []byte {
 	t.Helper()
 	for l, err := range archive.Layers() {
-		if check(t, err); l.Name == name {
+		check(t, err)
+		if l.Name == name {
 			var out bytes.Buffer
 			check(t, l.Copy(t.Context(), &out))
 			return out.Bytes()

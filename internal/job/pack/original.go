@@ -2,6 +2,7 @@ package pack
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"example.com/kdump/decompress"
@@ -42,6 +43,12 @@ func (j *job) findChanges(ctx context.Context) error {
 	same, problems, err := write.Compare(ctx, j.original, j.replacing, hasAll)
 	if err != nil {
 		return err
+	}
+	for _, p := range problems {
+		// A disk that fails says nothing of the archive.
+		if !p.Warning && !errors.Is(p.Err, decompress.ErrCorrupt) && !errors.Is(p.Err, decompress.ErrUnsupported) && !errors.Is(p.Err, decompress.ErrLimit) {
+			return p.Err
+		}
 	}
 	j.result.Changed = len(j.replacing) - len(same)
 	if hasAll && problems.Err() != nil {

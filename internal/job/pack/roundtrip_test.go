@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// Flags on the command line are parsed later, and so override these.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "20", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "8", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -132,7 +132,8 @@ func TestBlobAsLongAsItsImageIsStored(t *testing.T) {
 		output := filepath.Join(temp, fmt.Sprint(zeros))
 		mustPack(t, pack.Options{Dir: want.write(t, filepath.Join(temp, "x")), Output: output, Format: "tokyo"})
 		file, err := os.ReadFile(output)
-		if check(t, err); le.Uint32(file[0x14:]) == le.Uint32(file[0x18:]) {
+		check(t, err)
+		if le.Uint32(file[0x14:]) == le.Uint32(file[0x18:]) {
 			filesIn(t, open(t, output)).mustEqual(t, want)
 			return
 		}

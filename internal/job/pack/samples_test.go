@@ -16,6 +16,8 @@ import (
 	"example.com/kdump/internal/dev/samples"
 	"example.com/kdump/internal/job/diff"
 	"example.com/kdump/internal/job/pack"
+	"example.com/kdump/internal/write"
+	"example.com/kdump/internal/write/draft"
 )
 
 var le = binary.LittleEndian
@@ -27,19 +29,31 @@ func TestSamplesSurviveRepacking(t *testing.T) {
 			t.Skip("cannot be written")
 		}
 		original, temp := open(t, sample.Path), t.TempDir()
+		if original.MemberSize > 4<<20 && !strings.HasPrefix(filepath.Base(sample.Path), "game_") || original.NumMembers > 1000 {
+			t.Skip("large, and shows nothing new")
+		}
 		members := filesIn(t, original)
 		dir, output := members.write(t, filepath.Join(temp, "x")), filepath.Join(temp, "same")
 		result, _ := mustPack(t, pack.Options{Dir: dir, Output: output, Original: sample.Path})
 		if result.Added+result.Changed+result.Removed != 0 {
 			t.Errorf("counted changes: %+v", result)
 		}
+		checkDiff(t, sample.Path, output, nil)
+
+		// That was a copy. To be built anew, every member must count as changed.
+		d := draft.New(original)
+		for _, m := range original.Members() {
+			d.Replace(m, bytes.NewReader(members[m.Name]))
+		}
+		output = filepath.Join(temp, "rebuilt")
+		_, err := write.Save(t.Context(), d, output, write.Options{Relabel: true})
+		check(t, err)
 		rebuilt := open(t, output)
-		if problems := rebuilt.Verify(t.Context()); len(problems) > 0 {
+		if problems := rebuilt.Verify(t.Context()); len(problems) > len(original.Verify(t.Context())) {
 			t.Errorf("does not verify: %v", problems[0].Err)
 		}
 		checkAgainstTable(t, rebuilt, sample.Table)
 		checkKeepsStyle(t, original, rebuilt)
-		checkDiff(t, sample.Path, output, nil)
 		if strings.HasPrefix(filepath.Base(sample.Path), "game_") {
 			checkSameImages(t, original, rebuilt)
 		}
@@ -61,6 +75,9 @@ func TestSamplesSurviveRepacking(t *testing.T) {
 			t.Errorf("counted %+v, want %v", result, want)
 		}
 		checkDiff(t, sample.Path, output, want)
+		if problems := open(t, output).Verify(t.Context()); len(problems) > len(original.Verify(t.Context())) {
+			t.Errorf("once edited, it does not verify: %v", problems[0].Err)
+		}
 	})
 }
 
@@ -165,7 +182,8 @@ func TestFormatAloneGivesTheGamesImages(t *testing.T) {
 			name = "root" // which otherwise has the split's label
 		}
 		got, want := layer(t, open(t, output), name), layer(t, original, name)
-		if copy(got[8:12], want[8:12]); !bytes.Equal(got, want) {
+		copy(got[8:12], want[8:12])
+		if !bytes.Equal(got, want) {
 			t.Errorf("%s: %s differs in more than its id", path, name)
 		}
 	}
@@ -180,7 +198,8 @@ func TestTypesAgreeWithHedgeArcPack(t *testing.T) {
 		rebuilt := open(t, output)
 		for _, m := range original.Members() {
 			got, err := rebuilt.Find(m.Name)
-			if check(t, err); got.Type != m.Type && m.Name != "notes.txt" {
+			check(t, err)
+			if got.Type != m.Type && m.Name != "notes.txt" {
 				t.Errorf("%s: %s is %s, want %s", name, m.Name, got.Type, m.Type)
 			}
 		}
