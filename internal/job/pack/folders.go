@@ -23,7 +23,7 @@ import (
 // A Summary counts what became of the archives of a folder.
 type Summary struct {
 	Written, Unchanged, Failed int
-	// Absent are those of which there is no extracted folder.
+	// Absent are those whose extracted folder is missing or left out.
 	Absent int
 }
 
@@ -67,8 +67,17 @@ func FindTree(ctx context.Context, o Options) (*Tree, error) {
 		return nil, fmt.Errorf("%s: cannot be the original: a folder without archives; name the archive or the folder that %s was extracted from", o.Original, o.Dir)
 	}
 	t := &Tree{options: o, taken: map[string]role{}}
+	excludes := o.Exclude.Matcher()
+	isExcluded := func(name string) bool {
+		for name != "." && !excludes(name) {
+			name = path.Dir(name)
+		}
+		return name != "."
+	}
 	for i, name := range t.extractedNames(found.Inputs) {
 		switch in := found.Inputs[i]; {
+		case isExcluded(name):
+			t.absent++
 		case t.has(name) || in.Err != nil:
 			t.Inputs, t.folders = append(t.Inputs, in), append(t.folders, name)
 			t.take(name)
@@ -183,11 +192,8 @@ func (t *Tree) newJob(task *runner.Task) *job {
 	j.Dir, j.Original, j.Reading = t.pathOf(own), task.Path, task.Options
 	j.Output = filepath.Join(t.options.Output, filepath.FromSlash(task.Relative))
 	j.Report = func(p decompress.Problem) { task.Report(decompress.Report{p}) }
-	// Without extensions, the folder of a.pac is also where those of a/b.pac go.
 	isExcluded := t.options.Exclude.Matcher()
-	j.isOthers = func(name string) bool {
-		return t.taken[membername.Fold(own+"/"+name)] != 0 || isExcluded(own+"/"+name)
-	}
+	j.isExcluded = func(name string) bool { return isExcluded(name) || isExcluded(own+"/"+name) }
 	return j
 }
 

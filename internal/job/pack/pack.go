@@ -54,8 +54,8 @@ type job struct {
 	input inputs.Input // the original, if there is one
 	// skipsUnchanged writes nothing if the output would equal the original.
 	skipsUnchanged bool
-	// isOthers accepts the names in Dir that belong to other archives.
-	isOthers func(name string) bool
+	// isExcluded accepts the names in Dir that are left out.
+	isExcluded func(name string) bool
 
 	original *decompress.Archive
 	draft    *draft.Draft
@@ -70,7 +70,7 @@ var errUnchanged = errors.New("unchanged")
 
 // Pack writes the output whole or not at all. Its error may join several.
 func Pack(ctx context.Context, o Options) (Result, error) {
-	j := &job{Options: o}
+	j := &job{Options: o, isExcluded: o.Exclude.Matcher()}
 	if o.Original != "" {
 		if err := o.recoverOriginal(ctx); err != nil {
 			return Result{}, err
@@ -138,12 +138,9 @@ func (j *job) run(ctx context.Context) (Result, error) {
 }
 
 func (j *job) scan(ctx context.Context) (*folder.Listing, error) {
-	isExcluded := j.Exclude.Matcher()
-	o := folder.Options{
-		Exclude: append(folder.SplitFiles(j.Output), j.Output),
-		Skip: func(name string) bool {
-			return len(j.Exclude) > 0 && isExcluded(name) || j.isOthers != nil && j.isOthers(name)
-		},
+	o := folder.Options{Exclude: append(folder.SplitFiles(j.Output), j.Output)}
+	if len(j.Exclude) > 0 {
+		o.Skip = j.isExcluded
 	}
 	if j.original != nil {
 		o.Members = j.original.Members()
