@@ -1,5 +1,5 @@
 // Package decompress opens game archives through their compression: Hedgehog
-// Engine PACx, Mass Effect packages and Arcane Legends PAK.
+// Engine PACx, Mass Effect packages and DLC archives, and Arcane Legends PAK.
 //
 // [Open] tells the format from the content and reads the tables. The [Archive]
 // that it returns lists its members, and is an [io/fs.FS] of them. A member's
@@ -12,5 +12,6 @@
 // types of package gen.
 //
 // No file is trusted. Every error about a file's content is an [*Error] that
-// matches [ErrUnknownFormat], [ErrUnsupported], [ErrCorrupt] or [ErrLimit].
+// matches [ErrUnknownFormat], [ErrUnsupported], [ErrCorrupt] or [ErrLimit]. A read
+// that fails gives the reader's own error, and is never taken for damage.
 package decompress

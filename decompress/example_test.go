@@ -57,3 +57,26 @@ func ExampleFile_Layers() {
 	// root 1 <nil>
 	// split0 0 <nil>
 }
+
+// The members of an SFAR are files of their own, which open without being extracted.
+func ExampleFile_HoldsArchives() {
+	dlc, err := decompress.Open("../testdata/sfar/synthetic_lzma.sfar")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer dlc.Close()
+	member, err := dlc.Find("BIOGame/DLC/DLC_Sample/CookedPCConsole/Me3Contents.pcc")
+	if err != nil {
+		log.Fatal(err)
+	}
+	content, err := member.Open()
+	if err != nil {
+		log.Fatal(err)
+	}
+	inner, err := decompress.NewReader(content, member.Size)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(dlc.HoldsArchives(), inner.IsPackage(), inner.Game)
+	// Output: true true ME3
+}

@@ -14,7 +14,7 @@ const contentLayer = "content"
 // A Layer is a run of bytes that one spec describes: the file itself, or a
 // buffer that its compressed parts expand to.
 type Layer struct {
-	// Name is "file", "root", "split0"... (PAC), "plain" (a package) or "names" (PAK).
+	// Name is "file", "root", "split0"... (PAC), "plain" (a package) or "names" (PAK, SFAR).
 	Name string
 	// Spec is the meta/id of its spec in package ksy.
 	Spec string

@@ -17,7 +17,7 @@ type Member struct {
 	// Name is a valid fs.FS path that is legal on every system, and unique in
 	// the archive even if case is ignored. An ordinary name is as it is stored.
 	Name string
-	// StoredName is the name as a PAC or PAK has it, which may be any bytes.
+	// StoredName is the name as a PAC, PAK or SFAR has it, which may be any bytes.
 	StoredName string
 	// Index is the member's position from 1, and so an export's number.
 	Index int
@@ -60,8 +60,9 @@ func (m *Member) place(layer *Layer, offset uint64, size uint32) bool {
 // Layer returns the layer that has the member's bytes, at [Member.Offset]. It
 // is nil if they are not at hand, as when a split is missing.
 //
-// Where the bytes lie in no layer that a spec describes, as in a PAK, it is one
-// named "content", which has no Spec and is not among the [File.Layers].
+// Where the bytes lie in no layer that a spec describes, as in a PAK, an SFAR's
+// blocks or a member that a PAC 201 rebuilds, it is one named "content", which
+// has no Spec and is not among the [File.Layers].
 func (m *Member) Layer() *Layer { return m.layer }
 
 // Offset returns where the member's bytes start in its [Member.Layer].

@@ -53,8 +53,8 @@ type Options struct {
 	Progress func(done, total int64)
 
 	// Name and Folder stand in for the path when reading from an io.ReaderAt.
-	// Name appears in errors. Folder is where the split files of a Sonic Forces
-	// archive are; its files must implement io.ReaderAt.
+	// Name appears in errors. Folder is where the split files of a PAC 201 or
+	// 301 are; its files must implement io.ReaderAt.
 	Name   string
 	Folder fs.FS
 }
