@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"image"
 	"image/png"
@@ -16,7 +15,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/kdump/decompress"
 	"example.com/kdump/internal/codec/pixels"
+	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/files/inputs"
 )
 
 // A rival is another program's encoder. Its shell line turns each PNG in a folder into a DDS in "out".
@@ -90,57 +92,47 @@ func (b *bench) writePictures() {
 	const leastSide = 256
 	b.shell("mkdir normal colour opaque")
 	seen := map[[sha256.Size]byte]bool{}
-	for _, texture := range b.exportTextures() {
-		format := cmp.Or(pixels.Formats[texture.Format], pixels.Named(texture.Format))
-		if format.Float || min(texture.Width, texture.Height) < leastSide {
-			continue
+	b.eachTexture(func(t *texture.Texture) {
+		format := cmp.Or(pixels.Formats[t.Format], pixels.Named(t.Format))
+		if format == nil || format.Float || min(t.Width, t.Height) < leastSide {
+			return
 		}
-		data := must(os.ReadFile(texture.Path))
-		sum := sha256.Sum256(data)
+		half := toBytes(must(pixels.Filter{}.Halve(context.Background(), must(t.Image(0, 0, 0)), 0)))
+		sum := sha256.Sum256(half.Pix)
 		if seen[sum] {
-			continue
+			return
 		}
 		seen[sum] = true
-		half := toBytes(must(pixels.Filter{}.Halve(context.Background(), must(png.Decode(bytes.NewReader(data))), 0)))
 		save := func(folder string) {
 			var file bytes.Buffer
-			check(png.Encode(&file, half))
+			check(texture.WritePNG(&file, half))
 			check(os.WriteFile(filepath.Join(b.dir, folder, fmt.Sprint(len(seen), ".png")), file.Bytes(), 0o666))
 		}
 		if format.TwoChannels {
 			save("normal")
-			continue
+			return
 		}
 		save("colour")
-		for i := 3; i < len(half.Pix); i += 4 {
-			half.Pix[i] = 255
-		}
+		texture.DropAlpha(half)
 		save("opaque")
-	}
+	})
 }
 
-type exportedTexture struct {
-	Format, Path  string
-	Width, Height int
-}
-
-// exportTextures writes as PNG the textures of the real packages, and of the PAC archives beside their folder.
-func (b *bench) exportTextures() (textures []exportedTexture) {
-	for i, folder := range []string{filepath.Join(b.corpus, "..", "pac"), b.corpus} {
-		cmd := exec.Command(b.kdump, "texture", folder, "--png", "--json", "-o", filepath.Join(b.dir, fmt.Sprint("textures", i)))
-		records, err := cmd.Output()
+// eachTexture visits the textures of the real packages, and of the PAC archives beside their folder.
+func (b *bench) eachTexture(visit func(*texture.Texture)) {
+	ctx := context.Background()
+	found, _ := inputs.Find([]string{filepath.Join(b.corpus, "..", "pac"), b.corpus})
+	for _, in := range found {
+		archive, err := inputs.Open(ctx, in.Path, decompress.Options{})
 		if err != nil {
-			log.Printf("bench: not all textures of %s could be read: %v", folder, err)
+			continue // the corpus also has caches, and samples of what must be refused
 		}
-		for line := range bytes.Lines(records) {
-			var texture exportedTexture
-			check(json.Unmarshal(line, &texture))
-			if texture.Path != "" {
-				textures = append(textures, texture)
-			}
-		}
+		check(texture.Each(ctx, archive, texture.Members(archive), texture.Options{Need: texture.FirstMip}, func(t *texture.Texture) error {
+			visit(t)
+			return nil
+		}))
+		check(archive.Close())
 	}
-	return textures
 }
 
 func toBytes(img image.Image) *image.NRGBA {
