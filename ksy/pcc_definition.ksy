@@ -12,6 +12,7 @@ doc: |
 
   A reference is 0 for nothing, n for the nth export of the same package, and
   -n for its nth import.
+doc-ref: docs/mass-effect.md in kdump
 params:
   - id: class_name
     type: str

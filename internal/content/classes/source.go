@@ -121,8 +121,8 @@ const (
 // head returns the start of an export's data, or nil. It keeps what it has read,
 // so that definitions which are scattered do not have a block decoded anew for each.
 func (s *source) head(ref int32) []byte {
-	m := s.archive.Members()[ref-1]
-	offset, size := m.Offset(), m.Size
+	entry, _ := s.Entry(ref)
+	offset, size := entry.Offset, entry.Size
 	start := offset - offset%pageSize
 	page, known := s.pages[start]
 	if !known && int64(len(s.pages))*pageSize < s.archive.Options().Limits.Tables {

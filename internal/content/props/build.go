@@ -17,7 +17,8 @@ import (
 type builder struct {
 	*Editor
 	export *Export
-	// from is the package that the values come from, if it is another.
+	// from is the package that the values come from, if it is another. Its objects
+	// and enum values are taken on trust: it may have been made for other classes.
 	from       *Objects
 	path       []string // of the value in hand
 	valuesLeft int64
@@ -275,7 +276,7 @@ func (b *builder) typeNewTag(g *given, s *slot, in owner, old []Property) error 
 		if int64(g.index) >= int64(max(s.field.Count, 1)) {
 			return b.refuse("it is declared with the indices 0 to %d", max(s.field.Count, 1)-1)
 		}
-		s.Name, s.Type, s.Of = declared.Name, s.field.TagType(), declared.Of
+		s.Name, s.Type, s.Of = b.encoder.respell(g.name, s.field.Name), s.field.TagType(), declared.Of
 		return nil
 	case g.valueType == "" && in.IsComplete() && s.Type == "":
 		return b.refuse("%s", undeclared())
@@ -289,7 +290,7 @@ func (b *builder) typeNewTag(g *given, s *slot, in owner, old []Property) error 
 	case in.IsComplete():
 		b.warn(b.refuse("%s", undeclared()))
 	}
-	s.Name, s.Type = Name{Text: g.name}, classes.TagType(g.valueType)
+	s.Name, s.Type = b.encoder.split(g.name), classes.TagType(g.valueType)
 	if s.Type == "StructProperty" || s.Type == "ByteProperty" && g.of != "None" {
 		s.Of = Name{Text: g.of}
 	}

@@ -91,21 +91,25 @@ func (b *builder) elementSlot(g *given, s slot, was *Array) (element slot, old *
 		return element, nil, b.refuse("its elements are of type %s, and given as %.80s",
 			strings.TrimSpace(element.Type+" "+element.Of.Text), strings.TrimSpace(g.elementType+" "+g.of))
 	}
-	old, err = b.splitRaw(was, element.Type)
+	old, err = b.splitRaw(was, element.Property)
 	if g.form != formList && was.Elements == nil && element.Type == "" && was.ElementSize() == WordSize {
 		element.Type = "IntProperty" // as they are shown
-		old, err = b.splitRaw(was, element.Type)
+		old, err = b.splitRaw(was, element.Property)
 	}
 	return element, old, err
 }
 
 // splitRaw gives a raw array elements: of the type if they fit it, or else each its bytes.
-func (b *builder) splitRaw(was *Array, elementType string) (*Array, error) {
+func (b *builder) splitRaw(was *Array, element Property) (*Array, error) {
 	if was.Elements != nil || was.Count == 0 {
 		return was, nil
 	}
 	a := &Array{Count: was.Count}
-	err := b.reader.decoder(b.export.Member, was.Raw).scalars(b.reader.stream(was.Raw), a, elementType, func(any) bool { return true })
+	d, s := b.reader.decoder(b.export.Member, was.Raw), b.reader.stream(was.Raw)
+	err := d.scalars(s, a, element.Type, func(any) bool { return true })
+	if element.Type == "StructProperty" {
+		_, err = d.structs(s, a, element.Of.String(), owner{})
+	}
 	if size := was.ElementSize(); a.Elements == nil && size > 0 && int64(a.Count) <= b.valuesLeft {
 		for data := range slices.Chunk(was.Raw, size) {
 			a.Elements = append(a.Elements, data)

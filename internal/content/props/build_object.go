@@ -34,7 +34,7 @@ func (b *builder) object(g *given, s slot) (Ref, error) {
 	switch {
 	case b.from != nil:
 		n, _ := strconv.Atoi(number)
-		ref, err = b.carryObject(Ref(n))
+		return b.carryObject(Ref(n))
 	case number == "":
 		ref, err = b.objectAt(target, old)
 	default:

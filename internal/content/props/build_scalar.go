@@ -149,7 +149,9 @@ func (b *builder) byteValue(g *given, s slot) (any, error) {
 	case err == nil && equal(name, s.Value):
 		return name, nil
 	case i >= 0:
-		return Name{Text: values[i]}, nil
+		return b.encoder.respell(text, values[i]), nil
+	case text == "None" || b.from != nil: // the games store the last value as None
+		return name, err
 	case len(values) > 0:
 		if strings.HasSuffix(values[len(values)-1], "_MAX") {
 			values = values[:len(values)-1] // which only counts the others
@@ -172,7 +174,7 @@ func (b *builder) name(g *given, old any) (any, error) {
 	if equal(Name{Text: text}, old) {
 		return old, nil
 	}
-	return Name{Text: text}, b.checkName(text)
+	return b.encoder.split(text), b.checkName(text)
 }
 
 // maxName is the most characters that the games read of a name.

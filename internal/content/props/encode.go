@@ -123,6 +123,24 @@ func isByte(valueType string) bool {
 	return valueType == "ByteProperty" || valueType == "BioMask4Property"
 }
 
+// split returns a name as the games would store it, even if some tool has also
+// put it into the table with its number in its text.
+func (e *encoder) split(name string) Name {
+	text, number := draft.SplitName(name)
+	if _, known := e.exact[text]; known {
+		return Name{text, number}
+	}
+	return Name{Text: name}
+}
+
+// respell returns a name as it was given if the package spells it so, and otherwise as it is declared.
+func (e *encoder) respell(given, declared string) Name {
+	if _, known := e.exact[given]; known {
+		return e.split(given)
+	}
+	return e.split(declared)
+}
+
 func (e *encoder) name(out []byte, n Name) []byte {
 	index, known := e.exact[n.Text]
 	stored := draft.Name{Index: index, Number: n.Number}

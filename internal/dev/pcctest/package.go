@@ -29,6 +29,7 @@ type Package struct {
 	indices map[string]int
 	imports [][]byte
 	classes map[string]int
+	links   map[int][]byte // where each class or struct takes the reference to its next member
 }
 
 // An Export is an entry of the export table, with its data.
@@ -43,7 +44,7 @@ type Export struct {
 
 // New returns a package without objects.
 func New(game string) *Package {
-	p := &Package{Game: game, indices: map[string]int{}, classes: map[string]int{}}
+	p := &Package{Game: game, indices: map[string]int{}, classes: map[string]int{}, links: map[int][]byte{}}
 	p.Name("Core")
 	p.Name("None")
 	return p
