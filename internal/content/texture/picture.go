@@ -52,7 +52,7 @@ func (p *Picture) describe(limit int64) (*Texture, error) {
 	switch {
 	case hasMagic(p.data, ddsMagic):
 		if err := t.loadDDS(p.data, AllMips); err != nil {
-			return nil, p.errorf("%w", err)
+			return nil, p.errorf("%v", err) // not wrapped, or it would pass for damage to the archive
 		}
 	case p.IsPNG():
 		config, err := png.DecodeConfig(bytes.NewReader(p.data))

@@ -25,12 +25,14 @@ type edit struct {
 // compare finds the edits, before any input is changed: a texture's copies may lie in earlier inputs than its picture's.
 func (im *Import) compare() {
 	wanted := slices.DeleteFunc(slices.Clone(im.Archives), func(in inputs.Input) bool {
-		return in.Err != nil || im.shelves[anyInput] == nil && im.shelves[in.Path] == nil
+		return im.shelves[anyInput] == nil && im.shelves[in.Path] == nil
 	})
 	var all []edit
+	isRead := map[string]bool{}
 	runner.Runner{Options: im.Options}.Each(im.ctx, wanted, func(task *runner.Task) error {
 		edits, err := im.compareIn(task)
 		task.Then(func() {
+			isRead[task.Path] = err == nil
 			all, im.faults[task.Path] = append(all, edits...), fault.InFile(err, task.Path)
 			if task.IsOnDisk() {
 				return
@@ -46,6 +48,14 @@ func (im *Import) compare() {
 		})
 		return nil
 	})
+	// An input that cannot be read fails by itself, and its pictures need not stop the others.
+	for _, in := range wanted {
+		for _, files := range im.shelves[in.Path] {
+			for _, file := range files {
+				file.matched = file.matched || !isRead[in.Path]
+			}
+		}
+	}
 	for _, e := range all {
 		if e.file.unchanged {
 			im.warn(fmt.Errorf("%s: is unchanged, so it does not replace another texture of its name in %s; --texture would", e.file.path, e.input))
