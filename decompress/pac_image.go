@@ -64,7 +64,8 @@ func readPACEntries(layer *Layer, header *gen.PacImage) ([]pacEntry, error) {
 			extension, known := extensions[data.OfsExtension]
 			if err == nil && !known {
 				// A long one is read for each entry, so that the stream's budget counts it.
-				if extension, err = data.Extension(); len(extension) < 32 {
+				extension, err = data.Extension()
+				if len(extension) < 32 {
 					extensions[data.OfsExtension] = extension
 				}
 			}

@@ -19,6 +19,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/tree"
 	"example.com/kdump/internal/dev/samples"
+	"example.com/kdump/internal/render"
 )
 
 // A seed is a test file, or a decompressed layer of one, so that damage also
@@ -61,7 +62,8 @@ func openFile(data []byte) (*decompress.File, error) {
 	if bytes.HasPrefix(data, []byte("PACx201")) {
 		splitFiles = os.DirFS(samples.Path("pac201"))
 	}
-	return decompress.Options{Salvage: true, Folder: splitFiles, Workers: 2}.NewFile(bytes.NewReader(data), int64(len(data)))
+	options := decompress.Options{Salvage: true, Folder: splitFiles, Workers: 2, Limits: decompress.Limits{Shared: 1 << 20}}
+	return options.NewFile(bytes.NewReader(data), int64(len(data)))
 }
 
 func wantKnownKind(t testing.TB, err error) {
@@ -130,7 +132,7 @@ func exerciseLibrary(t testing.TB, data []byte) error {
 }
 
 // dumpOf returns the dump of data, or nothing if its format is not known.
-func dumpOf(t testing.TB, data []byte, options tree.Options) []byte {
+func dumpOf(t testing.TB, data []byte, options render.DumpOptions) []byte {
 	file, err := openFile(data)
 	if err != nil {
 		return nil
@@ -138,8 +140,8 @@ func dumpOf(t testing.TB, data []byte, options tree.Options) []byte {
 	defer file.Close()
 	var text bytes.Buffer
 	out := bufio.NewWriter(&text)
-	options.Limits = decompress.Limits{Shared: 1 << 20}.WithDefaults()
-	wantKnownKind(t, tree.Write(context.Background(), out, file, "sample", options))
+	ctx := context.Background()
+	wantKnownKind(t, render.Dump(ctx, out, tree.New(ctx, file, nil), "sample", options))
 	out.Flush()
 	if bytes.ContainsFunc(text.Bytes(), func(r rune) bool { return unicode.IsControl(r) && r != '\n' }) {
 		t.Fatalf("a control character in the %s dump", options.Format)
@@ -148,8 +150,8 @@ func dumpOf(t testing.TB, data []byte, options tree.Options) []byte {
 }
 
 func exerciseDump(t testing.TB, data []byte) {
-	dumpOf(t, data, tree.Options{Format: "tree"})
-	if text := dumpOf(t, data, tree.Options{Format: "json", Refs: true}); text != nil && !json.Valid(text) {
+	dumpOf(t, data, render.DumpOptions{Format: "tree"})
+	if text := dumpOf(t, data, render.DumpOptions{Format: "json", Refs: true}); text != nil && !json.Valid(text) {
 		t.Fatalf("the dump is not JSON: %s", text)
 	}
 }

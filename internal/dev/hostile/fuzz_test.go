@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
-	"example.com/kdump/internal/content/tree"
+	"example.com/kdump/internal/render"
 )
 
 // maxSeed leaves out the files that are mostly content, which slow the fuzzer down.
@@ -33,8 +33,8 @@ func FuzzDump(f *testing.F) {
 	addSeeds(f, "*/*")
 	f.Fuzz(func(t *testing.T, data []byte) {
 		exerciseDump(t, data)
-		dumpOf(t, data, tree.Options{Format: "tree", All: true})
-		if text := dumpOf(t, data, tree.Options{Format: "json", All: true, Ranges: true}); text != nil && !json.Valid(text) {
+		dumpOf(t, data, render.DumpOptions{Format: "tree", All: true})
+		if text := dumpOf(t, data, render.DumpOptions{Format: "json", All: true, Ranges: true}); text != nil && !json.Valid(text) {
 			t.Fatalf("the dump is not JSON: %s", text)
 		}
 	})

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kdump/internal/content/tree"
+	"example.com/kdump/internal/render"
 )
 
 const (
@@ -32,7 +32,7 @@ type field struct {
 // structuralFields returns the short fields of data's first layer: every one
 // that the spec has, and those of a list in a few of its items.
 func structuralFields(t *testing.T, data []byte, random *rand.Rand) (fields []field) {
-	text := dumpOf(t, data, tree.Options{Format: "json", Field: "file", Ranges: true})
+	text := dumpOf(t, data, render.DumpOptions{Format: "json", Fields: []string{"file"}, Ranges: true})
 	if text == nil {
 		return nil
 	}
