@@ -15,26 +15,34 @@ import (
 // The writers' bytes depend on the entries alone, and not on their order or on
 // the table that they came from. No text may hold a 0.
 
+// maxSharedBits keeps what is written well within the shared limit of a reader.
+const maxSharedBits = 1 << 23
+
 // WriteFile returns a .tlk file.
 func WriteFile(ctx context.Context, entries []Entry, blanks []Blank) ([]byte, error) {
 	type row struct{ id, firstBit int32 }
 	rows := map[bool][]row{} // by Female
 	tree := treeFor(entries)
 	encoder := tlk.NewEncoder(tree)
-	written := map[string]int32{} // equal strings share their bits, as in BioWare's tables
+	// Equal strings share their bits, as in BioWare's tables.
+	type bits struct{ first, count int64 }
+	written, sharedBits := map[string]bits{}, int64(0)
 	for _, e := range byID(entries) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		key := string(appendAll(nil, e.Text))
-		if _, shared := written[key]; !shared {
-			if encoder.NumBits > math.MaxInt32 {
-				return nil, errors.New("the text takes more than the 256 MiB that a talk table can address")
-			}
-			written[key] = int32(encoder.NumBits)
+		at, isWritten := written[key]
+		sharedBits += at.count
+		if !isWritten || sharedBits > maxSharedBits {
+			at.first = encoder.NumBits
 			encoder.Append(e.Text)
+			written[key] = bits{at.first, encoder.NumBits - at.first}
 		}
-		rows[e.Female] = append(rows[e.Female], row{e.ID, written[key]})
+		if at.first > math.MaxInt32 {
+			return nil, errors.New("the text takes more than the 256 MiB that a talk table can address")
+		}
+		rows[e.Female] = append(rows[e.Female], row{e.ID, int32(at.first)})
 	}
 	for _, b := range blanks {
 		rows[b.Female] = append(rows[b.Female], row{b.ID | math.MinInt32, -1})

@@ -27,8 +27,8 @@ type Decoder struct {
 }
 
 // sharedPerBit is what a bit that is read again counts towards the shared
-// limit. One bit can give six bytes of JSON.
-const sharedPerBit = 8
+// limit, which was set for copying bytes. Decoding a bit takes that much longer.
+const sharedPerBit = 32
 
 // NewDecoder returns the decoder for a layer of the given size. block is the
 // most bytes in a string, and shared bounds the text that entries have in common.

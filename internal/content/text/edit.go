@@ -51,7 +51,20 @@ type refusal struct {
 	err error
 }
 
-func (r *refusal) Error() string { return fmt.Sprintf("%.80q: %v", r.key, r.err) }
+func (r refusal) Error() string { return fmt.Sprintf("%.80q: %v", r.key, r.err) }
+
+// refusedEdits is the error for some of a table's edits. It is never empty.
+type refusedEdits []refusal
+
+func (r refusedEdits) Error() string { return r[0].Error() }
+
+// orNil keeps an empty list from passing for an error.
+func (r refusedEdits) orNil() error {
+	if len(r) == 0 {
+		return nil
+	}
+	return r
+}
 
 // Apply makes edits to one of the Members, on top of the draft's changes so far.
 // If none is a change, or any is refused, the draft stays as it is.
@@ -60,30 +73,18 @@ func Apply(ctx context.Context, d *draft.Draft, m *decompress.Member, edits []Ed
 	if err != nil {
 		return nil, err
 	}
-	changes, data, err := t.edit(ctx, d, edits)
-	if err != nil {
+	changes, save, err := t.edit(ctx, edits)
+	if err != nil || len(changes) == 0 {
 		return nil, locate(err, m)
 	}
-	put(d, m, data)
-	return changes, nil
+	return changes, save(d)
 }
 
-// put takes nil for no change.
-func put(d *draft.Draft, m *decompress.Member, data []byte) {
-	switch {
-	case data == nil:
-	case m == nil:
-		d.Whole = data
-	default:
-		d.SetBytes(m, data)
-	}
-}
-
-// edit returns the table's new bytes, or nil if nothing changes. It uses the table up.
-func (t *Table) edit(ctx context.Context, d *draft.Draft, edits []Edit) (changes []Change, data []byte, err error) {
+// edit uses the table up. Without changes, there is nothing to save.
+func (t *Table) edit(ctx context.Context, edits []Edit) (changes []Change, save saver, err error) {
 	texts, seen := t.texts(), map[string]bool{}
 	var effective []Edit
-	var refusals []error
+	var refusals refusedEdits
 	for _, edit := range edits {
 		old, exists := texts[edit.Key]
 		if edit.Remove {
@@ -97,7 +98,7 @@ func (t *Table) edit(ctx context.Context, d *draft.Draft, edits []Edit) (changes
 		kind := Changed
 		switch {
 		case err != nil:
-			refusals = append(refusals, &refusal{edit.Key, err})
+			refusals = append(refusals, refusal{edit.Key, err})
 			continue
 		case edit.Remove && exists:
 			kind = Removed
@@ -110,13 +111,13 @@ func (t *Table) edit(ctx context.Context, d *draft.Draft, edits []Edit) (changes
 		changes = append(changes, Change{t.Member, edit.Key, kind, old, edit.Text, edit})
 	}
 	if len(refusals) > 0 || len(effective) == 0 {
-		return nil, nil, errors.Join(refusals...)
+		return nil, nil, refusals.orNil()
 	}
-	data, err = t.store.rewrite(ctx, d, t.Entries, effective)
+	save, err = t.store.rewrite(ctx, t.Entries, effective)
 	if err != nil {
 		return nil, nil, err
 	}
-	return changes, data, nil
+	return changes, save, nil
 }
 
 // texts has the text of the first entry with each key.

@@ -41,17 +41,20 @@ type group struct {
 // maxImportSize is many times the text of any game in all its languages.
 const maxImportSize = 1 << 30
 
-// ReadImport reads CSV, JSON Lines or XML from a file.
-func ReadImport(path string) (*Import, error) {
+// ReadImport is LoadImport without a context.
+func ReadImport(path string) (*Import, error) { return LoadImport(context.Background(), path) }
+
+// LoadImport reads CSV, JSON Lines or XML from a file.
+func LoadImport(ctx context.Context, path string) (*Import, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return NewImport(context.Background(), path, file)
+	return NewImport(ctx, path, file)
 }
 
-// NewImport is ReadImport for any reader. The name is for messages, and tells which table XML is for.
+// NewImport is LoadImport for any reader. The name is for messages, and tells which table XML is for.
 func NewImport(ctx context.Context, name string, content io.Reader) (*Import, error) {
 	data, err := io.ReadAll(io.LimitReader(content, maxImportSize+1))
 	if err != nil {
@@ -60,19 +63,21 @@ func NewImport(ctx context.Context, name string, content io.Reader) (*Import, er
 	if len(data) > maxImportSize {
 		return nil, fmt.Errorf("%s: is larger than 1 GiB; split it", name)
 	}
-	all, format, err := rows.Parse(ctx, data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	imp := &Import{name: name, format: format}
-	byAddress := map[rows.Address]*group{}
-	for _, row := range all {
+	imp, byAddress := &Import{name: name}, map[rows.Address]*group{}
+	imp.format, err = rows.Parse(data, func(row rows.Row) error {
 		g := byAddress[row.Address]
 		if g == nil {
-			g = &group{Address: imp.complete(row.Address)}
+			g = &group{Address: row.Address}
 			byAddress[row.Address], imp.groups = g, append(imp.groups, g)
 		}
 		g.rows = append(g.rows, row)
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for _, g := range imp.groups {
+		g.Address = imp.complete(g.Address)
 	}
 	imp.everywhere = imp.groups
 	return imp, nil
@@ -110,7 +115,6 @@ func (imp *Import) Apply(ctx context.Context, d *draft.Draft, path string) ([]Ch
 		switch {
 		case isMissing && isOptional:
 		case isMissing:
-			g.matched.Store(true) // it is reported here, and not by Unmatched too
 			refusals = append(refusals, g.refuse(fmt.Errorf("%s %w", path, missing)))
 		case err != nil:
 			return nil, fault.InFile(err, path)
@@ -120,7 +124,7 @@ func (imp *Import) Apply(ctx context.Context, d *draft.Draft, path string) ([]Ch
 		}
 	}
 	var changes []Change
-	written := map[*decompress.Member][]byte{}
+	var savers []saver
 	for _, m := range tables.members {
 		if len(rowsOf[m]) == 0 {
 			continue
@@ -130,22 +134,27 @@ func (imp *Import) Apply(ctx context.Context, d *draft.Draft, path string) ([]Ch
 			return nil, fault.InFile(err, path)
 		}
 		edits, lineOf, refused := imp.edits(t, rowsOf[m])
-		changed, data, err := t.edit(ctx, d, edits)
-		if joined, ok := err.(interface{ Unwrap() []error }); ok {
-			for _, err := range joined.Unwrap() {
-				refused = append(refused, &rows.Error{Line: lineOf[err.(*refusal).key], Err: err})
+		changed, save, err := t.edit(ctx, edits)
+		if all, ok := errors.AsType[refusedEdits](err); ok {
+			for _, r := range all {
+				refused = append(refused, &rows.Error{Line: lineOf[r.key], Err: r})
 			}
 		} else if err != nil {
 			return nil, fault.InFile(locate(err, m), path)
 		}
-		refusals, changes, written[m] = append(refusals, refused...), append(changes, changed...), data
+		refusals, changes = append(refusals, refused...), append(changes, changed...)
+		if len(changed) > 0 {
+			savers = append(savers, save)
+		}
 		delete(tables.loaded, m)
 	}
 	if len(refusals) > 0 {
 		return nil, imp.join(refusals)
 	}
-	for m, data := range written {
-		put(d, m, data)
+	for _, save := range savers {
+		if err := save(d); err != nil {
+			return nil, fault.InFile(err, path)
+		}
 	}
 	return changes, nil
 }
@@ -153,9 +162,8 @@ func (imp *Import) Apply(ctx context.Context, d *draft.Draft, path string) ([]Ch
 // Unmatched refuses the rows for which no Apply has found a table.
 func (imp *Import) Unmatched() error {
 	var refusals []*rows.Error
-	for _, g := range imp.groups {
-		// A file that was never tried could not be opened, and that has been reported.
-		if !g.matched.Load() && g.File == "" && imp.inFolder {
+	for _, g := range imp.everywhere { // Bind and Apply have judged the others
+		if imp.inFolder && !g.matched.Load() {
 			refusals = append(refusals, g.refuse(fmt.Errorf("no archive has %s", g.table())))
 		}
 	}

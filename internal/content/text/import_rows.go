@@ -20,15 +20,7 @@ func (imp *Import) edits(t *Table, all []rows.Row) (edits []Edit, lineOf map[str
 	if imp.format == rows.SheetXML && !t.Keyed || imp.format == rows.TalkXML && t.Keyed {
 		return nil, nil, []*rows.Error{{Line: all[0].Line, Err: errors.New("is the XML of another family of games")}}
 	}
-	texts, lineOf := t.texts(), map[string]int{}
-	storedKey := map[string]string{} // by what is printed, where that differs
-	for key := range texts {
-		for _, printed := range []string{safetext.Valid(key), cell.Escape(key)} {
-			if printed != key {
-				storedKey[printed] = key
-			}
-		}
-	}
+	texts, repeats, storedKey, lineOf := t.texts(), t.repeats(), t.storedKeys(), map[string]int{}
 	slices.SortStableFunc(all, func(a, b rows.Row) int { return cmp.Compare(a.Line, b.Line) })
 	for _, row := range all {
 		entry, err := t.entryOf(row)
@@ -38,6 +30,11 @@ func (imp *Import) edits(t *Table, all []rows.Row) (edits []Edit, lineOf map[str
 		old, exists := texts[entry.Key]
 		switch {
 		case err != nil:
+		case !exists && entry.Key == "":
+			err = errors.New("has no key, by which a PAC's entries go")
+		case lineOf[entry.Key] > 0 && len(repeats[entry.Key]) > 0 && imp.textOf(row, repeats[entry.Key][0], t.Keyed) == repeats[entry.Key][0]:
+			repeats[entry.Key] = repeats[entry.Key][1:]
+			continue
 		case lineOf[entry.Key] > 0:
 			err = fmt.Errorf("%.80q is repeated from line %d", entry.Key, lineOf[entry.Key])
 		case row.TextMissing && (!exists || old != ""): // a spreadsheet may leave out empty cells at the end
@@ -54,12 +51,33 @@ func (imp *Import) edits(t *Table, all []rows.Row) (edits []Edit, lineOf map[str
 	return edits, lineOf, refusals
 }
 
+// repeats has the later texts of each key that a table has more than once, as
+// one from a careless tool may. Their rows are let through if they change nothing.
+func (t *Table) repeats() map[string][]string {
+	seen, later := make(map[string]bool, len(t.Entries)), map[string][]string{}
+	for _, e := range t.Entries {
+		if seen[e.Key] {
+			later[e.Key] = append(later[e.Key], e.Text)
+		}
+		seen[e.Key] = true
+	}
+	return later
+}
+
+// storedKeys has the keys that are not printed as they are, by what is printed.
+func (t *Table) storedKeys() map[string]string {
+	stored := map[string]string{}
+	for _, e := range t.Entries {
+		if escaped := cell.Escape(e.Key); escaped != e.Key {
+			stored[escaped], stored[safetext.Valid(e.Key)] = e.Key, e.Key
+		}
+	}
+	return stored
+}
+
 // entryOf returns the entry that a row names, without text.
 func (t *Table) entryOf(row rows.Row) (Entry, error) {
 	if t.Keyed {
-		if strings.TrimSpace(row.Key) == "" && !slices.ContainsFunc(t.Entries, func(e Entry) bool { return e.Key == row.Key }) {
-			return Entry{}, errors.New("has no key, by which a PAC's entries go")
-		}
 		return Entry{Key: row.Key}, nil
 	}
 	id, err := wholeNumber(row.ID)

@@ -41,6 +41,7 @@ func TestImport(t *testing.T) {
 	pac, _ := sampleSheets(t)
 	tlk := pcctest.Open(t, pcctest.TalkFile([]pcctest.Line{line(1, "a\r\nb\x1b"), {ID: 2, Text: []uint16{0xD800}}, {ID: 3}, line(314966, "")}, nil))
 	pcc := pcctest.Open(t, packageWith(pcctest.TalkTable(line(1, "first")), pcctest.TalkTable(line(2, "second"))))
+	twice := pcctest.Open(t, pcctest.TalkFile([]pcctest.Line{line(1, "a"), line(1, "b")}, nil))
 	const sheetXML = `<cnvrsText><sheet name="ru"><text name="menu_title">Меню</text></sheet></cnvrsText>`
 	for _, c := range []struct {
 		archive             *decompress.Archive
@@ -69,6 +70,10 @@ func TestImport(t *testing.T) {
 		{tlk, "f", `{"id":1,"text":"\u0000"}`, `f: line 1: "1": has the character U+0000`},
 		{tlk, "f", `<tlkFile><String id="-2147483646">-1</String><String id="-2147483645">-1</String></tlkFile>`, "removed 2: \xed\xa0\x80 > "},
 		{tlk, "f", sheetXML, "f: line 1: is the XML of another family"},
+
+		{twice, "f", "id,text\n1,x\n1,b\n", "changed 1: a > x"},
+		{twice, "f", "id,text\n1,a\n1,x\n", `f: line 3: "1" is repeated`},
+		{pac, "f", "member,id,text\nedges,1,x\n", "f: line 2: has no key"},
 
 		{pcc, "f", "index,object,id,text\n2,tlk,1,x\n", "added 1:  > x"},
 		{pcc, "f", `<tlkFile Name="tlk"><string><id>2</id><flags>1</flags><data>x</data></string></tlkFile>`, "changed 2: second > x"},

@@ -11,6 +11,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/tlk"
 	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/write/draft"
 )
 
@@ -18,9 +19,10 @@ import (
 type reader struct {
 	archive *decompress.Archive
 	limits  decompress.Limits
-	// names gives a package's name table.
-	names   func() []string
-	decoder *tlk.Decoder
+	// properties and editor are for a package, and are made on first use.
+	properties func() *props.Reader
+	editor     func() *props.Editor
+	decoder    *tlk.Decoder
 	// repeated is how many bytes of its table's names all the entries would be
 	// printed with, beyond the size of the file.
 	repeated int64
@@ -38,7 +40,8 @@ func newDraftReader(d *draft.Draft) *reader {
 	if !d.Original.HasResourceTypes() {
 		size := exports.PlainSize(d.Original)
 		r.decoder, r.repeated = tlk.NewDecoder(size, r.limits.Block, r.limits.Shared), -size
-		r.names = sync.OnceValue(d.Names)
+		r.properties = sync.OnceValue(func() *props.Reader { return props.NewDraftReader(d, r.limits) })
+		r.editor = sync.OnceValue(func() *props.Editor { return props.NewEditor(d, nil, r.limits) })
 	}
 	return r
 }
@@ -105,7 +108,7 @@ func (r *reader) parse(ctx context.Context, m *decompress.Member, data []byte) (
 	case m == nil:
 		return r.parseTalkFile(data)
 	}
-	return r.parseTalkExport(m, data)
+	return r.parseTalkExport(ctx, m, data)
 }
 
 func (r *reader) read(ctx context.Context, d *draft.Draft, m *decompress.Member) (*Table, error) {

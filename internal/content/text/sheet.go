@@ -14,7 +14,10 @@ import (
 )
 
 // sheet is the store of a .cnvrs-text member.
-type sheet struct{ *cnvrs.Sheet }
+type sheet struct {
+	*cnvrs.Sheet
+	member *decompress.Member
+}
 
 func (r *reader) parseSheet(ctx context.Context, m *decompress.Member, data []byte) (*Table, error) {
 	s, err := cnvrs.Read(ctx, data, stream.Bounded(int64(len(data)), r.limits.Tables, r.limits.Count))
@@ -23,7 +26,7 @@ func (r *reader) parseSheet(ctx context.Context, m *decompress.Member, data []by
 	}
 	// Every entry is printed with the language.
 	r.repeated += int64(len(s.Entries)) * int64(len(s.Language))
-	return &Table{Member: m, Language: s.Language, Keyed: true, store: sheet{s}}, r.checkRepeated()
+	return &Table{Member: m, Language: s.Language, Keyed: true, store: sheet{s, m}}, r.checkRepeated()
 }
 
 func (s sheet) each(ctx context.Context, yield func(Entry) error) error {
@@ -43,17 +46,15 @@ func (sheet) canonical(text string) (string, error) {
 	return cnvrs.Spell(units), err
 }
 
-func (s sheet) rewrite(_ context.Context, _ *draft.Draft, _ []Entry, edits []Edit) ([]byte, error) {
+func (s sheet) rewrite(ctx context.Context, _ []Entry, edits []Edit) (saver, error) {
 	removed := map[string]bool{}
 	for _, edit := range edits {
 		removed[edit.Key] = edit.Remove
 	}
 	s.Remove(func(e *cnvrs.Entry) bool { return removed[e.Key] })
-	byKey, keyOf := s.byKey(), map[uint64]string{}
-	for _, e := range s.Entries {
-		keyOf[e.ID] = e.Key
-	}
-	var refusals []error
+	byKey, known := s.byKey(), newStock(s.Entries)
+	var added []*cnvrs.Entry
+	var refusals refusedEdits
 	for _, edit := range edits {
 		if edit.Remove {
 			continue
@@ -61,51 +62,61 @@ func (s sheet) rewrite(_ context.Context, _ *draft.Draft, _ []Entry, edits []Edi
 		e := byKey[edit.Key]
 		if e == nil {
 			var err error
-			if e, err = s.newEntry(edit, keyOf); err != nil {
-				refusals = append(refusals, &refusal{edit.Key, err})
+			if e, err = known.newEntry(edit); err != nil {
+				refusals = append(refusals, refusal{edit.Key, err})
 				continue
 			}
-			s.Add(e)
-			keyOf[e.ID] = e.Key
+			added = append(added, e)
 		}
 		e.Text, _ = cnvrs.Unspell(edit.Text) // it is canonical
 	}
-	if len(refusals) > 0 {
-		return nil, errors.Join(refusals...)
+	if err := cmp.Or(ctx.Err(), refusals.orNil()); err != nil {
+		return nil, err
 	}
-	return s.Write()
+	s.Add(added)
+	data, err := s.Write()
+	m := s.member
+	return func(d *draft.Draft) error {
+		d.SetBytes(m, data)
+		return nil
+	}, err
 }
 
-func (s sheet) newEntry(edit Edit, keyOf map[uint64]string) (*cnvrs.Entry, error) {
-	if len(s.Entries) == cnvrs.MaxEntries {
-		return nil, fmt.Errorf("is new, and a sheet holds at most %d entries", cnvrs.MaxEntries)
+// A stock is what a sheet has that bears on a new entry.
+type stock struct {
+	keyOfID        map[uint64]string
+	fonts, layouts map[string]*cnvrs.Style // by name
+}
+
+func newStock(entries []*cnvrs.Entry) stock {
+	s := stock{map[uint64]string{}, map[string]*cnvrs.Style{}, map[string]*cnvrs.Style{}}
+	for _, e := range entries {
+		s.keyOfID[e.ID] = e.Key
+		if e.Font != nil && e.Font.Name != "" {
+			s.fonts[e.Font.Name] = e.Font
+		}
+		if e.Layout != nil && e.Layout.Name != "" {
+			s.layouts[e.Layout.Name] = e.Layout
+		}
 	}
+	return s
+}
+
+func (s stock) newEntry(edit Edit) (*cnvrs.Entry, error) {
 	if edit.record != nil {
 		carried := *edit.record
 		carried.Key = edit.Key
 		return &carried, nil
 	}
-	e := &cnvrs.Entry{ID: cnvrs.Hash(edit.Key), Key: edit.Key}
+	e := &cnvrs.Entry{ID: cnvrs.Hash(edit.Key), Key: edit.Key, Font: s.fonts[edit.font], Layout: s.layouts[edit.layout]}
 	if e.Key == "" || strings.ContainsFunc(e.Key, func(r rune) bool { return r < ' ' || r > '~' }) {
 		return nil, errors.New("is new, and a key must be plain ASCII")
 	}
-	if other, taken := keyOf[e.ID]; taken {
+	if other, taken := s.keyOfID[e.ID]; taken {
 		return nil, fmt.Errorf("is new, and would have the id %d of %q; choose another key", e.ID, other)
 	}
-	if edit.font != "" || edit.layout != "" {
-		for _, other := range s.Entries {
-			e.Font = cmp.Or(e.Font, ifNamed(other.Font, edit.font))
-			e.Layout = cmp.Or(e.Layout, ifNamed(other.Layout, edit.layout))
-		}
-	}
+	s.keyOfID[e.ID] = e.Key
 	return e, nil
-}
-
-func ifNamed(style *cnvrs.Style, name string) *cnvrs.Style {
-	if style != nil && style.Name == name {
-		return style
-	}
-	return nil
 }
 
 // byKey has the first entry with each key.

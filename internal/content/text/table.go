@@ -47,11 +47,14 @@ type store interface {
 	each(ctx context.Context, yield func(Entry) error) error
 	// canonical returns text as each would give it back, or why it cannot be stored.
 	canonical(text string) (string, error)
-	// rewrite returns the bytes of the member, or file, that has the entries with
-	// the edits made. Each edit is a change. It uses the store up.
-	rewrite(ctx context.Context, d *draft.Draft, entries []Entry, edits []Edit) ([]byte, error)
+	// rewrite codes the entries with the edits made, each of which is a change. It uses the store up.
+	rewrite(ctx context.Context, entries []Entry, edits []Edit) (saver, error)
 	sameBesidesText(other store) bool
 }
+
+// A saver puts a rewritten table into a draft. It is a step of its own, so that
+// no table changes until all have been found acceptable.
+type saver func(*draft.Draft) error
 
 const talkClass = "BioTlkFile"
 

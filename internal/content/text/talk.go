@@ -85,15 +85,15 @@ func (t talk) edited(entries []Entry, edits []Edit, checkNew func(e Entry, hasMa
 	for _, b := range blanks {
 		hasMale[b.ID] = hasMale[b.ID] || !b.Female
 	}
-	var refusals []error
+	var refusals refusedEdits
 	for _, edit := range added {
 		if edit.ID < 1 || edit.ID > math.MaxInt32 {
-			refusals = append(refusals, &refusal{edit.Key, errors.New("is new, and an id must be from 1 to 2147483647")})
+			refusals = append(refusals, refusal{edit.Key, errors.New("is new, and an id must be from 1 to 2147483647")})
 		} else if err := checkNew(edit.Entry, hasMale[int32(edit.ID)]); err != nil {
-			refusals = append(refusals, &refusal{edit.Key, err})
+			refusals = append(refusals, refusal{edit.Key, err})
 		}
 	}
-	return result, blanks, errors.Join(refusals...)
+	return result, blanks, refusals.orNil()
 }
 
 // talkFile is the store of a .tlk file.
@@ -129,7 +129,7 @@ func (r *reader) parseTalkFile(data []byte) (*Table, error) {
 	return &Table{Language: LanguageOf(r.archive, nil), store: talkFile{talk{table, r.decoder}, trailer}}, nil
 }
 
-func (f talkFile) rewrite(ctx context.Context, _ *draft.Draft, entries []Entry, edits []Edit) ([]byte, error) {
+func (f talkFile) rewrite(ctx context.Context, entries []Entry, edits []Edit) (saver, error) {
 	result, blanks, err := f.edited(entries, edits, func(e Entry, hasMale bool) error {
 		if !hasMale {
 			return errors.New("is the female variant of an id that has no male entry; add that too")
@@ -140,7 +140,11 @@ func (f talkFile) rewrite(ctx context.Context, _ *draft.Draft, entries []Entry, 
 		return nil, err
 	}
 	data, err := talktable.WriteFile(ctx, result, blanks)
-	return append(data, f.trailer...), err
+	data = append(data, f.trailer...)
+	return func(d *draft.Draft) error {
+		d.Whole = data
+		return nil
+	}, err
 }
 
 func (f talkFile) sameBesidesText(other store) bool {

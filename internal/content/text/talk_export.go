@@ -2,19 +2,15 @@ package text
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
-	"fmt"
+	"io"
 	"slices"
 	"strings"
 
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/decompress"
-	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/parse/stream"
 	"example.com/kdump/internal/talktable"
 	"example.com/kdump/internal/write/draft"
@@ -26,60 +22,50 @@ const sizeProperty = "m_nHashTableSize"
 // talkExport is the store of a BioTlkFile export.
 type talkExport struct {
 	talk
-	// head and trailer are the bytes before and after the table.
-	head, trailer []byte
-	// listAt and sizeAt are where in head the properties start, and where the
-	// value of sizeProperty does. The second is 0 if there is none.
-	listAt, sizeAt int64
-	// otherTags describes the other properties, of which no real export has any.
-	otherTags []string
+	export *props.Export
+	// trailer is what follows the table.
+	trailer []byte
+	editor  func() *props.Editor
 }
 
-func (r *reader) parseTalkExport(m *decompress.Member, data []byte) (*Table, error) {
+func (r *reader) parseTalkExport(ctx context.Context, m *decompress.Member, data []byte) (*Table, error) {
+	export := r.properties().Read(ctx, m, data)
+	if export.End < 0 {
+		return nil, unlocated(export.Err)
+	}
 	s := stream.FromBytes(data, stream.Options{MaxItems: r.limits.Count})
-	var export talkExport
-	if err := r.skipProperties(s, m, &export); err != nil {
+	if _, err := s.Seek(export.End, io.SeekStart); err != nil {
 		return nil, err
 	}
-	export.head = data[:position(s)]
 	table, err := talktable.ReadExport(s)
 	if err != nil {
 		return nil, err
 	}
-	export.talk, export.trailer = talk{table, r.decoder}, data[position(s):]
+	end, _ := stream.Pos(s) // a stream over bytes knows it
 	r.repeated += int64(table.Len()) * int64(len(m.Object))
-	return &Table{Member: m, Language: LanguageOf(r.archive, m), store: export}, r.checkRepeated()
+	store := talkExport{talk{table, r.decoder}, export, data[end:], r.editor}
+	return &Table{Member: m, Language: LanguageOf(r.archive, m), store: store}, r.checkRepeated()
 }
 
-func (r *reader) skipProperties(s *kaitai.Stream, m *decompress.Member, export *talkExport) error {
-	isNewLayout := r.archive.Package.EngineNumber() == 3
-	entry, _ := r.archive.Package.Entry(int32(m.Index))
-	prefix := gen.NewPccExportPrefix(isNewLayout, entry.HasStack, false, false, false)
-	if err := prefix.Read(s, nil, prefix); err != nil {
+// unlocated takes the export's name off an error of props, since locate will add it.
+func unlocated(err error) error {
+	if err == nil {
+		return nil
+	}
+	e := fault.From(err)
+	e.Layer = ""
+	return e
+}
+
+// each tells of a damaged property last, since the table can be read despite it.
+func (x talkExport) each(ctx context.Context, yield func(Entry) error) error {
+	if err := x.talk.each(ctx, yield); err != nil {
 		return err
 	}
-	export.listAt = position(s)
-	for count := int64(0); ; count++ {
-		p := gen.NewPccProperty(r.names(), isNewLayout)
-		err := cmp.Or(stream.CheckCount(s, count), p.Read(s, nil, p))
-		if err != nil || p.Tag == nil {
-			return fault.At(err, "properties", -1)
-		}
-		name, _ := p.Name.Text() // its index was checked when it was read
-		if strings.EqualFold(name, sizeProperty) && len(p.Tag.Value) == 4 {
-			export.sizeAt = position(s) - 4
-		} else {
-			export.otherTags = append(export.otherTags, fmt.Sprintf("%.100s %d %d %x", name, p.Tag.BoolByte, p.Tag.BoolWord, p.Tag.Value))
-		}
-	}
+	return unlocated(x.export.Err)
 }
 
-func position(s *kaitai.Stream) int64 {
-	at, _ := stream.Pos(s) // a stream over bytes knows it
-	return at
-}
-
-func (x talkExport) rewrite(ctx context.Context, d *draft.Draft, entries []Entry, edits []Edit) ([]byte, error) {
+func (x talkExport) rewrite(ctx context.Context, entries []Entry, edits []Edit) (saver, error) {
 	result, blanks, err := x.edited(entries, edits, func(e Entry, _ bool) error {
 		if e.Female {
 			return errors.New("is a female variant, and in a package each gender has an export of its own")
@@ -93,20 +79,22 @@ func (x talkExport) rewrite(ctx context.Context, d *draft.Draft, entries []Entry
 	if err != nil {
 		return nil, err
 	}
-	data := slices.Concat(x.head, table, x.trailer)
-	if x.sizeAt > 0 {
-		binary.LittleEndian.PutUint32(data[x.sizeAt:], uint32(numSlots))
-		return data, nil
-	}
-	// An empty table has no such tag, since 0 is the default.
-	tag, err := binary.Append(nil, binary.LittleEndian, struct {
-		Name, Type              draft.Name
-		Size, ArrayIndex, Value int32
-	}{d.Name(sizeProperty), d.Name("IntProperty"), 4, 0, int32(numSlots)})
-	return slices.Insert(data, int(x.listAt), tag...), err
+	m, data := x.export.Member, slices.Concat(x.export.Data[:x.export.End], table, x.trailer)
+	isSizeRight, editor := props.Find(x.export.Properties, sizeProperty) == int64(numSlots), x.editor
+	return func(d *draft.Draft) error {
+		d.SetBytes(m, data)
+		if isSizeRight {
+			return nil
+		}
+		_, err := editor().Put(ctx, m, []props.Property{{Name: props.Name{Text: sizeProperty}, Type: "IntProperty", Value: int64(numSlots)}})
+		return err
+	}, nil
 }
 
 func (x talkExport) sameBesidesText(other store) bool {
 	o, ok := other.(talkExport)
-	return ok && bytes.Equal(x.head[:x.listAt], o.head[:o.listAt]) && slices.Equal(x.otherTags, o.otherTags) && bytes.Equal(x.trailer, o.trailer)
+	if !ok || !bytes.Equal(x.export.Data[:x.export.Start], o.export.Data[:o.export.Start]) || !bytes.Equal(x.trailer, o.trailer) {
+		return false
+	}
+	return !slices.ContainsFunc(props.Compare(x.export, o.export), func(c props.Change) bool { return !strings.EqualFold(c.Property, sizeProperty) })
 }

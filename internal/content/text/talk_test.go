@@ -112,6 +112,7 @@ func TestLimits(t *testing.T) {
 		want   string
 	}{
 		{overlapping, decompress.Limits{}, ""},
+		{rawTalkFile(entries, []int32{-1, -1 - 'a'}, append(bytes.Repeat([]byte{0xFF}, 5000), 0)...), decompress.Limits{}, "shared"},
 		{overlapping, decompress.Limits{Shared: 1 << 20}, "shared"},
 		{overlapping, decompress.Limits{Block: 1000}, "block"},
 		{overlapping, decompress.Limits{Count: 999}, "count"},

@@ -3,6 +3,7 @@
 package cnvrs
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -65,13 +66,19 @@ func Hash(key string) uint64 {
 	return uint64(h)
 }
 
-// Add puts a new entry before the first with a greater id, which keeps a sorted table sorted.
-func (s *Sheet) Add(e *Entry) {
-	at := slices.IndexFunc(s.Entries, func(other *Entry) bool { return other.ID > e.ID })
-	if at < 0 {
-		at = len(s.Entries)
+// Add puts each new entry before the first with a greater id, which keeps a sorted
+// table sorted. Their texts go last, in the same order.
+func (s *Sheet) Add(added []*Entry) {
+	added = slices.SortedStableFunc(slices.Values(added), func(a, b *Entry) int { return cmp.Compare(a.ID, b.ID) })
+	s.body = append(s.body, added...)
+	var table []*Entry
+	for _, e := range s.Entries {
+		for len(added) > 0 && added[0].ID < e.ID {
+			table, added = append(table, added[0]), added[1:]
+		}
+		table = append(table, e)
 	}
-	s.Entries, s.body = slices.Insert(s.Entries, at, e), append(s.body, e)
+	s.Entries = append(table, added...)
 }
 
 // Remove drops the entries that are unwanted.

@@ -10,16 +10,16 @@ import (
 
 var le = binary.LittleEndian
 
-// MaxEntries is the most that a sheet can count.
-const MaxEntries = math.MaxUint16
+// maxEntries is the most that a sheet can count.
+const maxEntries = math.MaxUint16
 
 // Write returns the member, laid out as the games' own files are.
 func (s *Sheet) Write() ([]byte, error) {
 	if s.Unwritable != nil {
 		return nil, s.Unwritable
 	}
-	if len(s.Entries) > MaxEntries {
-		return nil, fmt.Errorf("would have %d entries, and a sheet holds at most %d", len(s.Entries), MaxEntries)
+	if len(s.Entries) > maxEntries {
+		return nil, fmt.Errorf("would have %d entries, and a sheet holds at most %d", len(s.Entries), maxEntries)
 	}
 	w := &writer{pointers: map[int]bool{}, strings: map[int]string{}}
 	w.reserve(sheetSize)

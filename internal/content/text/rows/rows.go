@@ -4,7 +4,6 @@ package rows
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -54,20 +53,17 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
 
+func (e *Error) Unwrap() error { return e.Err }
+
 func errorAt(line int, format string, args ...any) error {
 	return &Error{line, fmt.Errorf(format, args...)}
 }
 
-// Parse tells the format by the content.
-func Parse(ctx context.Context, data []byte) ([]Row, Format, error) {
+// Parse calls add for each row, and ends at its first error. It tells the format by the content.
+func Parse(data []byte, add func(Row) error) (Format, error) {
 	data, err := decode(data)
 	if err != nil {
-		return nil, 0, err
-	}
-	var rows []Row
-	add := func(r Row) error {
-		rows = append(rows, r)
-		return ctx.Err()
+		return 0, err
 	}
 	format, start := CSV, bytes.TrimSpace(data)
 	// A title above a table may start with anything, so its header is looked for first.
@@ -83,7 +79,7 @@ func Parse(ctx context.Context, data []byte) ([]Row, Format, error) {
 	default:
 		err = errorAt(1, `found no header with the columns "text" and "key" or "id"; expected CSV or JSON Lines from kdump text, or XML`)
 	}
-	return rows, format, err
+	return format, err
 }
 
 // decode returns UTF-8 without a byte order mark.

@@ -22,11 +22,13 @@ var sameRows = map[string]string{
 	"array":      "[\n" + `{"member":"m","key":"a","text":"=1, \"x\";\n\ty"},{"member":"m","key":"b","text":"  é"}` + "\n]\n",
 }
 
-func parse(t testing.TB, text string) ([]Row, error) {
-	rows, _, err := Parse(t.Context(), []byte(text))
-	for i := range rows {
-		rows[i].Line = 0
-	}
+// parse leaves out the lines.
+func parse(text string) (rows []Row, err error) {
+	_, err = Parse([]byte(text), func(r Row) error {
+		r.Line = 0
+		rows = append(rows, r)
+		return nil
+	})
 	return rows, err
 }
 
@@ -35,7 +37,7 @@ func TestEverySpellingGivesTheSameRows(t *testing.T) {
 	for name, text := range sameRows {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.TrimPrefix(text, "\uFEFF"))
 		for _, text := range []string{text, wide} {
-			if got, err := parse(t, text); err != nil || !slices.Equal(got, want) {
+			if got, err := parse(text); err != nil || !slices.Equal(got, want) {
 				t.Errorf("%s: got %+v, %v", name, got, err)
 			}
 		}
@@ -66,7 +68,7 @@ var documents = map[string][]Row{
 
 func TestDocuments(t *testing.T) {
 	for document, want := range documents {
-		if got, err := parse(t, document); err != nil || !slices.Equal(got, want) {
+		if got, err := parse(document); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s\ngot %+v, %v", document, got, err)
 		}
 	}
@@ -93,7 +95,7 @@ func TestRefusalsNameTheirLine(t *testing.T) {
 		"<TlkFile><Includes>\n<Include/></Includes>":          "line 2: is an index",
 		"<html/>": "line 1: found <html>",
 	} {
-		if _, err := parse(t, text); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := parse(text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}
@@ -107,7 +109,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(document)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := parse(t, text)
+		_, err := parse(text)
 		if _, hasLine := errors.AsType[*Error](err); err != nil && !hasLine && err.Error() != "is empty" {
 			t.Errorf("an error without a line: %v", err)
 		}

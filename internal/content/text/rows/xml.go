@@ -36,6 +36,9 @@ func readXML(data []byte, add func(Row) error) (format Format, err error) {
 	if broken, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		return format, errorAt(broken.Line, "is not XML: %s", broken.Msg)
 	}
+	if _, hasLine := errors.AsType[*Error](err); err != nil && !hasLine {
+		return format, &Error{r.line(), err}
+	}
 	if err == nil && roots == 0 {
 		err = errorAt(r.line(), "has no <cnvrsText> or <tlkFile>")
 	}
