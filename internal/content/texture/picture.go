@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"io"
 	"sync"
 
 	"example.com/kdump/internal/base/fault"
@@ -76,10 +77,10 @@ func (p *Picture) describe(limit int64) (*Texture, error) {
 }
 
 // decode returns the first image of a picture that describe has passed.
-func (p *Picture) decode(described *Texture) (img image.Image, err error) {
+func (p *Picture) decode(ctx context.Context, described *Texture) (img image.Image, err error) {
 	if !p.IsPNG() {
 		img, err = described.Image(0, 0, 0)
-	} else if img, err = png.Decode(bytes.NewReader(p.data)); err == nil {
+	} else if img, err = png.Decode(untilDone{ctx, bytes.NewReader(p.data)}); err == nil {
 		img = straighten(img)
 	}
 	if err != nil {
@@ -88,9 +89,22 @@ func (p *Picture) decode(described *Texture) (img image.Image, err error) {
 	return img, nil
 }
 
+// untilDone lets an interruption end the decoding of a large image.
+type untilDone struct {
+	ctx context.Context
+	io.Reader
+}
+
+func (r untilDone) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(p)
+}
+
 // Matches reports whether a picture is what kdump writes for the texture: with or
 // without its cache and, if it is a PNG of one of the Parts, with or without alpha.
-func (t *Texture) Matches(p *Picture, part int) (bool, error) {
+func (t *Texture) Matches(ctx context.Context, p *Picture, part int) (bool, error) {
 	if t.standIn != nil && bytes.Equal(p.data, t.standIn) {
 		return true, nil
 	}
@@ -101,7 +115,7 @@ func (t *Texture) Matches(p *Picture, part int) (bool, error) {
 		if body, sameHeader := bytes.CutPrefix(p.data, version.header); sameHeader && bytes.Equal(body, version.body) {
 			return true, nil
 		}
-		if same, err := version.looksLike(p, part); same || err != nil {
+		if same, err := version.looksLike(ctx, p, part); same || err != nil {
 			return same, err
 		}
 	}
@@ -109,7 +123,7 @@ func (t *Texture) Matches(p *Picture, part int) (bool, error) {
 }
 
 // looksLike compares pixels, so that it does not matter what program saved a PNG.
-func (t *Texture) looksLike(p *Picture, part int) (bool, error) {
+func (t *Texture) looksLike(ctx context.Context, p *Picture, part int) (bool, error) {
 	if !p.IsPNG() || t.format == nil || part >= t.Parts() {
 		return false, nil
 	}
@@ -123,7 +137,7 @@ func (t *Texture) looksLike(p *Picture, part int) (bool, error) {
 		part int
 	}
 	return once(p, key{t.Identity(), t.meaning, part}, func() (bool, error) {
-		given, givenErr := p.decode(described)
+		given, givenErr := p.decode(ctx, described)
 		own, ownErr := t.Part(part)
 		if err := errors.Join(givenErr, ownErr); err != nil {
 			return false, err
@@ -149,7 +163,7 @@ func (p *Picture) encode(ctx context.Context, described, t *Texture, count, work
 		count int
 	}
 	return once(p, key{t.format.Name, t.meaning, count}, func() (encoding, error) {
-		img, err := p.decode(described)
+		img, err := p.decode(ctx, described)
 		if err != nil {
 			return encoding{}, err
 		}

@@ -67,7 +67,7 @@ func ReplacePart(ctx context.Context, d *draft.Draft, m *decompress.Member, part
 	if err != nil {
 		return nil, err
 	}
-	if same, err := old.Matches(p, max(part, 0)); same || err != nil {
+	if same, err := old.Matches(ctx, p, max(part, 0)); same || err != nil {
 		return nil, err
 	}
 	given, err := p.describe(old.limit)
@@ -155,7 +155,7 @@ func (r *replacement) intoFile(part int) (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	if same, _ := old.Matches(NewPicture(r.Picture, data), 0); same {
+	if same, _ := old.Matches(r.ctx, NewPicture(r.Picture, data), 0); same {
 		return false, nil // encoding has rounded the difference away
 	}
 	r.draft.SetBytes(r.Member, data)

@@ -169,12 +169,26 @@ func (r *replacement) tags(old []props.Property) (tags []props.Property) {
 	}
 	setInt("OriginalSizeX", r.New.Width)
 	setInt("OriginalSizeY", r.New.Height)
-	// The texture's group caps the size that is shown, and each step of bias doubles that.
-	if doublings := bits.Len(uint(r.New.Width)) - bits.Len(uint(r.Old.Width)); doublings > 0 {
-		bias, _ := props.Find(old, "InternalFormatLODBias").(int64)
-		setInt("InternalFormatLODBias", int(bias)-doublings)
+	if r.New.Width > r.Old.Width {
+		setInt("InternalFormatLODBias", r.biasToShow(old))
 	}
 	return tags
+}
+
+// biasToShow returns the bias for an enlarged texture. Its group caps the size that
+// is shown, and each step down doubles that. Only one group's cap is known, so
+// in the others the old size stands for it.
+func (r *replacement) biasToShow(old []props.Property) int {
+	const worldGroup, worldCap = "TEXTUREGROUP_World", 1024
+	side := max(r.New.Width, r.New.Height)
+	doublingsOver := func(smaller int) int { return bits.Len(uint(side)) - bits.Len(uint(smaller)) }
+	stored, _ := props.Find(old, "InternalFormatLODBias").(int64)
+	bias := int(stored) - doublingsOver(max(r.Old.Width, r.Old.Height))
+	group, _ := props.Find(old, "LODGroup").(props.Name)
+	if r.draft.Original.Package.IsLegendary() && cmp.Or(group.Text, worldGroup) == worldGroup {
+		bias = min(bias, -doublingsOver(worldCap))
+	}
+	return bias
 }
 
 // mipListRange returns where the count and the records of the mips lie in an export.

@@ -275,3 +275,23 @@ func TestEveryRealExportTakesAPicture(t *testing.T) {
 		})
 	}
 }
+
+func TestBiasShowsAnEnlargedTexture(t *testing.T) {
+	for _, c := range []struct {
+		game, group          string
+		old, new, from, want int
+	}{
+		{"LE1", "", 512, 1024, 0, -1}, {"LE1", "", 2048, 4096, 0, -2}, {"LE1", "TEXTUREGROUP_UI", 2048, 4096, 0, -1},
+		{"ME3", "", 2048, 4096, 0, -1}, {"LE1", "", 2048, 4096, -10, -11},
+	} {
+		p, _ := pcctest.Sample(c.game)
+		r := replacement{draft: draft.New(pcctest.Open(t, p.Bytes())), Change: Change{Old: flat(c.old, c.old, 1), New: flat(c.new, c.new, 1)}}
+		old := []props.Property{
+			{Name: props.Name{Text: "LODGroup"}, Value: props.Name{Text: c.group}},
+			{Name: props.Name{Text: "InternalFormatLODBias"}, Value: int64(c.from)},
+		}
+		if got := r.biasToShow(old); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}

@@ -86,7 +86,7 @@ func (im *Import) compareIn(task *runner.Task) (edits []edit, err error) {
 			if file.part > 0 && file.part >= t.Full.Layers*t.Full.Depth {
 				continue
 			}
-			differs, err := file.differsFrom(t, im.Options.Limits.Tables)
+			differs, err := file.differsFrom(task.Context, t, im.Options.Limits.Tables)
 			if err != nil && failed == nil {
 				failed = err
 			} else if err == nil && differs {

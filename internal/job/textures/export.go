@@ -64,16 +64,19 @@ type Export struct {
 	many     bool
 	folders  []string // within the output, for each input
 	parent   func() (*safe.Dir, error)
-	Close    func()
+	closeDir func()
 	firstHad map[texture.Identity]int // the input that each shared texture is written for
 }
 
 // NewExport prepares to write the inputs' textures. With many, each input gets a folder.
 func NewExport(found []inputs.Input, many bool, options ExportOptions) *Export {
 	e := &Export{ExportOptions: options, many: many, folders: archiveFolders(options.Output, found, many), firstHad: map[texture.Identity]int{}}
-	e.parent, e.Close = safe.Lazy(options.Output, safe.Options{Force: options.Force, Keep: inputs.Files(found)})
+	e.parent, e.closeDir = safe.Lazy(options.Output, safe.Options{Force: options.Force, Keep: inputs.Files(found)})
 	return e
 }
+
+// Close closes the output folder.
+func (e *Export) Close() { e.closeDir() }
 
 // Write is the work on one of the inputs.
 func (e *Export) Write(task *runner.Task) error {

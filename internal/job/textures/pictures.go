@@ -1,6 +1,7 @@
 package textures
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -119,7 +120,7 @@ func readPicture(path string, limit int64) (*texture.Picture, error) {
 }
 
 // differsFrom reports whether the picture is not what would be written for a texture.
-func (f *pictureFile) differsFrom(t *texture.Texture, limit int64) (differs bool, err error) {
+func (f *pictureFile) differsFrom(ctx context.Context, t *texture.Texture, limit int64) (differs bool, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.matched = true
@@ -129,7 +130,7 @@ func (f *pictureFile) differsFrom(t *texture.Texture, limit int64) (differs bool
 			return false, err
 		}
 	}
-	same, err := t.Matches(picture, f.part)
+	same, err := t.Matches(ctx, picture, f.part)
 	if same {
 		f.unchanged = true
 	} else {
