@@ -6,8 +6,10 @@ rem   pack.cmd     stage\ over stage.pac, and raw_extracted\ to raw_packed\
 rem Explorer quotes only the names that have a space, so cmd.exe cuts the others
 rem at an ampersand. kdump reads them from the whole command line.
 setlocal EnableDelayedExpansion
-set "KDUMP_DROP=:!CMDCMDLINE!"
-if "!KDUMP_DROP:%~nx0=!"=="!KDUMP_DROP!" set "KDUMP_DROP="
+set "KDUMP_DROP=!CMDCMDLINE!"
+set "rest=!KDUMP_DROP:\extract.cmd=!"
+set "rest=!rest:\pack.cmd=!"
+if "!rest!"=="!KDUMP_DROP!" set "KDUMP_DROP="
 setlocal DisableDelayedExpansion
 "%~dp0kdump.exe" drop "%~n0" -- %*
 set "status=%ERRORLEVEL%"

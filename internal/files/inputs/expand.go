@@ -46,7 +46,7 @@ func matchBelow(ctx context.Context, prefix string, parts []string) (paths []str
 			return paths // the folder, which is then walked
 		}
 	}
-	entries, _ := os.ReadDir(prefix + ".") // a file, or nothing, holds no match
+	entries, _ := os.ReadDir(filepath.Clean(prefix)) // a file, or nothing, holds no match
 	part = fold(part)
 	for _, entry := range entries {
 		below := prefix + entry.Name() + separator
