@@ -32,7 +32,7 @@ type seed struct {
 func seeds(t testing.TB, pattern string) (all []seed) {
 	paths, _ := filepath.Glob(samples.Path(pattern))
 	for _, path := range paths {
-		if filepath.Base(filepath.Dir(path)) == "expected" {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			continue
 		}
 		data, err := os.ReadFile(path)
