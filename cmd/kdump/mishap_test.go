@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"example.com/kdump/internal/base/mishap"
+	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/dev/samples"
 	"example.com/kdump/internal/files/safe"
 )
@@ -32,6 +33,10 @@ var writingCommands = []struct {
 	{"pack changed --update forces_onesplit.pac -o forces_onesplit.pac", true},
 	{"pack changed --update a.pak -o a.pak", true},
 	{"pack unpacked --update game -o game", false},
+	{"pack exports --update BioGame/a.pcc -o BioGame/a.pcc --toc", true},
+	{"edit BioGame/a.pcc -o BioGame/a.pcc --set Sample.DeskLamp:Watts=60 --toc", true},
+	{"edit a.tlk -o a.tlk --text lines.csv", true},
+	{"edit forces_onesplit.pac -o new/forces_onesplit.pac", true},
 	{"extract a.pak -o changed --force", false},
 	{"extract lz4.pac -o changed --force --dependencies", false},
 	{"decompress lz4.pac -o new", false},
@@ -45,7 +50,7 @@ var writingCommands = []struct {
 func mishapFiles(t *testing.T) snapshot {
 	random := rand.NewChaCha8([32]byte{1})
 	files := snapshot{}
-	for _, name := range []string{"changed/icon.dds", "changed/new.lua", "unpacked/a.pac/icon.dds", "unpacked/b.pak/new.txt"} {
+	for _, name := range []string{"changed/icon.dds", "changed/new.lua", "unpacked/a.pac/icon.dds", "unpacked/b.pak/new.txt", "exports/Sample/DeskLamp.Lamp"} {
 		files[name] = make([]byte, 100+random.Uint64()%2000)
 		random.Read(files[name])
 	}
@@ -54,10 +59,14 @@ func mishapFiles(t *testing.T) snapshot {
 		"forces_onesplit.pac": "pac/forces_onesplit.pac", "forces_onesplit.pac.000": "pac/forces_onesplit.pac.000",
 		"a.pak": "pak/shared_data.pak", "a.tlk": "tlk/sample_INT.tlk",
 		"a.pcc": "pcc/me3_contents.pcc", "Textures_Sample.tfc": "pcc/Textures_Sample.tfc",
+		"BioGame/a.pcc": "pcc/me3_contents.pcc",
 		"game/a.pac": "pac/frontiers_parents.pac", "game/b.pak": "pak/minimal.pak",
 	} {
 		files[name] = samples.Read(t, sample)
 	}
+	files["lines.csv"] = []byte("id,text\n1,new\n")
+	// One bucket, with one entry.
+	files["BioGame/PCConsoleTOC.bin"] = pcctest.Join(uint32(0x3AB70C13), 0, 1, 8, 1, uint16(0), uint16(0), 1, [20]byte{}, []byte("a.pcc\x00"))
 	return files
 }
 
@@ -77,6 +86,9 @@ func TestEachOperationFailsInTurn(t *testing.T) {
 			}
 			soundStatus, now := status, after
 			for n := range operations {
+				if testing.Short() && n < operations-12 && n%8 != 0 {
+					continue // the renames come last
+				}
 				for _, forGood := range []bool{false, true} {
 					if forGood && (!c.isSet || testing.Short()) {
 						continue
@@ -141,7 +153,8 @@ func takeSnapshot(t *testing.T) snapshot {
 func (f snapshot) usedBy(line string) snapshot {
 	used := maps.Clone(f)
 	maps.DeleteFunc(used, func(name string, _ []byte) bool {
-		return filepath.Ext(name) != ".tfc" && !slices.ContainsFunc(strings.Fields(line), func(word string) bool { return strings.HasPrefix(name, word) })
+		isFoundUnnamed := filepath.Ext(name) == ".tfc" || filepath.Ext(name) == ".bin"
+		return !isFoundUnnamed && !slices.ContainsFunc(strings.Fields(line), func(word string) bool { return strings.HasPrefix(name, word) })
 	})
 	return used
 }

@@ -86,6 +86,9 @@ func killedAfter(n int, work func()) (killed bool) {
 
 func TestKillAtEveryStep(t *testing.T) {
 	for _, old := range []contents{{"d/a": "old", "d/a.000": "old 0", "toc": "table"}, {"d/a.000": "stale", "toc": "table"}} {
+		if testing.Short() && old["d/a"] == "" {
+			continue
+		}
 		sawNone := false
 		for step, killed := 0, true; killed; step++ {
 			old.enter(t)
@@ -98,7 +101,7 @@ func TestKillAtEveryStep(t *testing.T) {
 				}
 			}
 			// Recovery is killed too, later each time.
-			for again := 0; killedAfter(again, func() { Recover(t.Context(), ".") }); {
+			for again := 1; killedAfter(again, func() { Recover(t.Context(), ".") }); {
 				again++
 			}
 			if !isWhole() || Interrupted("d/a") != nil {
@@ -196,7 +199,10 @@ func TestSweepSparesLivingRuns(t *testing.T) {
 	must(t, ended.Run())
 	const random = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	name := func(pid int) string { return fmt.Sprintf(".kdump-%d-%s-1.tmp", pid, random) }
-	spared := contents{name(os.Getppid()): "", tempName(): "", ".kdump-notes.tmp": "", "a": ""}
+	spared := contents{tempName(): "", ".kdump-notes.tmp": "", "a": ""}
+	if parent := os.Getppid(); parent != 0 { // as it is under Wine
+		spared[name(parent)] = ""
+	}
 	all := contents{name(ended.Process.Pid): "", name(os.Getpid()): "", ".kdump-" + random + ".tmp": "", stemOf("a") + ".lock": ""}
 	maps.Copy(all, spared)
 	all.enter(t)

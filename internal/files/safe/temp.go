@@ -3,9 +3,7 @@ package safe
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 )
 
 // prefix starts the name of every file that this package makes for itself.
@@ -72,15 +69,7 @@ func isOfEndedRun(name string) bool {
 		return false
 	}
 	pid, err := strconv.ParseInt(parts[1], 10, 32)
-	if err != nil || pid == 0 || int(pid) == os.Getpid() {
-		return true
-	}
-	process, err := os.FindProcess(int(pid))
-	if err != nil {
-		return !errors.Is(err, fs.ErrPermission)
-	}
-	defer process.Release()
-	return errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+	return err != nil || pid == 0 || int(pid) == os.Getpid() || !isRunning(int(pid))
 }
 
 // within is filepath.Join, but does not clean away a ".." that follows a link.

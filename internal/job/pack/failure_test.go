@@ -75,6 +75,7 @@ func TestOutputOverALimitIsWarnedOf(t *testing.T) {
 
 // Whatever byte of the original is wrong, an update is refused or has every member that it lists.
 func TestDamagedOriginals(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	for _, name := range []string{"pac/tokyo1_onesplit.pac", "pac/forces_prefixes.pac", "pac/frontiers_parents.pac", "pak/shared_data.pak"} {
 		sound, temp := samples.Read(t, name), t.TempDir()

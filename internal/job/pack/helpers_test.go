@@ -100,3 +100,9 @@ func noise(seed uint64, size int) []byte {
 	rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8)}).Read(data)
 	return data
 }
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("writes many files or large ones")
+	}
+}

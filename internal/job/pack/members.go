@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -59,18 +58,6 @@ func (j *job) chooseMembers(files []*folder.File) error {
 		j.warnOfClashes(packed, added)
 	}
 	return nil
-}
-
-// keepsExports refuses to add or remove any, since other data holds their numbers.
-func (j *job) keepsExports(added []*folder.File) error {
-	var refusals []error
-	for _, file := range added {
-		refusals = append(refusals, fmt.Errorf("%s: is no export of %s, and none can be added; give it the path that kdump extract does, or leave it out with -x", file.Path, j.Original))
-	}
-	if removed := j.draft.Removed(); len(removed) > 0 {
-		refusals = append(refusals, fmt.Errorf("%s: lacks %s, and no export can be removed from a package; --update keeps what the folder lacks", j.Dir, someMembers(removed)))
-	}
-	return errors.Join(refusals...)
 }
 
 func (j *job) add(files []*folder.File, folders map[string]string) {

@@ -50,6 +50,11 @@ func (j *job) findChanges(ctx context.Context) error {
 			return p.Err
 		}
 	}
+	if j.original.IsPackage() {
+		if err := j.addMovedExports(ctx, same); err != nil {
+			return err
+		}
+	}
 	j.result.Changed = len(j.replacing) - len(same)
 	if hasAll && problems.Err() != nil {
 		same = failingTheirCRCs(same, problems)

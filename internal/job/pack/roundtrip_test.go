@@ -83,6 +83,7 @@ func TestRandomFoldersRoundTrip(t *testing.T) {
 
 // Its entries alone span several chunks and batches, and several stored blocks of deflate.
 func TestManyMembers(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	want := files{}
 	for i := range 3000 {
@@ -102,6 +103,7 @@ func TestManyMembers(t *testing.T) {
 }
 
 func TestSplitBoundary(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	const threshold = 31_457_280
 	// The first is rounded up to 16, so the second just fits and the third does not.
@@ -125,6 +127,7 @@ func TestSplitBoundary(t *testing.T) {
 // Noise grows under LZ4, and each byte of it that becomes a zero shortens the
 // blob by about one, so the two sizes must meet.
 func TestBlobAsLongAsItsImageIsStored(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	temp, want := t.TempDir(), files{"a.lua": noise(1, 60_000)}
 	for zeros := range 400 {
