@@ -187,8 +187,7 @@ func init() {
 				Value: func(v any) any { return v.(*Pac201_Block).proxyTable },
 			},
 			{
-				ID:      "strings",
-				Reaches: true,
+				ID: "strings",
 				Load: func(v any) error {
 					v.(*Pac201_Block)._f_strings = false
 					_, err := v.(*Pac201_Block).Strings()
@@ -197,8 +196,7 @@ func init() {
 				Value: func(v any) any { return v.(*Pac201_Block).strings },
 			},
 			{
-				ID:      "offset_table",
-				Reaches: true,
+				ID: "offset_table",
 				Load: func(v any) error {
 					v.(*Pac201_Block)._f_offsetTable = false
 					_, err := v.(*Pac201_Block).OffsetTable()
@@ -261,9 +259,8 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_TypeNode).OfsFiles },
 			},
 			{
-				ID:      "key",
-				Doc:     "An extension, a colon and a resource type, as in `dds:ResTexture`.",
-				Reaches: true,
+				ID:  "key",
+				Doc: "An extension, a colon and a resource type, as in `dds:ResTexture`.",
 				Load: func(v any) error {
 					v.(*Pac201_TypeNode)._f_key = false
 					_, err := v.(*Pac201_TypeNode).Key()
@@ -335,8 +332,7 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_FileNode).OfsEntry },
 			},
 			{
-				ID:      "stem",
-				Reaches: true,
+				ID: "stem",
 				Load: func(v any) error {
 					v.(*Pac201_FileNode)._f_stem = false
 					_, err := v.(*Pac201_FileNode).Stem()
@@ -345,8 +341,7 @@ func init() {
 				Value: func(v any) any { return v.(*Pac201_FileNode).stem },
 			},
 			{
-				ID:      "entry",
-				Reaches: true,
+				ID: "entry",
 				Load: func(v any) error {
 					v.(*Pac201_FileNode)._f_entry = false
 					_, err := v.(*Pac201_FileNode).Entry()
@@ -368,7 +363,6 @@ func init() {
 			{
 				ID:          "content",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*Pac201_FileNode)._f_content = false
@@ -476,8 +470,7 @@ func init() {
 				Value:  func(v any) any { return v.(*Pac201_StringPointer).OfsText },
 			},
 			{
-				ID:      "text",
-				Reaches: true,
+				ID: "text",
 				Load: func(v any) error {
 					v.(*Pac201_StringPointer)._f_text = false
 					_, err := v.(*Pac201_StringPointer).Text()
@@ -545,16 +538,14 @@ func init() {
 				Value: func(v any) any { return v.(*Pac201_Proxy).NodeIndex },
 			},
 			{
-				ID:      "key",
-				Reaches: true,
-				Load:    func(v any) error { v.(*Pac201_Proxy)._f_key = false; _, err := v.(*Pac201_Proxy).Key(); return err },
-				Value:   func(v any) any { return v.(*Pac201_Proxy).key },
+				ID:    "key",
+				Load:  func(v any) error { v.(*Pac201_Proxy)._f_key = false; _, err := v.(*Pac201_Proxy).Key(); return err },
+				Value: func(v any) any { return v.(*Pac201_Proxy).key },
 			},
 			{
-				ID:      "stem",
-				Reaches: true,
-				Load:    func(v any) error { v.(*Pac201_Proxy)._f_stem = false; _, err := v.(*Pac201_Proxy).Stem(); return err },
-				Value:   func(v any) any { return v.(*Pac201_Proxy).stem },
+				ID:    "stem",
+				Load:  func(v any) error { v.(*Pac201_Proxy)._f_stem = false; _, err := v.(*Pac201_Proxy).Stem(); return err },
+				Value: func(v any) any { return v.(*Pac201_Proxy).stem },
 			},
 		},
 	}

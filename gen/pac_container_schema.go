@@ -111,7 +111,6 @@ func init() {
 				ID:          "split_blobs",
 				Doc:         "All the split blobs, each starting at a multiple of 16.",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*PacContainer)._f_splitBlobs = false
@@ -123,7 +122,6 @@ func init() {
 			{
 				ID:          "root_blob",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*PacContainer)._f_rootBlob = false
@@ -299,7 +297,6 @@ func init() {
 			{
 				ID:          "root_chunks",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*PacContainer_Metadata)._f_rootChunks = false
 					_, err := v.(*PacContainer_Metadata).RootChunks()
@@ -310,7 +307,6 @@ func init() {
 			{
 				ID:          "offset_table",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*PacContainer_Metadata)._f_offsetTable = false
 					_, err := v.(*PacContainer_Metadata).OffsetTable()
@@ -367,9 +363,8 @@ func init() {
 				Value:  func(v any) any { return v.(*PacContainer_Parent).OfsPath },
 			},
 			{
-				ID:      "path",
-				Doc:     "Has backslashes and no `.pac`.",
-				Reaches: true,
+				ID:  "path",
+				Doc: "Has backslashes and no `.pac`.",
 				Load: func(v any) error {
 					v.(*PacContainer_Parent)._f_path = false
 					_, err := v.(*PacContainer_Parent).Path()

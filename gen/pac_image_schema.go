@@ -165,14 +165,12 @@ func init() {
 				Value: func(v any) any { return v.(*PacImage).splitTable },
 			},
 			{
-				ID:      "strings",
-				Reaches: true,
-				Load:    func(v any) error { v.(*PacImage)._f_strings = false; _, err := v.(*PacImage).Strings(); return err },
-				Value:   func(v any) any { return v.(*PacImage).strings },
+				ID:    "strings",
+				Load:  func(v any) error { v.(*PacImage)._f_strings = false; _, err := v.(*PacImage).Strings(); return err },
+				Value: func(v any) any { return v.(*PacImage).strings },
 			},
 			{
-				ID:      "offset_table",
-				Reaches: true,
+				ID: "offset_table",
 				Load: func(v any) error {
 					v.(*PacImage)._f_offsetTable = false
 					_, err := v.(*PacImage).OffsetTable()
@@ -259,7 +257,6 @@ func init() {
 				ID:          "data_nodes",
 				Doc:         "The index of each data node.",
 				Conditional: true,
-				Reaches:     true,
 				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
 				List: &schema.List{
 					ItemSize: 4,
@@ -350,7 +347,6 @@ func init() {
 			{
 				ID:          "fragment",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*PacImage_Node)._f_fragment = false
 					_, err := v.(*PacImage_Node).Fragment()
@@ -361,7 +357,6 @@ func init() {
 			{
 				ID:          "children",
 				Conditional: true,
-				Reaches:     true,
 				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
 				List: &schema.List{
 					ItemSize: 4,
@@ -454,7 +449,6 @@ func init() {
 				ID:          "extension",
 				Doc:         "Has no leading dot, but may have others, as in `anm.pxd`.",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*PacImage_DataEntry)._f_extension = false
 					_, err := v.(*PacImage_DataEntry).Extension()
@@ -465,7 +459,6 @@ func init() {
 			{
 				ID:          "content",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*PacImage_DataEntry)._f_content = false
@@ -611,7 +604,6 @@ func init() {
 				ID:          "name",
 				Doc:         "In 301, a file beside the root. In a container, only a label.",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*PacImage_Split)._f_name = false
 					_, err := v.(*PacImage_Split).Name()
@@ -623,7 +615,6 @@ func init() {
 				ID:          "chunks",
 				Doc:         "Cuts an LZ4 blob into blocks. It means nothing for a stored blob.",
 				Conditional: true,
-				Reaches:     true,
 				List: &schema.List{
 					ItemSize: 8,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {

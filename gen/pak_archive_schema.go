@@ -75,7 +75,6 @@ func init() {
 			{
 				ID:          "name_data",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*PakArchive)._f_nameData = false
@@ -103,10 +102,9 @@ func init() {
 				Value: func(v any) any { return v.(*PakArchive).ofsTrailer },
 			},
 			{
-				ID:      "trailer",
-				Reaches: true,
-				Load:    func(v any) error { v.(*PakArchive)._f_trailer = false; _, err := v.(*PakArchive).Trailer(); return err },
-				Value:   func(v any) any { return v.(*PakArchive).trailer },
+				ID:    "trailer",
+				Load:  func(v any) error { v.(*PakArchive)._f_trailer = false; _, err := v.(*PakArchive).Trailer(); return err },
+				Value: func(v any) any { return v.(*PakArchive).trailer },
 			},
 		},
 	}
@@ -215,7 +213,6 @@ func init() {
 				ID:          "next_tag",
 				Doc:         "What follows the last block, if that is more than a trailer.",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*PakArchive_BlockTable)._f_nextTag = false
 					_, err := v.(*PakArchive_BlockTable).NextTag()
@@ -245,7 +242,6 @@ func init() {
 			{
 				ID:          "data",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*PakArchive_Block)._f_data = false

@@ -228,7 +228,6 @@ func init() {
 			{
 				ID:          "names",
 				Conditional: true,
-				Reaches:     true,
 				List: &schema.List{
 					ItemSize: -1,
 					Used:     true,
@@ -240,7 +239,6 @@ func init() {
 			{
 				ID:          "imports",
 				Conditional: true,
-				Reaches:     true,
 				List: &schema.List{
 					ItemSize: 28,
 					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_imports(s, item) },
@@ -263,7 +261,6 @@ func init() {
 				ID:          "depends",
 				Doc:         "An empty list for each export, though some tools write only one.",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load:        func(v any) error { v.(*PccPackage)._f_depends = false; _, err := v.(*PccPackage).Depends(); return err },
 				Value:       func(v any) any { return v.(*PccPackage).depends },
@@ -564,8 +561,7 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage_ChunkEntry).LenChunk },
 			},
 			{
-				ID:      "chunk",
-				Reaches: true,
+				ID: "chunk",
 				Load: func(v any) error {
 					v.(*PccPackage_ChunkEntry)._f_chunk = false
 					_, err := v.(*PccPackage_ChunkEntry).Chunk()
@@ -837,7 +833,6 @@ func init() {
 			{
 				ID:          "data",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*PccPackage_ExportEntry)._f_data = false
@@ -977,8 +972,7 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage_Trailers).ofsExplorerTag },
 			},
 			{
-				ID:      "explorer_tag",
-				Reaches: true,
+				ID: "explorer_tag",
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_explorerTag = false
 					_, err := v.(*PccPackage_Trailers).ExplorerTag()
@@ -1001,7 +995,6 @@ func init() {
 				ID:          "len_explorer_data",
 				Doc:         "Present if the tag is `LECL`.",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_lenExplorerData = false
 					_, err := v.(*PccPackage_Trailers).LenExplorerData()
@@ -1013,7 +1006,6 @@ func init() {
 				ID:          "explorer_data",
 				Doc:         "A `u4` version. Version 2 goes on with JSON.",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_explorerData = false

@@ -246,9 +246,8 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_StructDeclaration)._marks },
 		Fields: []schema.Field{
 			{
-				ID:      "struct_ref",
-				Doc:     "The `ScriptStruct` that is the field's type.",
-				Reaches: true,
+				ID:  "struct_ref",
+				Doc: "The `ScriptStruct` that is the field's type.",
 				Load: func(v any) error {
 					v.(*PccProperty_StructDeclaration)._f_structRef = false
 					_, err := v.(*PccProperty_StructDeclaration).StructRef()

@@ -154,7 +154,6 @@ func init() {
 				ID:          "block_sizes",
 				Doc:         "0 means 65536.",
 				Conditional: true,
-				Reaches:     true,
 				List: &schema.List{
 					ItemSize: 2,
 					Used:     true,
@@ -172,7 +171,6 @@ func init() {
 			{
 				ID:          "blocks",
 				Conditional: true,
-				Reaches:     true,
 				List: &schema.List{
 					ItemSize: -1,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
@@ -189,7 +187,6 @@ func init() {
 			{
 				ID:          "content",
 				Conditional: true,
-				Reaches:     true,
 				Payload:     true,
 				Load: func(v any) error {
 					v.(*SfarArchive_Entry)._f_content = false

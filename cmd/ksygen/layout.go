@@ -104,20 +104,24 @@ func literal(expression yaml.Node) int64 {
 	return number
 }
 
-// reaches reports whether the field, or one below it, may read at a position of its own.
+// reaches reports whether a field below f may read at a position of its own.
 func (f *specField) reaches() bool {
-	return f.anyBelow(map[*specType]bool{}, func(*specField) bool { return true }, func(below *specField) bool {
-		names, _ := below.typeNames()
-		isImported := func(name string) bool { return !builtinType.MatchString(name) && below.owner.lookUp(name) == nil }
-		return !below.Pos.IsZero() || slices.ContainsFunc(names, isImported)
-	})
+	below := f.fieldsBelow(map[*specType]bool{}, true)
+	return slices.ContainsFunc(below, func(other *specField) bool { return !other.Pos.IsZero() }) ||
+		slices.ContainsFunc(append(below, f), (*specField).isImported)
 }
 
-// anyBelow tests f and the fields below it, as far as follow allows.
-func (f *specField) anyBelow(seen map[*specType]bool, follow, test func(*specField) bool) bool {
-	if test(f) {
-		return true
-	}
+func (f *specField) isImported() bool {
+	names, _ := f.typeNames()
+	return slices.ContainsFunc(names, func(name string) bool { return !builtinType.MatchString(name) && f.owner.lookUp(name) == nil })
+}
+
+// containsItself reports whether reading the field may lead to reading it again at once.
+func (f *specField) containsItself() bool {
+	return slices.Contains(f.fieldsBelow(map[*specType]bool{}, false), f)
+}
+
+func (f *specField) fieldsBelow(seen map[*specType]bool, withInstances bool) (below []*specField) {
 	names, _ := f.typeNames()
 	for _, name := range names {
 		t := f.owner.lookUp(name)
@@ -125,20 +129,11 @@ func (f *specField) anyBelow(seen map[*specType]bool, follow, test func(*specFie
 			continue
 		}
 		seen[t] = true
-		if slices.ContainsFunc(t.fields, func(below *specField) bool { return follow(below) && below.anyBelow(seen, follow, test) }) {
-			return true
+		for _, inner := range t.fields {
+			if withInstances || !inner.instance {
+				below = append(append(below, inner), inner.fieldsBelow(seen, withInstances)...)
+			}
 		}
 	}
-	return false
-}
-
-// containsItself reports whether reading the seq field may lead to reading it again.
-func (f *specField) containsItself() bool {
-	visits := 0
-	return !f.instance && f.anyBelow(map[*specType]bool{}, func(below *specField) bool { return !below.instance }, func(below *specField) bool {
-		if below == f {
-			visits++
-		}
-		return visits > 1
-	})
+	return below
 }

@@ -185,7 +185,6 @@ func init() {
 				ID:          "ofs_target",
 				Doc:         "The pointer itself. Some tools list pointers that are 0, and so lead nowhere.",
 				Conditional: true,
-				Reaches:     true,
 				Format:      "hex",
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_ofsTarget = false
@@ -207,7 +206,6 @@ func init() {
 			{
 				ID:          "string",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_string = false
 					_, err := v.(*BinaFile_Pointer).String()

@@ -94,7 +94,6 @@ func init() {
 			{
 				ID:          "value",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*CnvrsText_StringRef)._f_value = false
 					_, err := v.(*CnvrsText_StringRef).Value()
@@ -156,9 +155,8 @@ func init() {
 				Value: func(v any) any { return v.(*CnvrsText_Entry).attributes },
 			},
 			{
-				ID:      "text",
-				Doc:     "UTF-16, not always well formed, with NULs inside and perhaps none after it.\nA unit 0xELLK starts a control sequence of kind K with LL bytes of\npayload; if LL is 1, it ends a span of that kind.",
-				Reaches: true,
+				ID:  "text",
+				Doc: "UTF-16, not always well formed, with NULs inside and perhaps none after it.\nA unit 0xELLK starts a control sequence of kind K with LL bytes of\npayload; if LL is 1, it ends a span of that kind.",
 				Load: func(v any) error {
 					v.(*CnvrsText_Entry)._f_text = false
 					_, err := v.(*CnvrsText_Entry).Text()
@@ -301,7 +299,6 @@ func init() {
 			{
 				ID:          "value",
 				Conditional: true,
-				Reaches:     true,
 				Load: func(v any) error {
 					v.(*CnvrsText_Setting)._f_value = false
 					_, err := v.(*CnvrsText_Setting).Value()

@@ -100,9 +100,8 @@ func init() {
 				Value:  func(v any) any { return v.(*NtspPackage_Entry).OfsName },
 			},
 			{
-				ID:      "name",
-				Doc:     "The stand-in's name without `.dds`.",
-				Reaches: true,
+				ID:  "name",
+				Doc: "The stand-in's name without `.dds`.",
 				Load: func(v any) error {
 					v.(*NtspPackage_Entry)._f_name = false
 					_, err := v.(*NtspPackage_Entry).Name()

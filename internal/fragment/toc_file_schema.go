@@ -61,8 +61,7 @@ func init() {
 				Value: func(v any) any { return v.(*TocFile_Bucket).NumEntries },
 			},
 			{
-				ID:      "entries",
-				Reaches: true,
+				ID: "entries",
 				List: &schema.List{
 					ItemSize: -1,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {

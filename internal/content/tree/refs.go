@@ -5,117 +5,161 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
-	"example.com/kdump/decompress"
 	"example.com/kdump/internal/parse/schema"
-	"example.com/kdump/internal/parse/stream"
 )
 
-// maxPathText keeps a hostile chain of long names from being joined over and over.
-const maxPathText = 4096
+const (
+	// maxPathText keeps a hostile chain of long names from being joined over and over.
+	maxPathText = 4096
+	// keptTargets is how many items a layer keeps parsed because references lead to them.
+	keptTargets = 4096
+)
 
-// A resolver follows the -kdump-ref and -kdump-path keys of the specs.
-type resolver struct {
-	file   *decompress.File
-	limits decompress.Limits
-	layers map[string]otherLayer
+// A Place is where a reference leads.
+type Place struct {
+	Layer    string
+	Offset   int64
+	FullPath string // "" if only the offset is known; [Layer.At] then finds the field
 }
 
-// otherLayer is a layer that references lead into. Its stream is nil if it cannot be had.
-type otherLayer struct {
-	spec   string
-	stream *kaitai.Stream
+// Target returns where a field points: by the -kdump-ref of its spec or, for
+// ofs_x, to the field x beside it. From a member, it may lead to the file's tree.
+func (n *Node) Target() (place Place, ok bool) {
+	target := n.target()
+	if n.Parent != nil && target == nil {
+		if id, isOffset := strings.CutPrefix(n.Key(), "ofs_"); isOffset {
+			target = n.Parent.Child(id)
+		}
+	}
+	if target == nil || !target.hasSpan {
+		return Place{}, false
+	}
+	place = Place{Layer: target.Layer.Name, Offset: target.span.Start}
+	if target.Parent != nil {
+		place.FullPath = target.FullPath()
+	}
+	return place, true
 }
 
-// text returns the name of what n refers to, if it refers to anything.
-func (r *resolver) text(n *node) (string, bool) {
-	target := r.target(n)
+// RefText returns the name of what n refers to, if it refers to anything.
+func (n *Node) RefText() (string, bool) {
+	target := n.target()
 	if target == nil {
 		return "", false
 	}
-	return r.name(target), true
+	return target.name(), true
 }
 
-func (r *resolver) target(n *node) *node {
+func (n *Node) target() *Node {
 	if n == nil || n.field == nil || n.field.Ref == nil {
 		return nil
 	}
 	ref := n.field.Ref
 	index, ok := n.integer()
-	list := ref.List
+	id := ref.List
 	switch {
 	case !ok:
 		return nil
 	case ref.Layer != "":
-		return r.inLayer(ref, index)
+		return n.Layer.fileLayer(ref.Layer).valueAt(ref.Type, index)
 	case ref.Negative != "" && index < 0:
-		list, index = ref.Negative, -index-1
+		id, index = ref.Negative, -index-1
 	case ref.Negative != "":
 		index--
 	}
-	for scope := n.parent; scope != nil && index >= 0; scope = scope.parent {
-		if scope.typ != nil && scope.typ.Index(list) >= 0 {
-			if items := scope.child(list); items != nil && index < int64(items.length()) {
-				return items.item(int(index))
-			}
-			break
+	if index < 0 {
+		return nil
+	}
+	items := n.nearest(id)
+	if items == nil || !items.IsList() || index >= int64(items.Len()) {
+		return nil
+	}
+	return items.keptItem(int(index))
+}
+
+// nearest returns the field of an id in the nearest record around n whose type has one.
+func (n *Node) nearest(id string) *Node {
+	for scope := n.Parent; scope != nil; scope = scope.Parent {
+		if scope.typ != nil && scope.typ.Index(id) >= 0 {
+			return scope.Child(id)
 		}
+	}
+	if n.Layer.host == "" {
+		return nil
+	}
+	if host := n.Layer.fileLayer(n.Layer.host); host != nil {
+		return host.Root().Child(id)
 	}
 	return nil
 }
 
-func (r *resolver) inLayer(ref *schema.Ref, offset int64) *node {
-	other, known := r.layers[ref.Layer]
+type itemKey struct {
+	list  list
+	index int
+}
+
+// keptItem is Item for a target. Most references lead to a few: classes, and outers.
+func (n *Node) keptItem(i int) *Node {
+	l, key := n.Layer, itemKey{n.list, i}
+	item, known := l.targets[key]
 	if !known {
-		other = r.open(ref.Layer)
+		if l.targets == nil || len(l.targets) == keptTargets {
+			l.targets = map[itemKey]*Node{}
+		}
+		item = n.Item(i)
+		l.targets[key] = item
 	}
-	if other.stream == nil {
+	return item
+}
+
+// valueAt parses a type of the layer's spec at an offset, as a node without a parent.
+func (l *Layer) valueAt(typeName string, offset int64) *Node {
+	if l == nil {
 		return nil
 	}
-	typ := schema.Lookup(other.spec + "." + ref.Type)
-	if _, err := other.stream.Seek(offset, io.SeekStart); err != nil {
+	l.Root()
+	if _, err := l.stream.Seek(offset, io.SeekStart); err != nil {
 		return nil
 	}
-	value, err := typ.Parse(other.stream)
+	typ := schema.Lookup(l.Spec + "." + typeName)
+	value, err := typ.Parse(l.stream)
 	if err != nil {
 		return nil
 	}
-	return &node{index: -1, value: value, typ: typ}
-}
-
-func (r *resolver) open(name string) (other otherLayer) {
-	for source, err := range r.file.Layers() {
-		if err == nil && source.Name == name {
-			// A target is read again for each row that shows it.
-			options := stream.Bounded(4*source.Size, r.limits.Tables, r.limits.Count)
-			options.Record = true
-			other = otherLayer{source.Spec, stream.New(source, source.Size, options)}
-			break
-		}
-	}
-	if r.layers == nil {
-		r.layers = map[string]otherLayer{}
-	}
-	r.layers[name] = other
-	return other
+	return &Node{Layer: l, Index: -1, value: value, typ: typ, span: Range{Start: offset, End: offset}, hasSpan: true}
 }
 
 // name returns a value's path if its type has one, and otherwise its label.
-func (r *resolver) name(n *node) string {
+func (n *Node) name() string {
 	if n.typ == nil || n.typ.Path == nil {
 		return label(n)
 	}
-	separator := n.typ.Path.Separator
+	separator, limit := n.typ.Path.Separator, n.Layer.limits.Depth
 	var parts []string
-	for size := 0; n != nil; n = r.target(n.child(n.typ.Path.Outer)) {
-		if int64(len(parts)) > r.limits.Depth || size > maxPathText {
+	for size := 0; n != nil; n = n.Child(n.typ.Path.Outer).target() {
+		if int64(len(parts)) > limit || size > maxPathText {
 			parts = append(parts, "(cut)")
 			break
 		}
-		part := label(n.child(n.typ.Path.Name))
+		part := label(n.Child(n.typ.Path.Name))
 		parts, size = append(parts, part), size+len(part)
 	}
 	slices.Reverse(parts)
 	return strings.Join(parts, separator)
+}
+
+// Decoded returns where the compressed block at an offset of the layer "file"
+// lies once it is decoded.
+func (t *Tree) Decoded(offset int64) (layer string, r Range, ok bool) {
+	for source, err := range t.file.Layers() {
+		if err != nil {
+			continue
+		}
+		for _, b := range source.Blocks() {
+			if offset >= b.StoredOffset && offset < b.StoredOffset+b.StoredSize {
+				return source.Name, Range{Start: b.Offset, End: b.Offset + b.Size}, true
+			}
+		}
+	}
+	return "", Range{}, false
 }

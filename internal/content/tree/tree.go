@@ -1,247 +1,180 @@
+// Package tree is the model of a file: every field of every layer and of every
+// member, each with its bytes. It walks the generated parsers by the descriptors
+// of package schema, and so needs no code for a new format.
+//
+// The tree is lazy. Nodes are made as they are visited and are not kept, and an
+// item of a list is parsed only when it is asked for.
 package tree
 
 import (
-	"bufio"
-	"encoding/hex"
+	"context"
 	"fmt"
-	"io"
+	"iter"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/parse/schema"
 )
 
-// shownBytes is how much of a byte string the folded tree shows.
-const shownBytes = 24
+// keptLayers is how many parsed layers a tree keeps. A PAC may have a thousand.
+const keptLayers = 4
 
-// ANSI styles.
-const (
-	bold  = "1"
-	faint = "2"
-	red   = "1;31"
-	green = "32"
-	cyan  = "36"
-)
+// Range is the bytes [Start, End) of a layer.
+type Range = schema.Range
 
-// treePrinter writes a row for each field: its bytes, its name and its value.
-type treePrinter struct {
-	*dumper
-	out       *bufio.Writer
-	folder    folder
-	foldedAny bool
-
-	current *layer
-	target  *node
-	digits  int // of an offset
-	folding bool
+// A Tree has the layers of a file, or the one layer of a member. It and its
+// nodes are for one goroutine at a time, which [Tree.Do] can see to.
+type Tree struct {
+	*shared
+	member *Layer // nil in the tree of a file
+	of     *decompress.Member
 }
 
-func newTreePrinter(d *dumper, out *bufio.Writer) *treePrinter {
-	return &treePrinter{dumper: d, out: out, folder: folder{map[shape]bool{}}}
+// shared is what a file's tree has in common with those of its members.
+type shared struct {
+	mu     sync.Mutex
+	ctx    context.Context
+	file   *decompress.File
+	game   *game.Game
+	limits decompress.Limits
+	recent []*Layer // the latest last
+	reader *exportReader
 }
 
-func (p *treePrinter) style(style, text string) string {
-	if !p.Colour || text == "" {
-		return text
-	}
-	return "\x1b[" + style + "m" + text + "\x1b[0m"
+// New returns the tree of a file, and reads nothing. The game, which may be nil,
+// gives types to more of an export's arrays.
+func New(ctx context.Context, file *decompress.File, g *game.Game) *Tree {
+	return &Tree{shared: &shared{ctx: ctx, file: file, game: g, limits: file.Options().Limits}}
 }
 
-func (p *treePrinter) begin(name, format string) {
-	if p.Field == "" {
-		fmt.Fprintf(p.out, "%s: %s\n", p.style(bold, safetext.Line(name)), format)
+// File returns the file that the tree is of, or that its member is in.
+func (t *Tree) File() *decompress.File { return t.file }
+
+// OfMember returns the member that the tree is of, or nil.
+func (t *Tree) OfMember() *decompress.Member { return t.of }
+
+// FirstLayer returns the name of the layer that has the bytes as they are stored.
+func (t *Tree) FirstLayer() string {
+	if t.member != nil {
+		return MemberLayer
 	}
+	return "file"
 }
 
-func (p *treePrinter) end() {
-	if p.foldedAny {
-		fmt.Fprintf(p.out, "\n%s\n", p.style(faint, "... marks what is folded. --all unfolds everything, and --field LAYER.PATH one part."))
+// Do runs one request of several that may come at once. No other runs on the
+// file's trees meanwhile, and it has ctx and the limits to itself. It should
+// keep no layer or node afterwards, but only paths.
+func (t *Tree) Do(ctx context.Context, request func() error) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	usual := t.ctx
+	t.ctx = ctx
+	defer func() { t.ctx = usual }()
+	for _, l := range t.recent {
+		l.renew(lookingPasses)
 	}
+	if t.member != nil {
+		t.member.renew(lookingPasses)
+	}
+	return request()
 }
 
-func (p *treePrinter) missingLayer(l *decompress.Layer, err error) {
-	fmt.Fprintf(p.out, "\n%s %s\n", p.style(bold, "layer "+l.Name), p.flawText(err))
-}
-
-func (p *treePrinter) layer(l *layer, target *node) {
-	p.current, p.target, p.digits = l, target, len(fmt.Sprintf("%X", l.Size))
-	p.folding = !p.All && !hasAtMostRows(target, smallLayer)
-	if target != l.top {
-		p.show(target, 0)
-		return
-	}
-	if p.Field == "" {
-		p.out.WriteByte('\n')
-	}
-	fmt.Fprintf(p.out, "%s: %s.ksy, %d bytes\n", p.style(bold, "layer "+l.Name), l.Spec, l.Size)
-	for child := range target.children() {
-		p.show(child, 0)
-	}
-}
-
-func (p *treePrinter) show(n *node, depth int) {
-	if p.ctx.Err() != nil {
-		return
-	}
-	switch {
-	case n.isLeaf():
-		p.row(n, depth, p.leafText(n))
-		if n == p.target && n.isPayload() {
-			p.hexDump(n.span)
+// Layers is [decompress.File.Layers]: a layer that cannot be had comes with its
+// error and has no fields, and an error without a layer ends the sequence.
+func (t *Tree) Layers() iter.Seq2[*Layer, error] {
+	return func(yield func(*Layer, error) bool) {
+		if t.member != nil {
+			yield(t.member, nil)
+			return
 		}
-	case n.isList():
-		p.showList(n, depth)
-	case n != p.target && !p.All && (p.folding && !p.folder.unfolds(n) || isFlags(n) && n.flaw == nil):
-		p.showFolded(n, depth)
-	default:
-		p.row(n, depth, p.title(n))
-		for child := range n.children() {
-			p.show(child, depth+1)
+		for source, err := range t.file.Layers() {
+			var l *Layer
+			if source != nil {
+				l = t.layerOf(source)
+			}
+			if !yield(l, err) {
+				return
+			}
 		}
 	}
-	if n.isFlaw() {
-		p.line("", depth+1, p.flawText(n.flaw.err))
-	}
 }
 
-func (p *treePrinter) showList(list *node, depth int) {
-	p.row(list, depth, p.style(faint, plural(int64(list.length()), "item")))
-	if !p.folding {
-		for item := range list.children() {
-			p.show(item, depth+1)
+// Layer returns the layer of a name, or else a [PathError] or why it cannot be had.
+func (t *Tree) Layer(name string) (*Layer, error) {
+	var names []string
+	for l, err := range t.Layers() {
+		if l == nil || l.Name == name {
+			return l, err
 		}
-		return
+		names = append(names, l.Name)
 	}
-	limit := shownItems
-	if list == p.target {
-		limit = shownTargetItems
-	}
-	if omitted := p.folder.showItems(list, limit, func(item *node) { p.show(item, depth+1) }); omitted > 0 {
-		p.foldedAny = true
-		p.line("", depth+1, p.style(faint, fmt.Sprintf("... %d more", omitted)))
-	}
+	return nil, &PathError{fmt.Sprintf("no layer %q; --field starts with one of: %s", name, strings.Join(names, ", "))}
 }
 
-// showFolded gives a value one row, with the labels of the values that it points
-// to. Lists of records stay in view below it.
-func (p *treePrinter) showFolded(n *node, depth int) {
-	text := p.title(n)
-	if isFlags(n) {
-		p.row(n, depth, text) // which says all there is
-		return
+// fileLayer is Layer for the file's tree, even from a member's. It returns nil for an error.
+func (s *shared) fileLayer(name string) *Layer {
+	source, err := s.file.Layer(name)
+	if err != nil {
+		return nil
 	}
-	var below []*node
-	for child := range n.children() {
-		switch {
-		case child.field.Load == nil:
-		case leadsToRecords(child):
-			below = append(below, child)
-		case child.typ != nil && child.typ.Label != "":
-			text += " " + child.key() + ": " + p.title(child)
-		}
-	}
-	p.foldedAny = true
-	p.row(n, depth, strings.TrimLeft(text+" "+p.style(faint, "{...}"), " "))
-	for _, child := range below {
-		p.show(child, depth+1)
-	}
+	return s.layerOf(source)
 }
 
-// title sums up a value that has fields.
-func (p *treePrinter) title(n *node) string {
-	text := strings.TrimSpace(label(n))
-	if path := n.typ.Path; path != nil {
-		// The label starts with the last part of the path.
-		text = p.refs.name(n) + strings.TrimPrefix(text, label(n.child(path.Name)))
-	} else if name, ok := p.refs.text(n.child(n.typ.Title)); ok {
-		text = name + ", " + text
+func (s *shared) layerOf(source *decompress.Layer) *Layer {
+	if i := slices.IndexFunc(s.recent, func(l *Layer) bool { return l.Name == source.Name }); i >= 0 {
+		return s.recent[i]
 	}
-	return p.style(green, safetext.Line(text))
+	return &Layer{Name: source.Name, Spec: source.Spec, Size: source.Size, shared: s, source: source, parse: parseSpec}
 }
 
-func (p *treePrinter) leafText(n *node) string {
-	if n.isPayload() {
-		return p.style(faint, "("+plural(n.span.End-n.span.Start, "byte")+" of payload)")
+// keep makes l the one that Layer returns from now on, until others push it out.
+func (s *shared) keep(l *Layer) {
+	if len(s.recent) == keptLayers {
+		s.recent = slices.Delete(s.recent, 0, 1)
 	}
-	text := fmt.Sprint(n.value)
-	switch value := n.value.(type) {
-	case nil:
-		return ""
-	case string:
-		return p.style(green, `"`+safetext.Line(value)+`"`)
-	case []byte:
-		return p.bytesText(n, value)
-	}
-	number, isInteger := n.integer()
-	switch {
-	case n.enumName() != "":
-		text = fmt.Sprintf("%s (%d)", n.enumName(), number)
-	case schema.EnumOf(n.value) != nil:
-		text += " (unknown)"
-	case isInteger && n.field.Format == "hex" && !strings.HasPrefix(text, "-"):
-		text = fmt.Sprintf("0x%X", n.value)
-	}
-	if target, ok := p.refs.text(n); ok && target != "" {
-		text += " -> " + p.style(green, safetext.Line(target))
-	}
-	return text
+	s.recent = append(s.recent, l)
 }
 
-func (p *treePrinter) bytesText(n *node, value []byte) string {
-	if n.field.Format == "guid" && len(value) == 16 {
-		return guidText(value)
+// Damage returns the first fault that the library finds, which may be one that no
+// spec can: a loop, or a reference out of range. It reads all the file's tables.
+// [Layer.PointOut] finds its field.
+func (t *Tree) Damage() error {
+	if t.member != nil {
+		return fault.InLayer(t.member.knownDamage, t.member.Name)
 	}
-	if len(value) > shownBytes && !p.All && n != p.target {
-		p.foldedAny = true
-		return fmt.Sprintf("% x ... %d more", value[:shownBytes], len(value)-shownBytes)
+	if t.isSoundAside() {
+		return nil
 	}
-	text := fmt.Sprintf("% x", value)
-	if len(value) > 0 && !strings.ContainsFunc(string(value), func(r rune) bool { return r < ' ' || r > '~' }) {
-		text += " " + p.style(green, `"`+string(value)+`"`)
+	archive, err := t.file.ReadTables()
+	if err != nil {
+		return err
 	}
-	return text
+	return archive.Problems().Err()
 }
 
-func (p *treePrinter) hexDump(span schema.Range) {
-	dumper := hex.Dumper(p.out)
-	_, err := io.Copy(dumper, io.NewSectionReader(p.current, span.Start, span.End-span.Start))
-	dumper.Close()
-	p.note(err)
-}
+// manyMembers have tables large enough to be worth a collection of their own.
+const manyMembers = 50_000
 
-func (p *treePrinter) flawText(err error) string {
-	e := fault.From(err)
-	e.File = ""
-	return p.style(red, "!! "+safetext.Line(e.Error()))
-}
-
-func (p *treePrinter) row(n *node, depth int, text string) {
-	span, key := "", n.key()
-	if n.hasSpan {
-		span = fmt.Sprintf("0x%0*X..0x%0*X", p.digits, n.span.Start, p.digits, n.span.End)
+// isSoundAside reads the tables through a second File, since a File keeps them
+// and they take more memory than all that a tree holds.
+func (t *Tree) isSoundAside() bool {
+	stored, err := t.file.Layer(t.FirstLayer())
+	if err != nil {
+		return false
 	}
-	switch {
-	case n == p.target:
-		key = p.current.Name + "." + n.path()
-	case n.index >= 0:
-		key = "[" + key + "]"
+	archive, err := t.file.Options().NewReader(stored, stored.Size)
+	if err != nil {
+		return false
 	}
-	p.line(span, depth, strings.TrimRight(p.style(cyan, key)+": "+text, " "))
-}
-
-func (p *treePrinter) line(span string, depth int, text string) {
-	indent := 2*(p.digits+3) - len(span) + 2 + 2*depth
-	p.out.WriteString(p.style(faint, span))
-	p.out.WriteString(strings.Repeat(" ", max(indent, 1)))
-	p.out.WriteString(text)
-	p.out.WriteByte('\n')
-}
-
-func plural(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+	isSound, members := archive.Problems().Err() == nil, archive.NumMembers
+	archive.Close()
+	if members > manyMembers {
+		runtime.GC() // or the heap would grow to twice their size first
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return isSound
 }

@@ -31,7 +31,7 @@ type Field struct {
 	Doc         string
 	Computed    bool   // has no bytes of its own
 	Conditional bool   // has an if
-	Reaches     bool   // it, or a field below it, reads at a position of its own
+	Reaches     bool   // a field below it reads at a position of its own
 	List        *List  // nil unless it repeats
 	Payload     bool   // -kdump-payload: bulk bytes that stay where they are
 	Format      string // -kdump-format: "hex", "guid" or ""

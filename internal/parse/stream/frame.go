@@ -77,11 +77,16 @@ func (f *Frame) Touch(field int) {
 }
 
 func (f *Frame) ownMarks() *schema.Marks {
-	if *f.marks == nil {
-		fields := append(f.r.spare[:0], make([]schema.Mark, len(f.typ.Fields))...)
-		*f.marks, f.r.spare = &schema.Marks{Fields: fields}, nil
+	if *f.marks != nil {
+		return *f.marks
 	}
-	return *f.marks
+	marks := f.r.spare
+	if marks == nil {
+		marks = new(schema.Marks)
+	}
+	*marks = schema.Marks{Fields: append(marks.Fields[:0], make([]schema.Mark, len(f.typ.Fields))...)}
+	*f.marks, f.r.spare = marks, nil
+	return marks
 }
 
 func (f *Frame) mark() {

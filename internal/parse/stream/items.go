@@ -2,6 +2,7 @@ package stream
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
@@ -78,6 +79,9 @@ func (f *Frame) Defer(owner any, count int64) error {
 // Start returns where the list starts, without a skim.
 func (l *Items) Start() int64 { return l.r.origin + l.start }
 
+// IsLonger reports whether the list claims more than n items. That takes no skim, if it has a count.
+func (l *Items) IsLonger(n int) bool { return l.count > n || l.count < 0 && l.Len() > n }
+
 // Len counts the items up to the first damaged one that is known of.
 func (l *Items) Len() int {
 	if l.isEven && !l.isSkimmed {
@@ -135,7 +139,7 @@ func (l *Items) Item(i int) (value any, ok bool) {
 	return item.Value, i < l.Len()
 }
 
-// Each calls visit with each item, which has no marks yet and is only valid
+// Each calls visit with each item up to a damaged one. The item has no marks yet and is only valid
 // during the call. It is several times as fast as Item.
 func (l *Items) Each(visit func(i int, value any) bool) {
 	if !l.isSkimmed && !l.isEven {
@@ -152,8 +156,7 @@ func (l *Items) Some(from, to int, visit func(i int, value any) bool) {
 	var item schema.Item
 	for item.Index = from; item.Index < to; item.Index++ {
 		l.r.pos = l.startOf(item.Index)
-		_ = l.readUnmarked(&item) // Item reports it
-		if !visit(item.Index, item.Value) {
+		if l.readUnmarked(&item) != nil || !visit(item.Index, item.Value) {
 			return
 		}
 		l.recycle(&item)
@@ -176,16 +179,21 @@ func (l *Items) skim(keep bool, visit func(i int, value any) bool) {
 			return
 		}
 		err := l.readUnmarked(&item)
+		end := r.pos
 		if err == nil || item.Value != nil {
-			l.ends = append(l.ends, r.pos)
+			if len(l.ends) == cap(l.ends) {
+				l.ends = slices.Grow(l.ends, len(l.ends)) // append's small steps leave four times the garbage
+			}
+			l.ends = append(l.ends, end)
 		}
-		if visit != nil && item.Value != nil && !visit(item.Index, item.Value) {
+		if visit != nil && err == nil && !visit(item.Index, item.Value) {
 			visit = nil
 		}
 		if err != nil {
 			l.failure, l.failedItem, l.failedStart = err, item.Index, start
 			return
 		}
+		r.pos = end
 		if !keep {
 			l.recycle(&item)
 		}
@@ -219,6 +227,6 @@ func (l *Items) recycle(item *schema.Item) {
 		return
 	}
 	if t := schema.Of(item.Value); t != nil && t.Marks(item.Value) != nil {
-		l.r.spare = t.Marks(item.Value).Fields
+		l.r.spare = t.Marks(item.Value)
 	}
 }

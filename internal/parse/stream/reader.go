@@ -16,7 +16,7 @@ import (
 
 const (
 	pageSize = 16 << 10
-	maxPages = 1024
+	maxPages = 512
 	// largeRegion is the size from which a lazy stream does not load a substream.
 	largeRegion = 4 * pageSize
 )
@@ -67,7 +67,8 @@ type lender interface {
 type shared struct {
 	Options               // Record is off while a list is skimmed
 	left    int64         // of the budget
-	spare   []schema.Mark // of a value that was thrown away
+	refusal error         // the last that the budget has caused
+	spare   *schema.Marks // of a value that was thrown away
 }
 
 func newReader(size int64, o Options) *reader {
@@ -84,8 +85,11 @@ func newReader(size int64, o Options) *reader {
 // Renew gives a stream its budget again, for as many passes over its fields.
 func Renew(s *kaitai.Stream, passes int64) {
 	r := s.ReadSeeker.(*reader)
-	r.left = min(r.Budget, math.MaxInt64/passes) * passes
+	r.left, r.refusal = min(r.Budget, math.MaxInt64/passes)*passes, nil
 }
+
+// Exhausted returns the error of any read that the budget has refused since it was renewed.
+func Exhausted(s *kaitai.Stream) error { return s.ReadSeeker.(*reader).refusal }
 
 // New returns a stream over a layer that is read a page at a time. Payload
 // fields come back empty from it: they stay an offset and a size.
@@ -192,7 +196,8 @@ func (r *reader) take(n int64) ([]byte, error) {
 }
 
 func (r *reader) overBudget() error {
-	return fault.OverLimit("tables", r.Budget, "its fields take too many bytes")
+	r.refusal = fault.OverLimit("tables", r.Budget, "its fields take too many bytes")
+	return r.refusal
 }
 
 // peek moves the window to pos, which is below size, and returns the rest of it.
