@@ -24,8 +24,9 @@ type table struct {
 }
 
 func findHeader(data []byte) (t table, found bool) {
-	if !bytes.Contains(data, []byte("\n")) {
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n")) // Excel's "CSV (Macintosh)"
+	// Excel's "CSV (Macintosh)" ends its rows in CR alone, and the lines within a cell in LF.
+	if first, _, _ := bytes.Cut(data, []byte("\n")); bytes.Contains(bytes.TrimRight(first, "\r"), []byte("\r")) {
+		data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	}
 	for line := range bytes.Lines(data) {
 		for _, t.separator = range ",;\t|" {
@@ -81,7 +82,11 @@ func (t table) read(add func(Row) error) error {
 		case len(cells) > len(names) && slices.ContainsFunc(cells[len(names):], isFilled):
 			err = errorAt(line, "has %d cells, and the header has %d; a text with a %q in it needs quotes around it", len(cells), len(names), t.separator)
 		default:
-			err = add(rowOf(line, names, cells))
+			row := rowOf(line, names, cells)
+			if !isFilled(row.Key) && !isFilled(row.ID) {
+				return errorAt(line, "has no key and no id; notes belong above the header, or in a column of their own")
+			}
+			err = add(row)
 		}
 		if err != nil {
 			return err

@@ -82,6 +82,8 @@ func Parse(data []byte, add func(Row) error) (Format, error) {
 	return format, err
 }
 
+const howToSave = `in a spreadsheet save it as "CSV UTF-8", and in an editor with the encoding UTF-8`
+
 // decode returns UTF-8 without a byte order mark.
 func decode(data []byte) ([]byte, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -91,8 +93,11 @@ func decode(data []byte) ([]byte, error) {
 	number := 0
 	for line := range bytes.Lines(data) {
 		number++
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, errorAt(number, `is not UTF-8 text; in a spreadsheet save it as "CSV UTF-8", and in an editor with the encoding UTF-8`)
+		switch {
+		case bytes.IndexByte(line, 0) >= 0:
+			return nil, errorAt(number, "has a NUL byte, as a workbook or UTF-16 does; %s", howToSave)
+		case !utf8.Valid(line):
+			return nil, errorAt(number, "is not UTF-8 text; %s", howToSave)
 		}
 	}
 	return data, nil

@@ -12,14 +12,15 @@ import (
 const plainCSV = "member,key,text\nm,a,\"'=1, \"\"x\"\";\n\ty\"\nm,b,  é\n"
 
 var sameRows = map[string]string{
-	"plain":      plainCSV,
-	"mark, CRLF": "\uFEFF" + strings.ReplaceAll(plainCSV, "\n", "\r\n"),
-	"CR":         strings.ReplaceAll(plainCSV, "\n", "\r"),
-	"semicolons": "sep=;\n[Draft] \"Lines\", 2;;\n;;;\n TEXT ;Notes;Key;Member\n\"=1, \"\"x\"\";\n\ty\";todo;a;m\n;;;\n\n  é;;b;m;;\n",
-	"tabs":       "member\tkey\ttext\nm\ta\t\"'=1, \"\"x\"\";\n\ty\"\nmember\tkey\ttext\nm\tb\t  é",
-	"spaced":     "member, key, text\nm, a, \"'=1, \"\"x\"\";\n\ty\"\nm, b, \"  é\"\n",
-	"lines":      `{"member":"m","key":"a","text":"=1, \"x\";\n\ty","note":[1]}` + "\r\n\n" + `{"Member":"m","key":"b","id":null,"text":"  \u00e9"}`,
-	"array":      "[\n" + `{"member":"m","key":"a","text":"=1, \"x\";\n\ty"},{"member":"m","key":"b","text":"  é"}` + "\n]\n",
+	"plain":                plainCSV,
+	"mark, CRLF":           "\uFEFF" + strings.ReplaceAll(plainCSV, "\n", "\r\n"),
+	"CR":                   strings.ReplaceAll(plainCSV, "\n", "\r"),
+	"CR, but LF in a cell": strings.NewReplacer("\nm", "\rm", "é\n", "é\r").Replace(plainCSV),
+	"semicolons":           "sep=;\n[Draft] \"Lines\", 2;;\n;;;\n TEXT ;Notes;Key;Member\n\"=1, \"\"x\"\";\n\ty\";todo;a;m\n;;;\n\n  é;;b;m;;\n",
+	"tabs":                 "member\tkey\ttext\nm\ta\t\"'=1, \"\"x\"\";\n\ty\"\nmember\tkey\ttext\nm\tb\t  é",
+	"spaced":               "member, key, text\nm, a, \"'=1, \"\"x\"\";\n\ty\"\nm, b, \"  é\"\n",
+	"lines":                `{"member":"m","key":"a","text":"=1, \"x\";\n\ty","note":[1]}` + "\r\n\n" + `{"Member":"m","key":"b","id":null,"text":"  \u00e9"}`,
+	"array":                "[\n" + `{"member":"m","key":"a","text":"=1, \"x\";\n\ty"},{"member":"m","key":"b","text":"  é"}` + "\n]\n",
 }
 
 // parse leaves out the lines.
@@ -78,7 +79,8 @@ func TestRefusalsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"id,text\n1,a\n2,caf\xe9\n":                           `line 3: is not UTF-8 text; in a spreadsheet save it as "CSV UTF-8"`,
 		"\uFEFFid,text\n1,\xe9\n":                             "line 2: is not UTF-8",
-		"i\x00d\x00":                                          "line 1: is not UTF-8",
+		"i\x00d\x00":                                          "line 1: has a NUL byte",
+		"file,id,text\nf,1,a\nTotal\n":                        "line 3: has no key and no id",
 		"title\nid,text\n1,\"a\nb\"\n2,a,b\n":                 "line 5: has 3 cells",
 		"id,text\n1,\"a\n2,b\n":                               "line 2: extraneous or missing",
 		"id,text,Text\n":                                      "line 1: has two columns",
