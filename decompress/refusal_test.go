@@ -110,7 +110,7 @@ func TestLimits(t *testing.T) {
 		{"tables", pac201{members: 300, key: strings.Repeat("x", 1<<20) + ":ResRawData"}.bytes(), decompress.Limits{}},
 		{"tables", pac201{members: 300, key: "a:ResRawData", pointsTo: strings.Repeat("x", 1<<20)}.bytes(), decompress.Limits{}},
 		{"count", sfarOfOneRun(1000, 3000, 1), decompress.Limits{}},
-		{"expansion", sfarOfOneRun(100, 1000, 1), decompress.Limits{}},
+		{"expansion", sfarOfOneRun(600, 3000, 1), decompress.Limits{}},
 		{"shared", sfarOfOneRun(100, 1000, 0), decompress.Limits{}},
 		{"tables", u32s([]byte("0006"), 0, 4, 1<<30, 0), decompress.Limits{}},
 		{"expansion", bomb, decompress.Limits{Expansion: 1 << 30}},

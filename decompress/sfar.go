@@ -139,16 +139,16 @@ func (r *sfarReader) appendBlocks(table []blocks.Block, e *sfarEntry) ([]blocks.
 	offset, left := e.offset, e.size
 	for _, listed := range sizes {
 		storedSize, _ := gen.NewSfarArchive_Block(listed).LenData() // a choice of numbers cannot fail
+		if offset+storedSize > r.file.size {
+			return append(table, blocks.Block{Size: left, StoredOffset: offset, Err: errSFARCutShort}), nil
+		}
 		size := min(left, int64(r.header.BlockSize))
 		b := blocks.Compressed(codec.LZMA, offset, storedSize, size, r.file.options.Limits.Block)
 		if storedSize == size {
 			b.Decode = nil
 		}
-		offset, left = offset+storedSize, left-size
-		if offset > r.file.size {
-			b.Err = errSFARCutShort
-		}
 		table = append(table, b)
+		offset, left = offset+storedSize, left-size
 	}
 	return table, nil
 }
@@ -192,15 +192,25 @@ func (r *sfarReader) readTables(a *Archive) error {
 	return r.nameMembers(a)
 }
 
+// joinBlocks checks the expansion as it goes, since entries that overlap can list
+// far more blocks than the file has.
 func (r *sfarReader) joinBlocks(content *Layer, entries []*sfarEntry) (err error) {
 	var table []blocks.Block
+	var plain int64
 	for _, e := range entries {
 		if table, err = r.appendBlocks(table, e); err != nil {
 			return err
 		}
+		plain += e.size
+		if last := table[len(table)-1]; last.Err == errSFARCutShort {
+			plain -= last.Size
+		}
+		if err := r.file.checkPlainSize(plain); err != nil {
+			return err
+		}
 	}
 	content.source = blocks.New("file", r.file.src, table, blocks.Numbered("block"), &r.file.cache)
-	return r.file.checkExpansion(content.source)
+	return nil
 }
 
 // An SFAR has no checksums, and reading needs all of its tables.

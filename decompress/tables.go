@@ -79,6 +79,10 @@ func (f *File) checkExpansion(sources ...*blocks.Source) error {
 			plain -= lost.Size
 		}
 	}
+	return f.checkPlainSize(plain)
+}
+
+func (f *File) checkPlainSize(plain int64) error {
 	if limit := f.options.Limits.Expansion; plain > freeExpansion && plain/f.size >= limit {
 		return fault.OverLimit("expansion", limit, "decodes to %d bytes, %d times its size", plain, plain/f.size)
 	}
