@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"runtime"
 	"slices"
 
@@ -15,6 +14,7 @@ import (
 	"example.com/kdump/internal/write/draft"
 	"example.com/kdump/internal/write/feed"
 	"example.com/kdump/internal/write/output"
+	"example.com/kdump/internal/write/pac"
 	"example.com/kdump/internal/write/toc"
 )
 
@@ -146,11 +146,14 @@ func (s *saving) warn(format string, args ...any) { s.Warn(fmt.Errorf(format, ar
 
 // isCopy reports whether the output is the original, byte for byte.
 func (s *saving) isCopy() bool {
-	return s.draft.IsUnchanged() && !(s.Relabel && s.renamesSplits())
+	return s.draft.IsUnchanged() && !(s.Relabel && s.foreignLabel() != "")
 }
 
-func (s *saving) renamesSplits() bool {
-	return len(s.oldSplits) > 0 && filepath.Base(s.oldSplits[0]) != output.SplitName(s.out.Name(), 0)
+func (s *saving) foreignLabel() string {
+	if len(s.oldSplits) == 0 {
+		return ""
+	}
+	return pac.ForeignLabel(s.draft.Original, s.out.Name())
 }
 
 func (s *saving) rewrite(ctx context.Context, writer Writer) error {
@@ -178,28 +181,32 @@ func DamageTo(original *decompress.Archive, isKept func(*decompress.Member) bool
 }
 
 func (s *saving) copyOriginal(ctx context.Context) error {
-	for i := -1; i < len(s.oldSplits); i++ {
-		name := "file"
-		if i >= 0 {
-			name = fmt.Sprint("split", i)
+	if err := s.copyLayer(ctx, "file", s.out.Main()); err != nil {
+		return err
+	}
+	for i := range s.oldSplits {
+		if s.out.HasSplitInPlace(i) {
+			s.out.KeepSplitFile()
+			continue
 		}
-		layer, err := s.draft.Original.Layer(name)
+		file, err := s.out.AddSplitFile()
+		if err == nil {
+			err = s.copyLayer(ctx, fmt.Sprint("split", i), file)
+		}
 		if err != nil {
 			return err
 		}
-		file := s.out.Main()
-		if i >= 0 {
-			if file, err = s.out.AddSplitFile(); err != nil {
-				return err
-			}
-		}
-		if err := (feed.Range{From: layer, Size: layer.Size}).CopyTo(ctx, file, 0); err != nil {
-			return err
-		}
 	}
-	if s.renamesSplits() {
-		s.warn("%s: a plain copy, so it still lists its split files under their old names, such as %s; the game needs those",
-			s.out.Main().Path, filepath.Base(s.oldSplits[0]))
+	if label := s.foreignLabel(); label != "" {
+		s.warn("%s: a plain copy, so it still lists its split files under their old names, such as %s; the game needs those", s.out.Main().Path, label)
 	}
 	return nil
+}
+
+func (s *saving) copyLayer(ctx context.Context, name string, file *safe.Staged) error {
+	layer, err := s.draft.Original.Layer(name)
+	if err != nil {
+		return err
+	}
+	return feed.Range{From: layer, Size: layer.Size}.CopyTo(ctx, file, 0)
 }

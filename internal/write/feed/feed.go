@@ -5,7 +5,6 @@ package feed
 
 import (
 	"context"
-	"io"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -20,12 +19,6 @@ const (
 
 // maxWorkers bounds the memory of batches and encoders.
 const maxWorkers = 16
-
-// A File is where a writer puts its batches.
-type File interface {
-	io.ReaderAt
-	io.WriterAt
-}
 
 // An Encoder works on a batch, beside other calls of itself. What it returns is
 // then called in the stream's order, one call at a time.

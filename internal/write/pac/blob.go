@@ -77,7 +77,7 @@ func (im *image) write(ctx context.Context, pipeline *feed.Pipeline, encode code
 				case piece.First: // content is aligned, so no batch ends within its magic
 					m.summed, m.crc, m.isBINA = int64(len(piece.Bytes)), sums[i], bytes.HasPrefix(piece.Bytes, []byte("BINA"))
 				default:
-					m.crc = joinCRCs(m.crc, sums[i], int64(len(piece.Bytes)))
+					m.crc = crc.Join(m.crc, sums[i], int64(len(piece.Bytes)))
 					m.summed += int64(len(piece.Bytes))
 				}
 			}

@@ -24,6 +24,8 @@ const (
 	maxSize = math.MaxUint32 &^ 15
 )
 
+var crc = feed.NewCRC(crc32.IEEE)
+
 var errTooLarge = errors.New("the archive would be over 4 GiB, which a PAC cannot be; spread the files over several archives")
 
 // A Member is a file to pack.
@@ -176,7 +178,7 @@ func (a *Archive) deriveID() (id uint32) {
 			name = append(append(name, '.'), m.Extension...)
 		}
 		name = append(name, 0)
-		id = joinCRCs(crc32.Update(id, crc32.IEEETable, name), m.crc, m.Size)
+		id = crc.Join(crc32.Update(id, crc32.IEEETable, name), m.crc, m.Size)
 	}
 	return id
 }

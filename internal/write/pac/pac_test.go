@@ -90,7 +90,6 @@ func TestBlobPastFourGiB(t *testing.T) {
 
 // A disk fails each write after the first few.
 type disk struct {
-	feed.File
 	writesLeft int
 }
 

@@ -58,6 +58,18 @@ func (Writer) Write(ctx context.Context, d *draft.Draft, out *output.Output) err
 	return out.KeepTail(ctx, d.Original)
 }
 
+// ForeignLabel returns the first name under which a root lists a split file that
+// it would not have if the root had the given file name, or else "".
+func ForeignLabel(root *decompress.Archive, name string) string {
+	style, _ := styleOf(root) // Can has reported that
+	for i, label := range style.Labels {
+		if style.HasSplitFiles() && label != output.SplitName(name, i) {
+			return label
+		}
+	}
+	return ""
+}
+
 func chooseStyle(d *draft.Draft, game string) (style Style, err error) {
 	if d.Original == nil {
 		style, err = forGame(game)

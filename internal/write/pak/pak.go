@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"math"
 	"slices"
@@ -25,7 +26,10 @@ const (
 	maxStream = math.MaxUint32 &^ (blockSize - 1)
 )
 
-var le = binary.LittleEndian
+var (
+	le  = binary.LittleEndian
+	crc = feed.NewCRC(crc32.Castagnoli)
+)
 
 var errTooLarge = errors.New("the archive would be over 4 GiB, which a PAK cannot be; spread the files over several archives")
 
@@ -114,12 +118,13 @@ func keepOldOrder(entries []entry) {
 }
 
 // write fills an empty file, and reads each member once at most.
-func (a *Archive) write(ctx context.Context, pipeline *feed.Pipeline, file feed.File) error {
+func (a *Archive) write(ctx context.Context, pipeline *feed.Pipeline, file io.WriterAt) error {
 	header := a.directory()
 	blocks := (a.stream.Size + blockSize - 1) / blockSize
 	end := int64(len(header)) + 8 + 4*(blocks+1)
 	offsets := le.AppendUint32(nil, uint32(end))
-	streamSize := a.stream.Size
+	streamSize, headerSize := a.stream.Size, end
+	var blocksSum uint32
 	err := pipeline.Run(ctx, a.stream, func(b *feed.Batch) func() error {
 		var ends []int
 		padding := 0
@@ -131,6 +136,7 @@ func (a *Archive) write(ctx context.Context, pipeline *feed.Pipeline, file feed.
 			}
 			ends = append(ends, len(b.Packed))
 		}
+		sum := sumOf(b.Packed)
 		return func() error {
 			start := end
 			end += int64(len(b.Packed))
@@ -141,6 +147,7 @@ func (a *Archive) write(ctx context.Context, pipeline *feed.Pipeline, file feed.
 				offsets = le.AppendUint32(offsets, uint32(start+int64(n)))
 			}
 			streamSize += int64(padding)
+			blocksSum = crc.Join(blocksSum, sum, int64(len(b.Packed)))
 			_, err := file.WriteAt(b.Packed, start)
 			return err
 		}
@@ -149,10 +156,13 @@ func (a *Archive) write(ctx context.Context, pipeline *feed.Pipeline, file feed.
 		return err
 	}
 	header = le.AppendUint32(le.AppendUint32(header, blockSize), uint32(streamSize))
-	if _, err := file.WriteAt(append(header, offsets...), 0); err != nil {
+	header = append(header, offsets...)
+	if _, err := file.WriteAt(header, 0); err != nil {
 		return err
 	}
-	return writeTrailer(ctx, file, end)
+	sum := crc.Join(sumOf(header), blocksSum, end-headerSize)
+	_, err = file.WriteAt(le.AppendUint32(le.AppendUint32([]byte("CRC0"), sum), uint32(end)), end)
+	return err
 }
 
 // directory returns the file up to the end of its name table.
@@ -169,25 +179,8 @@ func (a *Archive) directory() []byte {
 
 const trailerSize = 12
 
-// writeTrailer reads the file back, since its header was written last.
-func writeTrailer(ctx context.Context, file feed.File, size int64) error {
-	sum, err := checksum(ctx, file, size)
-	if err == nil {
-		_, err = file.WriteAt(le.AppendUint32(le.AppendUint32([]byte("CRC0"), sum), uint32(size)), size)
-	}
-	return err
-}
-
-// checksum is the CRC of the first size bytes of a file.
-func checksum(ctx context.Context, file io.ReaderAt, size int64) (uint32, error) {
+func sumOf(data []byte) uint32 {
 	var sum pakcrc.Digest
-	buffer := make([]byte, min(size, feed.BatchSize))
-	for at := int64(0); at < size; at += feed.BatchSize {
-		part := buffer[:min(size-at, feed.BatchSize)]
-		if err := cmp.Or(ctx.Err(), feed.ReadAt(file, part, at)); err != nil {
-			return 0, err
-		}
-		sum.Write(part)
-	}
-	return sum.Sum32(), nil
+	sum.Write(data)
+	return sum.Sum32()
 }

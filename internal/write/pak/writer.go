@@ -126,3 +126,17 @@ func checkSums(ctx context.Context, original *decompress.Archive, file *decompre
 	}
 	return nil
 }
+
+// checksum is the CRC of the first size bytes of a file.
+func checksum(ctx context.Context, file io.ReaderAt, size int64) (uint32, error) {
+	var sum pakcrc.Digest
+	buffer := make([]byte, min(size, feed.BatchSize))
+	for at := int64(0); at < size; at += feed.BatchSize {
+		part := buffer[:min(size-at, feed.BatchSize)]
+		if err := cmp.Or(ctx.Err(), feed.ReadAt(file, part, at)); err != nil {
+			return 0, err
+		}
+		sum.Write(part)
+	}
+	return sum.Sum32(), nil
+}
