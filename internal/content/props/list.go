@@ -93,14 +93,15 @@ func (d *decoder) list(s *kaitai.Stream, count int, in owner) ([]Property, error
 		if err := d.spendText(int64(len(p.Name.Text) + len(p.Type) + len(p.Of.Text))); err != nil {
 			return nil, err
 		}
-		value := tag.Value // the tags within will overwrite this one
+		value, end := tag.Value, position(s) // the tags within will overwrite this one
 		d.path, d.window = append(d.path, p.Name), value
-		err := d.tagValue(stream.Sub(s, value), p, tag.BoolByte != 0 || tag.BoolWord != 0, in)
+		err := d.tagValue(s, p, tag.BoolByte != 0 || tag.BoolWord != 0, in)
 		if err != nil && !isLimit(err) {
 			p.Value = Raw(value)
 			d.noteDamage(err)
 		}
 		d.path, d.window = d.path[:len(d.path)-1], window
+		seek(s, end)
 		if isLimit(err) {
 			return nil, err
 		}
@@ -109,28 +110,33 @@ func (d *decoder) list(s *kaitai.Stream, count int, in owner) ([]Property, error
 	return properties, nil
 }
 
-// tagValue decodes all of s into p.
+// tagValue decodes into p the value in the window, which s has just passed.
 func (d *decoder) tagValue(s *kaitai.Stream, p *Property, isSet bool, in owner) (err error) {
-	switch p.Type {
-	case "StructProperty":
+	size, end := int64(len(d.window)), position(s)
+	read := scalarReader(p.Type, size > 1)
+	switch {
+	case p.Type == "StructProperty":
 		return d.structValue(s, p, in)
-	case "ArrayProperty":
+	case p.Type == "ArrayProperty":
 		field, needs := in.field(p.Name)
-		return d.array(s, p, field.Element(), needs)
-	case "BoolProperty":
-		p.Value = isSet
+		return d.array(stream.Sub(s, d.window), p, field.Element(), needs)
+	case read == nil:
+		p.Value = Raw(d.window)
+		return nil
+	case p.Type == "BoolProperty":
+		p.Value, end = isSet, end+size
 	default:
-		read := scalarReader(p.Type, len(d.window) > 1)
-		if read == nil {
-			p.Value = Raw(d.window)
-			return nil
-		}
-		if p.Value, err = read(d, s); err != nil {
+		// Most values are sound, and a stream for each would cost more than reading it.
+		seek(s, end-size)
+		p.Value, err = read(d, s)
+		if err != nil || position(s) > end {
+			seek(s, end)
+			_, err = read(d, stream.Sub(s, d.window)) // which says what is wrong within its bounds
 			return err
 		}
 	}
-	if left := remaining(s); left > 0 {
-		return fault.Corrupt("%d of the %d bytes of this %s are left over", left, len(d.window), p.Type)
+	if left := end - position(s); left > 0 {
+		return fault.Corrupt("%d of the %d bytes of this %s are left over", left, size, p.Type)
 	}
 	return d.admit(p.Value)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -282,5 +283,44 @@ func TestInterruption(t *testing.T) {
 	err := props.NewReader(archive, decompress.Limits{}).Each(ctx, archive.Members(), func(*props.Export, *kaitai.Stream) error { visits++; cancel(); return nil })
 	if cancel(); visits != 1 || !errors.Is(err, context.Canceled) {
 		t.Errorf("%d visits, and %v", visits, err)
+	}
+}
+
+func TestElementsOverTheLimitAreNotKept(t *testing.T) {
+	const count = 200_000
+	p := pcctest.New("LE2")
+	p.Object(0, "O", "Object", p.List(p.Array("P", count, p.String("a"), make([]byte, 4*(count-1)))))
+	archive := pcctest.Open(t, p.Bytes())
+	allocated := func(limit int64, want string) uint64 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		read, err := readAll(t, archive, archive.Members(), decompress.Limits{Count: limit})
+		runtime.ReadMemStats(&after)
+		if err != nil || pcctest.LimitOf(read[0].Err) != want {
+			t.Fatal(err, read[0].Err)
+		}
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	// Parsing leaves the same garbage either way, and keeping takes 16 bytes for each.
+	if refused, kept := allocated(count-1, "count"), allocated(count+1, ""); refused+16*count > kept {
+		t.Errorf("refusing allocates %d bytes, and keeping %d", refused, kept)
+	}
+}
+
+func TestEachHolding(t *testing.T) {
+	p, _ := pcctest.Sample("LE3")
+	archive := pcctest.Open(t, p.Bytes())
+	var found []string
+	err := props.NewReader(archive, decompress.Limits{}).EachHolding(t.Context(), archive.Members(), []int32{100}, func(e *props.Export, _ *kaitai.Stream) error {
+		for leaf := range e.Leaves() {
+			if id, ok := leaf.StringID(); ok || leaf.IsRaw() || leaf.Object() < 0 {
+				found = append(found, fmt.Sprint(leaf.Path(), " ", id, " ", leaf.Resolved()))
+			}
+		}
+		found = append(found, e.Object)
+		return nil
+	})
+	if got := strings.Join(found, ", "); err != nil || got != "Title 100 100, Links 0 7 -1, Bulbs[0].Owner 0 Engine.Actor, Sample.DeskLamp" {
+		t.Error(got, err)
 	}
 }

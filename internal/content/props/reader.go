@@ -78,7 +78,17 @@ func (r *Reader) followDraft() {
 // the end of the list, or nil if that was not found. A damaged export does not
 // stop it; an error from visit does.
 func (r *Reader) Each(ctx context.Context, members []*decompress.Member, visit func(e *Export, rest *kaitai.Stream) error) error {
+	return r.EachHolding(ctx, members, nil, visit)
+}
+
+// EachHolding is Each for the exports whose bytes hold one of the numbers, which
+// are references or string ids; if that is nil, for all. Decoding costs several
+// times what decompressing does, so this is how to search for uses.
+func (r *Reader) EachHolding(ctx context.Context, members []*decompress.Member, numbers []int32, visit func(e *Export, rest *kaitai.Stream) error) error {
 	return exports.Each(ctx, r.archive, r.limits, members, func(m *decompress.Member, data []byte, err error) error {
+		if err == nil && numbers != nil && !slices.ContainsFunc(numbers, Raw(data).Holds) {
+			return nil
+		}
 		e := &Export{Member: m, Objects: r.objects, Data: data, Bounds: Bounds{End: -1}, Err: err, reader: r}
 		var rest *kaitai.Stream
 		if err == nil {

@@ -8,12 +8,14 @@ import (
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/content/classes"
+	"example.com/kdump/internal/parse/stream"
 )
 
-// structValue decodes the value of a StructProperty into p.
+// structValue is tagValue for a StructProperty.
 func (d *decoder) structValue(s *kaitai.Stream, p *Property, in owner) (err error) {
 	name := p.Of.String()
-	if d.fitsLayout(s, 1, name) {
+	if layout := d.layoutOf(name); layout != nil && layout.size == int64(len(d.window)) {
+		seek(s, position(s)-layout.size)
 		p.Value, err = d.common(s, name)
 		return err
 	}
@@ -22,7 +24,7 @@ func (d *decoder) structValue(s *kaitai.Stream, p *Property, in owner) (err erro
 	if declared.Type != nil && declared.Name != name {
 		declared.Type = nil
 	}
-	return d.declaredStruct(s, p, declared)
+	return d.declaredStruct(stream.Sub(s, d.window), p, declared)
 }
 
 func (d *decoder) declaredStruct(s *kaitai.Stream, p *Property, declared owner) error {
@@ -47,15 +49,10 @@ func (o owner) missing() string {
 	return o.Needs()
 }
 
-func (d *decoder) fitsLayout(s *kaitai.Stream, count int, name string) bool {
-	layout := d.layoutOf(name)
-	return layout != nil && layout.size*int64(count) == remaining(s)
-}
-
 // structs reads the elements of a as structs that fill the rest of s, or leaves
 // them nil. name and declared are their type, as far as it is known.
 func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owner) (byDefinition bool, err error) {
-	if d.fitsLayout(s, a.Count, name) {
+	if layout := d.layoutOf(name); layout != nil && layout.size*int64(a.Count) == remaining(s) {
 		return false, d.repeat(s, a, func(int) (any, error) { return d.common(s, name) })
 	}
 	// Nothing real shows whether a struct that is not binary has tags within one that is.
@@ -93,6 +90,7 @@ func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owne
 func (d *decoder) repeat(s *kaitai.Stream, a *Array, next func(i int) (any, error)) error {
 	// A count that is wrong soon runs out of bytes, so it is spent only as it is used.
 	elements, stored := make([]any, 0, min(a.Count, 1024)), [][]byte(nil)
+	isOverLimit := int64(a.Count) > d.valuesLeft
 	for i := range a.Count {
 		start := position(s)
 		element, err := next(i)
@@ -101,6 +99,9 @@ func (d *decoder) repeat(s *kaitai.Stream, a *Array, next func(i int) (any, erro
 		}
 		if err != nil {
 			return err
+		}
+		if isOverLimit {
+			continue // it only remains to see whether they are of this type
 		}
 		elements = append(elements, element)
 		if d.keepsBytes {

@@ -6,6 +6,7 @@
 package props
 
 import (
+	"bytes"
 	"encoding/binary"
 	"strconv"
 
@@ -99,6 +100,11 @@ const WordSize = 4
 
 // Word returns the ith four bytes as a number.
 func (r Raw) Word(i int) int64 { return int64(int32(binary.LittleEndian.Uint32(r[i*WordSize:]))) }
+
+// Holds reports whether any four bytes are the number n.
+func (r Raw) Holds(n int32) bool {
+	return bytes.Contains(r, binary.LittleEndian.AppendUint32(make([]byte, 0, WordSize), uint32(n)))
+}
 
 // ElementSize returns the size of a raw array's elements, or 0 if its bytes do
 // not divide evenly among them.
