@@ -110,7 +110,7 @@ func MatchFiles(files []string, folder string, paths []string) (pathOf map[strin
 		case len(best) == 1:
 			claims[best[0]] = append(claims[best[0]], file)
 		case len(best) > 1:
-			whyNot[file] = fmt.Errorf("the file %q may be %s or %s; give more of its path", file, best[0].path, best[1].path)
+			whyNot[file] = fmt.Errorf("the file %s may be %s or %s; give more of its path", file, best[0].path, best[1].path)
 		default:
 			whyNot[file] = notEdited(file, folder, paths)
 		}
@@ -167,7 +167,7 @@ func fittest[T any](items []T, fit func(T) int) (best []T) {
 
 func notEdited(file, folder string, paths []string) error {
 	if folder == "" {
-		return fmt.Errorf("is for the file %q, not for %s; edit the folder that has them all, or keep the rows of one file", file, plural.Some(paths))
+		return fmt.Errorf("is for the file %s, not for %s; edit the folder that has them all, or keep the rows of one file", file, plural.Some(paths))
 	}
-	return fmt.Errorf("the file %q is not in %s", file, folder)
+	return fmt.Errorf("the file %s is not in %s", file, folder)
 }

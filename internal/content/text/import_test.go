@@ -56,7 +56,7 @@ func TestImport(t *testing.T) {
 		{pac, "f", "member,key,text\nedges,four,x\ndialogue_en,shout,{var:x\n", `f: line 3: "shout": the { of "{var:x" is not closed`},
 		{pac, "f", "member,key,text\nedges,four\n", `f: line 2: "four" ends before its text`},
 		{pac, "f", "member,key,text\nedges,clé,x\n", `f: line 2: "clé": is new, and a key must be plain ASCII`},
-		{pac, "f", "file,member,key,text\na,edges,four,x\nb,edges,three,x\n", `f: line 3: is for the file "b", not for a`},
+		{pac, "f", "file,member,key,text\na,edges,four,x\nb,edges,three,x\n", `f: line 3: is for the file b, not for a`},
 		{pac, "renamed.xml", sheetXML, "changed menu_title: Главное меню > Меню"},
 		{pac, "dialogue_en.cnvrs-text.XML", sheetXML, "changed menu_title: Main menu > Меню"},
 		{pac, "nope.cnvrs-text.xml", sheetXML, `nope.cnvrs-text.xml: line 1: a has no member "nope.cnvrs-text"`},
