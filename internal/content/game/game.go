@@ -23,8 +23,8 @@ import (
 type Finder struct {
 	// Warn, if set, is told of each file or folder that was wanted but cannot be read.
 	Warn func(error)
-	// Within, unless it is nil, holds the search around a file to these folders.
-	// The folders of games are searched even so.
+	// Within, unless it is nil, holds the search to these files and folders and
+	// to those of the games. A link that leads elsewhere is not followed.
 	Within []string
 
 	ctx     context.Context

@@ -114,6 +114,8 @@ func TestFiles(t *testing.T) {
 		{"sonic/Mods/hat/raw/character/amy.pac", "character.ntsp", "sonic/Mods", ""},
 		{"near/amy.pac", "character.ntsp", "", "near/ntsp/Character.NTSP"},
 		{"near/amy.pac", "../C.tfc", "", ""},
+		{"a.pcc", "c.tfc", "C.tfc", "C.tfc"},
+		{"a.pcc", "c.tfc", "near", ""},
 	} {
 		f := finderIn(t, root)
 		if c.within != "" {
@@ -125,6 +127,21 @@ func TestFiles(t *testing.T) {
 		}
 		if got := f.Around(filepath.Join(root, c.file)).Files(c.name); !slices.Equal(got, want) {
 			t.Errorf("%s from %s: found %q, want %q", c.name, c.file, got, want)
+		}
+	}
+}
+
+func TestLinksDoNotLeadOutOfBounds(t *testing.T) {
+	root := install(t, map[string]string{"mod/a.pcc": "", "private/C.tfc": "c"})
+	link := filepath.Join(root, "mod", "C.tfc")
+	if err := os.Symlink(filepath.Join(root, "private", "C.tfc"), link); err != nil {
+		t.Skip("no links here: ", err)
+	}
+	for within, want := range map[string]int{".": 1, "mod": 0} {
+		f := finderIn(t, root)
+		f.Within = []string{filepath.Join(root, within)}
+		if got := f.Around(filepath.Join(root, "mod", "a.pcc")).Files("C.tfc"); len(got) != want {
+			t.Errorf("within %s: found %q", within, got)
 		}
 	}
 }

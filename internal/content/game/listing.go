@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/base/ospath"
 )
 
 // A listing is the files of a folder, or of a tree, that may be asked for.
@@ -52,13 +53,13 @@ func (f *Finder) consider(l *listing, path string, entry fs.DirEntry) {
 	mode := entry.Type()
 	if mode&fs.ModeSymlink != 0 {
 		info, err := os.Stat(path)
-		if err != nil {
+		if err != nil || !f.mayRead(path) {
 			return
 		}
 		mode = info.Mode()
 	}
 	switch {
-	case mode.Type()&^fs.ModeIrregular != 0: // opening a named pipe would wait for its writer
+	case !ospath.IsFile(mode): // opening a named pipe would wait for its writer
 	case extension == ".sfar":
 		for _, inner := range f.membersOf(path) {
 			l.add(inner)
@@ -111,6 +112,12 @@ func (f *Finder) beside(folder string) *listing {
 			for _, entry := range f.entries(folder) {
 				f.consider(l, filepath.Join(folder, entry.Name()), entry)
 			}
+		} else {
+			for _, path := range f.Within {
+				if info, err := os.Stat(path); err == nil && absolute(filepath.Dir(path)) == absolute(folder) {
+					f.consider(l, path, fs.FileInfoToDirEntry(info))
+				}
+			}
 		}
 		return l
 	})
@@ -128,6 +135,9 @@ func onDisk(path string) (existing string, isFile bool) {
 }
 
 func (f *Finder) subfolders(folder string) (listings []*listing) {
+	if !f.mayRead(folder) {
+		return nil
+	}
 	for _, entry := range f.entries(folder) {
 		if entry.IsDir() {
 			listings = append(listings, f.beside(filepath.Join(folder, entry.Name())))
@@ -155,10 +165,9 @@ func (f *Finder) tree(root string) *listing {
 	})
 }
 
-func (f *Finder) mayRead(folder string) bool {
+func (f *Finder) mayRead(path string) bool {
 	return f.Within == nil || slices.ContainsFunc(slices.Concat(f.Within, f.folders), func(allowed string) bool {
-		relative, err := filepath.Rel(absolute(allowed), absolute(folder))
-		return err == nil && filepath.IsLocal(relative)
+		return ospath.LeadsWithin(path, allowed)
 	})
 }
 
@@ -185,7 +194,7 @@ func (f *Finder) installedAround(folder string) (roots []string) {
 	folder, _ = onDisk(folder)
 	for at := absolute(folder); f.mayRead(at); at = filepath.Dir(at) {
 		for _, landmark := range landmarks {
-			if root, found := f.descend(at, landmark); found {
+			if root, found := f.descend(at, landmark); found && f.mayRead(root) {
 				roots = append(roots, root)
 				if landmark[0] == "biogame" {
 					return roots // what lies further up is another game

@@ -153,10 +153,7 @@ func isPackageName(name string) bool {
 }
 
 // keepsTextInPackages tells ME1 and LE1, which have no .tlk files.
-func keepsTextInPackages(a *decompress.Archive) bool {
-	const me1, le1 = 1008, 171
-	return a.Package.Tables.Licensee == me1 || a.Package.Tables.Licensee == le1
-}
+func keepsTextInPackages(a *decompress.Archive) bool { return a.Package.GameNumber() == 1 }
 
 // liesInGame judges a .tlk file, which does not say what game it is for, by the
 // packages nearest to it. With no package around, it is taken at the user's word.

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/write"
@@ -121,22 +122,14 @@ func (j *Job) outputOf(in inputs.Input) string {
 
 // withoutOutputs leaves out what an earlier run wrote, if the output folder lies within the input.
 func (j *Job) withoutOutputs(found []inputs.Input) []inputs.Input {
-	if !isWithin(j.Output, j.Input) || isWithin(j.Input, j.Output) {
+	if !ospath.IsWithin(j.Output, j.Input) || ospath.IsWithin(j.Input, j.Output) {
 		return found
 	}
-	kept := slices.DeleteFunc(slices.Clone(found), func(in inputs.Input) bool { return isWithin(in.Path, j.Output) })
+	kept := slices.DeleteFunc(slices.Clone(found), func(in inputs.Input) bool { return ospath.IsWithin(in.Path, j.Output) })
 	if len(kept) < len(found) {
 		j.warn(fmt.Errorf("%s: is the output, so the archives in it are not edited again", j.Output))
 	}
 	return kept
-}
-
-// isWithin reports whether path is folder or lies below it.
-func isWithin(path, folder string) bool {
-	path, pathErr := filepath.Abs(path)
-	folder, folderErr := filepath.Abs(folder)
-	relative, err := filepath.Rel(folder, path)
-	return errors.Join(pathErr, folderErr, err) == nil && filepath.IsLocal(relative)
 }
 
 func exists(path string) bool {

@@ -49,7 +49,7 @@ func (j *Job) readRequests(ctx context.Context, folder string, found []inputs.In
 		add(newSettings(j.Settings, folder))
 	}
 	for _, name := range j.TextFiles {
-		texts, err := text.ReadImport(name)
+		texts, err := text.LoadImport(ctx, name)
 		if err == nil {
 			err = texts.Bind(folder, paths)
 		}
