@@ -219,3 +219,14 @@ func TestWrongStreamingPackages(t *testing.T) {
 		}
 	}
 }
+
+func TestMembersThatShareBytesAreLimited(t *testing.T) {
+	archive := openWith(t, samples.Read(t, "pac-members/members.pac"), decompress.Limits{Shared: 1 << 20})
+	m := member(t, archive, "bc7.dds")
+	for copies, want := range map[int]string{100: "", 1000: "shared"} {
+		err := Each(t.Context(), archive, slices.Repeat([]*decompress.Member{m}, copies), Options{}, func(*Texture) error { return nil })
+		if pcctest.LimitOf(err) != want || want == "" && err != nil {
+			t.Errorf("%d copies: %v", copies, err)
+		}
+	}
+}

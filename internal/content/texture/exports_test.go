@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"image/color"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/dev/samples"
+	"example.com/kdump/internal/write/draft"
 )
 
 func TestEveryStorageInEveryGame(t *testing.T) {
@@ -229,9 +231,11 @@ func TestExponentIsNoTransparency(t *testing.T) {
 	if got := rasterOf(img).pix; !bytes.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	again := withExponents(img)
-	if applyExponents(again); !bytes.Equal(again.Pix, want) {
-		t.Errorf("stored again, it gives %v", again.Pix)
+	d := draft.New(pcctest.Open(t, p.Bytes()))
+	greys := paint(3, 1, func(x, _ int) color.NRGBA { return color.NRGBA{uint8(120 * x), uint8(120 * x), uint8(120 * x), 255} })
+	replace(t, d, "T", pngOf(t, greys))
+	if tex := readDraft(t, d, "T"); distance(imageOf(t, tex, 0), greys) > 1 || tex.body[7] != 126 {
+		t.Errorf("a picture is stored as %v", tex.body)
 	}
 }
 

@@ -59,7 +59,7 @@ func (t *Texture) Image(mip, layer, slice int) (image.Image, error) {
 	img := t.format.Decode(stored)
 	switch {
 	case t.meaning.exponent:
-		applyExponents(img.(*image.NRGBA))
+		pixels.ApplyExponents(img.(*image.NRGBA))
 	case t.meaning.opaque:
 		DropAlpha(img)
 	case t.meaning.flow:

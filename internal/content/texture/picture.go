@@ -183,7 +183,7 @@ func (t *Texture) encodeMips(ctx context.Context, img image.Image, count, worker
 	}
 	// Exponents cannot be averaged, so each mip gets its own after the halving.
 	for range min(count, pixels.MipCount(img.Bounds().Dx(), img.Bounds().Dy())) {
-		mip, err := t.format.Encode(ctx, withExponents(img), workers)
+		mip, err := t.format.Encode(ctx, pixels.WithExponents(img), workers)
 		if err != nil {
 			return nil, err
 		}
