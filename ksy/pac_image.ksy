@@ -199,7 +199,7 @@ types:
         if: ofs_fragment != 0
       key:
         value: >-
-          (parent_index >= 0 ? _parent.nodes[parent_index].key : "")
+          (parent_index >= 0 ? _parent.nodes[parent_index].key.as<str> : "")
           + (ofs_fragment != 0 ? fragment : "")
         -kdump-omit: true
         doc: The fragments from the top down to this node.

@@ -25,7 +25,9 @@ class Comparison {
   constructor(spec, ranges, result) {
     this.ranges = ranges;
     this.result = result;
+    this.holdsBytes = spec.meta['-kdump-encoding'] !== undefined;
     this.fields = {};
+    this.labels = {};
     this.enums = [];
     this.learn(spec.meta.id, spec);
   }
@@ -34,6 +36,7 @@ class Comparison {
   learn(id, type) {
     const instances = Object.entries(type.instances ?? {}).map(([id, field]) => ({...field, id, lazy: true}));
     this.fields[upperCamel(id)] = [...type.seq ?? [], ...instances].map(field => ({...field, name: lowerCamel(field.id)}));
+    this.labels[upperCamel(id)] = [...(type['-webide-representation'] ?? '').matchAll(/{([^:}]*)/g)].map(match => match[1]);
     this.enums.push(...Object.values(type.enums ?? {}));
     Object.entries(type.types ?? {}).forEach(([id, inner]) => this.learn(id, inner));
   }
@@ -46,12 +49,34 @@ class Comparison {
     }
   }
 
+  /**
+   * The IDE shows a red "no value" for a part of a label that is absent, or that it has not read yet.
+   * @type {(path: string, ide: object) => void}
+   */
+  label(path, ide) {
+    for (const placeholder of this.labels[ide.constructor.name].filter(text => text !== 'this')) {
+      let value = ide;
+      for (const id of placeholder.split('.')) {
+        const field = this.fields[value?.constructor.name]?.find(field => field.id === id);
+        const isUnread = field?.pos !== undefined && field['-webide-parse-mode'] !== 'eager';
+        value = field && !isUnread ? value[field.name] : undefined;
+      }
+      this.same(`{${placeholder}} in the label of ${path}`, value !== undefined, true);
+    }
+  }
+
   /** @type {(path: string, ide: object, ours: object) => void} */
   record(path, ide, ours) {
+    this.label(path, ide);
     let present = 0;
     for (const field of this.fields[ide.constructor.name]) {
       const at = path + field.id;
       const value = ide[field.name];
+      if (field['-kdump-omit']) continue;
+      if (field['-kdump-shown-if'] && !value[lowerCamel(field['-kdump-shown-if'])]) {
+        this.same(at, undefined, ours?.[field.id]);
+        continue;
+      }
       if (value === undefined || ours?.[field.id] === undefined) {
         this.same(at, value, ours?.[field.id]);
         continue;
@@ -82,9 +107,10 @@ class Comparison {
       this.record(`${path}.`, ide, ours);
     } else if (typeof ide === 'number' && typeof ours === 'string') {
       this.same(path, this.enums.some(members => (members[ide]?.id ?? members[ide]) === ours) ? ours : ide, ours);
-    } else if (typeof ide === 'string' && ide.includes('\uFFFD')) {
-      // JavaScript drops the bytes that are not UTF-8, which kdump gives as %XX.
-      this.same(path, ide, ours?.replace(/%[89A-F][0-9A-F]/g, '\uFFFD'));
+    } else if (typeof ide === 'string' && this.holdsBytes && ide !== ours) {
+      // The IDE has a character for each byte. kdump reads them as UTF-8, and gives those that are not as %XX.
+      const bytes = Buffer.from(ours ?? '').toString('latin1');
+      this.same(path, ide, bytes.replace(/%([89A-F][0-9A-F])/g, (_, hex) => String.fromCharCode(parseInt(hex, 16))));
     } else {
       this.same(path, ide, ours);
     }
@@ -96,8 +122,10 @@ async function main(dir) {
   const parsers = {};
   for (const [id, files] of Object.entries(await compileAll('javascript', dir))) {
     const exported = {};
+    const spec = loadSpec(dir, id);
+    if (spec.meta.imports) continue; // only fragments have any
     new Function('exports', 'require', files[`${upperCamel(id)}.js`])(exported, require);
-    parsers[id] = {Parser: exported[upperCamel(id)], spec: loadSpec(dir, id)};
+    parsers[id] = {Parser: exported[upperCamel(id)], spec};
   }
   for await (const path of readline.createInterface({input: process.stdin})) {
     const result = {values: 0, differences: []};

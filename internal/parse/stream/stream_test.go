@@ -3,6 +3,8 @@ package stream_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -62,5 +64,35 @@ func TestBudgetStopsAnEndlessString(t *testing.T) {
 	var name gen.PakNames_Name
 	if err := name.Read(stream.New(bytes.NewReader(data), int64(len(data)), stream.Options{Budget: 1000}), nil, nil); !errors.Is(err, fault.ErrLimit) {
 		t.Error(err)
+	}
+}
+
+type failingReader struct{ err error }
+
+func (r failingReader) ReadAt([]byte, int64) (int, error) { return 0, r.err }
+
+func TestAFailedReadIsNotDamage(t *testing.T) {
+	for _, cause := range []error{errors.New("unplugged"), io.ErrUnexpectedEOF, fmt.Errorf("the server hung up: %w", io.EOF)} {
+		source := func() *kaitai.Stream { return stream.New(failingReader{cause}, 100, stream.Options{}) }
+		for _, err := range []error{
+			new(gen.PakArchive).Read(source(), nil, nil),
+			new(gen.PakNames).Read(source(), nil, nil),
+			new(gen.PccStruct_Vector).Read(source(), nil, nil),
+		} {
+			if !errors.Is(err, cause) || errors.Is(err, fault.ErrCorrupt) {
+				t.Errorf("%v became: %v", cause, err)
+			}
+		}
+	}
+}
+
+func TestPayloadsAreReadWhenAskedFor(t *testing.T) {
+	data := samples.Read(t, "pak/minimal.pak")
+	for payloads, want := range map[bool]string{false: "", true: "a.txt\x00"} {
+		parsed := gen.NewPakArchive()
+		err := parsed.Read(stream.New(bytes.NewReader(data), int64(len(data)), stream.Options{Payloads: payloads}), nil, parsed)
+		if got, _ := parsed.NameData(); err != nil || string(got) != want {
+			t.Errorf("got %q, not %q: %v", got, want, err)
+		}
 	}
 }
