@@ -61,7 +61,7 @@ func writerOf(original *decompress.Archive) (Writer, error) {
 	case i >= 0:
 		err = families[i].writer.Can(original)
 	case original.HoldsArchives():
-		err = fault.Unsupported("an SFAR can be read, but not written; unpack it with kdump extract and change the files that it holds, which the game loads from an unpacked DLC folder")
+		err = fault.Unsupported("an SFAR can be read, but not written; unpack it with kdump extract and change the files that it holds")
 	default:
 		err = fault.Unsupported("this format can be read, but not written")
 	}
