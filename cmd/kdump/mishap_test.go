@@ -60,7 +60,7 @@ func mishapFiles(t *testing.T) snapshot {
 		"a.pak": "pak/shared_data.pak", "a.tlk": "tlk/sample_INT.tlk",
 		"a.pcc": "pcc/me3_contents.pcc", "Textures_Sample.tfc": "pcc/Textures_Sample.tfc",
 		"BioGame/a.pcc": "pcc/me3_contents.pcc",
-		"game/a.pac": "pac/frontiers_parents.pac", "game/b.pak": "pak/minimal.pak",
+		"game/a.pac":    "pac/frontiers_parents.pac", "game/b.pak": "pak/minimal.pak",
 	} {
 		files[name] = samples.Read(t, sample)
 	}

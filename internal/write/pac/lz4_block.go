@@ -73,14 +73,16 @@ func (z *lz4Encoder) sequences(n int) (size, covered int) {
 		// Back over the literals too, eight bytes at a time.
 		for at > covered && at-distance >= 8 {
 			same := min(bits.LeadingZeros64(z.load(at-8)^z.load(at-8-distance))>>3, at-covered)
-			if at -= same; same < 8 {
+			at -= same
+			if same < 8 {
 				break
 			}
 		}
 
 		literals, match := at-covered, end-at-minMatch
 		z.out[size&outMask] = byte(min(literals, 15)<<4 | min(match, 15))
-		if size++; literals < 15 {
+		size++
+		if literals < 15 {
 			*(*[16]byte)(z.out[size&outMask:]) = *(*[16]byte)(z.in[uint16(covered):])
 		} else {
 			size = len(appendLength(z.out[:size], literals))
@@ -88,7 +90,8 @@ func (z *lz4Encoder) sequences(n int) (size, covered int) {
 		}
 		size += literals
 		le.PutUint16(z.out[size&outMask:], uint16(distance))
-		if size += 2; match < 15+255 {
+		size += 2
+		if match < 15+255 {
 			// Whether this byte counts is too hard to predict for a branch.
 			z.out[size&outMask] = byte(match - 15)
 			size += 1 + (match-15)>>(bits.UintSize-1)

@@ -180,7 +180,8 @@ func checksum(ctx context.Context, m *decompress.Member) (uint32, error) {
 	content, err := m.Open()
 	sum := crc32.NewIEEE()
 	for err == nil {
-		if err = ctx.Err(); err == nil {
+		err = ctx.Err()
+		if err == nil {
 			_, err = io.CopyN(sum, content, feed.BatchSize)
 		}
 	}
