@@ -52,29 +52,6 @@ func percent(s string, escaped func(rune) bool) string {
 	return string(append(out, s[copied:]...))
 }
 
-// AppendQuoted appends s as a string of JSON, which is one of YAML too.
-func AppendQuoted(out []byte, s string) []byte {
-	out = append(out, '"')
-	plain := 0
-	for plain < len(s) && s[plain] >= ' ' && s[plain] <= '~' && s[plain] != '"' && s[plain] != '\\' {
-		plain++
-	}
-	out = append(out, s[:plain]...)
-	for _, r := range Valid(s[plain:]) {
-		switch {
-		case r == '"' || r == '\\':
-			out = append(out, '\\', byte(r))
-		case r >= ' ' && r <= '~':
-			out = append(out, byte(r))
-		case Acts(r) || r == 0xFEFF || r == 0xFFFE || r == 0xFFFF: // YAML allows none of these bare
-			out = fmt.Appendf(out, `\u%04x`, r)
-		default:
-			out = utf8.AppendRune(out, r)
-		}
-	}
-	return append(out, '"')
-}
-
 // WriteJSON writes value as one line of JSON. It also escapes the characters
 // that act, but that JSON allows as they are.
 func WriteJSON(w io.Writer, value any) error {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/ospath"
 )
 
 // A Search says how to turn PATH arguments into inputs.
@@ -18,6 +19,8 @@ type Search struct {
 	// Strict makes a failed download or a dangling link an input with an error,
 	// and not a warning.
 	Strict bool
+	// Confined follows no link out of a folder, to a file in it or to a split file.
+	Confined bool
 }
 
 // Found is the result of a search.
@@ -106,11 +109,6 @@ func (s *search) add(path string) (isFolder bool) {
 	return false
 }
 
-func contains(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 func absolute(path string) string {
 	if full, err := filepath.Abs(path); err == nil {
 		return full
@@ -124,7 +122,7 @@ func commonFolder(folders []string) string {
 	}
 	common := folders[0]
 	for _, folder := range folders[1:] {
-		for common != filepath.Dir(common) && !contains(common, folder) {
+		for common != filepath.Dir(common) && !ospath.IsWithin(folder, common) {
 			common = filepath.Dir(common)
 		}
 	}

@@ -96,6 +96,31 @@ func TestNamedPipe(t *testing.T) {
 	}
 }
 
+func TestConfinedFollowsNoLinkOut(t *testing.T) {
+	dir, elsewhere := t.TempDir(), t.TempDir()
+	write(t, filepath.Join(dir, "a.pac"), samples.Read(t, "pac/forces_onesplit.pac"))
+	write(t, filepath.Join(elsewhere, "a.pac.000"), samples.Read(t, "pac/forces_onesplit.pac.000"))
+	write(t, filepath.Join(elsewhere, "b.pak"), samples.Read(t, "pak/minimal.pak"))
+	for _, name := range []string{"a.pac.000", "b.pak"} {
+		if err := os.Symlink(filepath.Join(elsewhere, name), filepath.Join(dir, name)); err != nil {
+			t.Skip("no symbolic links:", err)
+		}
+	}
+	for confined, want := range map[bool]struct{ inputs, warnings int }{false: {2, 0}, true: {1, 2}} {
+		found := Search{Confined: confined}.Find(t.Context(), []string{dir})
+		if len(found.Inputs) != want.inputs || len(found.Warnings) != want.warnings {
+			t.Fatalf("confined %v: %v and %v", confined, found.Inputs, found.Warnings)
+		}
+		archive, err := found.Inputs[0].Open(t.Context(), decompress.Options{})
+		if err == nil {
+			archive.Close()
+		}
+		if lacksSplit := err != nil; lacksSplit != confined {
+			t.Errorf("confined %v: %v", confined, err)
+		}
+	}
+}
+
 func TestGlobs(t *testing.T) {
 	for _, c := range []struct {
 		glob, name string

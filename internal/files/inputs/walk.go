@@ -46,9 +46,11 @@ func (s *search) walk(path, top string) {
 		case err != nil:
 			err = fmt.Errorf("%s: a link that leads to no file: %w", inner, errors.Unwrap(err))
 			files = append(files, candidate{Input: Input{Path: inner, Err: err}, broken: true})
-		case info.IsDir() && leadsInto(inner, top):
+		case info.IsDir() && ospath.LeadsWithin(inner, top):
 		case info.IsDir():
 			s.passOver(inner, fmt.Errorf("%s: a link to a folder, which is not followed; name it to include it", inner))
+		case s.Confined && entry.Type() != 0 && !ospath.LeadsWithin(inner, top):
+			s.passOver(inner, fmt.Errorf("%s: a link to a file elsewhere, which is not followed; name it to include it", inner))
 		case ospath.IsFile(info.Mode()):
 			files = append(files, candidate{Input: Input{Path: inner, Size: info.Size(), Info: info, folder: folder}})
 		case hasOurName(inner):
@@ -58,14 +60,4 @@ func (s *search) walk(path, top string) {
 		}
 	}
 	s.sift(files)
-}
-
-// leadsInto reports whether a link's target lies in a folder.
-func leadsInto(link, folder string) bool {
-	target, err := filepath.EvalSymlinks(absolute(link))
-	if err != nil {
-		return false
-	}
-	folder, err = filepath.EvalSymlinks(folder)
-	return err == nil && contains(folder, target)
 }
