@@ -75,7 +75,6 @@ func (t *task) fail(err error)                       { t.Fail(err) }
 func (t *task) warn(err error)                       { t.Warn(err) }
 func (t *task) report(problems decompress.Report)    { t.Report(problems) }
 func (t *task) summarize(problems decompress.Report) { t.Summarize(problems) }
-func (t *task) advance(done, total int64)            { t.Advance(done, total) }
 
 // printf writes results. Text from a file must have been through safetext.
 func (t *task) printf(format string, args ...any) { fmt.Fprintf(t.out, format, args...) }
