@@ -93,7 +93,7 @@ func (s *Set) resolve(o object) location {
 
 // hosts are the packages that are always loaded, and so may hold a copy of a
 // class whose own package is no file.
-var hosts = []string{"SFXGame", "Startup_INT", "Startup"}
+var hosts = []string{"sfxgame", "startup_int", "startup"}
 
 // locate finds an export by the path of an import, whose first name is that of its package.
 func (s *Set) locate(path []string) location {
@@ -115,11 +115,8 @@ func (s *Set) locate(path []string) location {
 	}
 	isBase := lower[0] == "core" || lower[0] == "engine"
 	isCopied := strings.HasPrefix(lower[0], "sfxgamecontent") && s.own.GameNumber() != 1
-	for _, name := range hosts {
-		if !isCopied {
-			break
-		}
-		if host := s.open(strings.ToLower(name)); host != nil && host.find(lower) != 0 {
+	for i := 0; isCopied && i < len(hosts); i++ {
+		if host := s.open(hosts[i]); host != nil && host.find(lower) != 0 {
 			return location{object: object{host, host.find(lower)}}
 		}
 	}

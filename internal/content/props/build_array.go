@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/classes"
@@ -37,14 +39,22 @@ func (b *builder) array(g *given, s slot) (value any, same bool, err error) {
 	}
 	a := &Array{Count: len(items), ElementType: element.Type, Of: element.Of, Elements: make([]any, len(items)), stored: make([][]byte, len(items))}
 	same = isArray && len(items) == was.Count
-	for i, from := range b.matchElements(items, old.Elements) {
-		item, place := items[i], element
+	places := sync.OnceValue(func() map[string]int { return b.placesByKey(old.Elements) })
+	for i, item := range items {
 		item.isBinary = g.isBinary
-		if from < len(old.Elements) {
-			place.Value = old.Elements[from]
+		from, kept, place := i, false, element
+		if i < len(old.Elements) {
+			place.Value = old.Elements[i]
 		}
-		var kept bool
-		if a.Elements[i], kept, err = b.element(&item, place, i); err != nil {
+		a.Elements[i], kept, err = b.element(&item, place, i)
+		if !kept {
+			// It may be an old element that has moved.
+			if at, found := places()[string(item.appendKey(nil))]; found && at != i {
+				from, place.Value = at, old.Elements[at]
+				a.Elements[i], kept, err = b.element(&item, place, i)
+			}
+		}
+		if err != nil {
 			return nil, false, err
 		}
 		if kept {
@@ -135,24 +145,13 @@ func (b *builder) typedElements(g *given, was *Array, element slot) (items []giv
 	return items, nil
 }
 
-// matchElements returns for each item the old element that it stands for: one that
-// it equals, wherever that was, or else the one in its place.
-func (b *builder) matchElements(items []given, old []any) []int {
-	keys, places := make([]string, len(old)), make(map[string]int, len(old))
-	for i, element := range slices.Backward(old) {
+func (b *builder) placesByKey(elements []any) map[string]int {
+	places := make(map[string]int, len(elements))
+	for i, element := range slices.Backward(elements) {
 		g := b.reader.objects.givenValue(element)
-		keys[i] = string(g.appendKey(nil))
-		places[keys[i]] = i
+		places[string(g.appendKey(nil))] = i
 	}
-	from := make([]int, len(items))
-	for i := range items {
-		key := string(items[i].appendKey(nil))
-		from[i] = i
-		if place, moved := places[key]; moved && (i >= len(old) || keys[i] != key) {
-			from[i] = place
-		}
-	}
-	return from
+	return places
 }
 
 // patchElement sets, appends or removes one element.
@@ -189,7 +188,7 @@ func (b *builder) patchElement(g *given, old *Array, element slot) (a *Array, sa
 }
 
 func (b *builder) element(g *given, s slot, i int) (value any, same bool, err error) {
-	b.enter(fmt.Sprintf("[%d]", i))
+	b.enter("[" + strconv.Itoa(i) + "]")
 	defer b.leave()
 	old, isRaw := s.Value.(Raw)
 	switch {

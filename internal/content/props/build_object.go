@@ -159,14 +159,13 @@ func (b *builder) fits(ref Ref, field *classes.Field) bool {
 		entry := b.reader.objects.importEntry(ref)
 		class = set.ClassNamed(entry.classPackage, entry.class)
 	}
-	isClass := class == nil || class.Name == "Class"
+	isClass, added := class == nil || class.Name == "Class", b.reader.objects.added(ref)
 	switch {
 	case field.Type != "ClassProperty" && isClass:
 		return slices.Contains([]string{"Object", "Field", "Struct", "State", "Class"}, wanted)
 	case field.Type != "ClassProperty":
 		return class.MayDeriveFrom(wanted)
-	case b.reader.objects.added(ref) != nil:
-		added := b.reader.objects.added(ref)
+	case added != nil:
 		return isClass && set.ClassNamed(strings.TrimSuffix(added.path, "."+added.name), added.name).MayDeriveFrom(wanted)
 	}
 	return isClass && set.Class(int32(ref)).MayDeriveFrom(wanted)

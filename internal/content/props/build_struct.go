@@ -63,6 +63,7 @@ func (b *builder) binaryFields(g *given, s slot, declared owner) (fields Struct,
 	if isRaw && g.form == formPatch {
 		return nil, b.untyped("its fields are not known", declared.missing(), "value")
 	}
+	inClassDefault := b.reader.entry(Ref(b.export.Index)).IsClassDefault
 	switch layout := b.reader.layoutOf(s.Of.String()); {
 	case layout != nil:
 		fields, err = b.reader.decoder(b.export.Member, nil).commonFields(layout.zeros)
@@ -70,8 +71,8 @@ func (b *builder) binaryFields(g *given, s slot, declared owner) (fields Struct,
 			fields[i].Value = nil
 		}
 		return fields, err
-	case declared.IsBinary() && len(declared.Layout(b.inClassDefault())) > 0:
-		return b.declaredFields(declared.Layout(b.inClassDefault()))
+	case declared.IsBinary() && len(declared.Layout(inClassDefault)) > 0:
+		return b.declaredFields(declared.Layout(inClassDefault))
 	case g.isBinary:
 		for _, item := range g.items {
 			if !isKnownType(item.valueType) {

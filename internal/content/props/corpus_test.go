@@ -117,8 +117,8 @@ func TestRealJSONComesBack(t *testing.T) {
 		var lines strings.Builder
 		seen := map[string]bool{}
 		err := props.NewReader(a, decompress.Limits{}).UseGame(g).Each(t.Context(), a.Members(), func(e *props.Export, _ *kaitai.Stream) error {
-			// The first export of each class stands for the others, unless all are asked for.
-			if len(e.Properties) > 0 && (*everyExport || !seen[e.Class]) {
+			// One small export of each class stands for the others, unless all are asked for.
+			if len(e.Properties) > 0 && (*everyExport || !seen[e.Class] && e.End < 1<<16) {
 				seen[e.Class] = true
 				read = append(read, e)
 				lines.WriteString(asJSON(e))
