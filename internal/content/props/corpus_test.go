@@ -125,6 +125,9 @@ func TestRealJSONComesBack(t *testing.T) {
 			}
 			return e.Err
 		})
+		if err == nil && read == nil {
+			return // it has no tags
+		}
 		lists, listErr := props.ReadLists("props.jsonl", strings.NewReader(lines.String()), decompress.Limits{})
 		if err != nil || listErr != nil || len(lists) != len(read) {
 			t.Fatal(len(lists), err, listErr)

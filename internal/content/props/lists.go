@@ -56,6 +56,8 @@ func ReadLists(name string, r io.Reader, limits decompress.Limits) (lists []*Lis
 		token, err := j.ReadToken()
 		list := &List{source: name, Line: text.lineAt(j.InputOffset() - 1)}
 		switch kind := token.Kind(); {
+		case err == io.EOF && lists == nil:
+			return nil, fmt.Errorf("%s: lists no export; expected JSON as from props --json", name)
 		case err == io.EOF:
 			return lists, nil
 		case err != nil:
