@@ -1444,16 +1444,16 @@ func (this *Pac201_OffsetTable) Read(io *kaitai.Stream, parent *Pac201_Block, ro
 	at.Begin(this._io, &schemaPac201_OffsetTable, &this._marks, 0)
 
 	at.Touch(0)
+	this.Steps = nil
+	if err := at.CountAhead(this); err != nil {
+		return at.Fail(err)
+	}
+	this.Steps = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		this.Steps = nil
-		if err := at.CountAhead(this); err != nil {
-			return at.Fail(err)
-		}
-		this.Steps = nil
 		for i := 0; ; i++ {
 			tmp83, err := at.EOF()
 			if err != nil {
@@ -2151,16 +2151,16 @@ func (this *Pac201_StringTable) Read(io *kaitai.Stream, parent *Pac201_Block, ro
 	at.Begin(this._io, &schemaPac201_StringTable, &this._marks, 0)
 
 	at.Touch(0)
+	this.Strings = nil
+	if err := at.CountAhead(this); err != nil {
+		return at.Fail(err)
+	}
+	this.Strings = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		this.Strings = nil
-		if err := at.CountAhead(this); err != nil {
-			return at.Fail(err)
-		}
-		this.Strings = nil
 		for i := 0; ; i++ {
 			tmp111, err := at.EOF()
 			if err != nil {
@@ -2552,7 +2552,7 @@ func (this *Pac201_TypeDictionary) _item_nodes(itemIo *kaitai.Stream, item *sche
 		err = tmp118.Read(itemIo, this, this._root)
 		item.Value = tmp118
 		if item.Keep {
-			this.nodes = append(this.nodes, tmp118)
+			this.nodes = append(stream.Room(this.nodes), tmp118)
 		}
 		if err != nil {
 			return err
@@ -2565,7 +2565,7 @@ func (this *Pac201_TypeDictionary) _item_nodes(itemIo *kaitai.Stream, item *sche
 		err = tmp117.Read(itemIo, this, this._root)
 		item.Value = tmp117
 		if item.Keep {
-			this.nodes = append(this.nodes, tmp117)
+			this.nodes = append(stream.Room(this.nodes), tmp117)
 		}
 		if err != nil {
 			return err
@@ -2585,7 +2585,7 @@ func (this *Pac201_FileDictionary) _item_nodes(itemIo *kaitai.Stream, item *sche
 		err = tmp52.Read(itemIo, this, this._root)
 		item.Value = tmp52
 		if item.Keep {
-			this.nodes = append(this.nodes, tmp52)
+			this.nodes = append(stream.Room(this.nodes), tmp52)
 		}
 		if err != nil {
 			return err
@@ -2598,7 +2598,7 @@ func (this *Pac201_FileDictionary) _item_nodes(itemIo *kaitai.Stream, item *sche
 		err = tmp51.Read(itemIo, this, this._root)
 		item.Value = tmp51
 		if item.Keep {
-			this.nodes = append(this.nodes, tmp51)
+			this.nodes = append(stream.Room(this.nodes), tmp51)
 		}
 		if err != nil {
 			return err
@@ -2618,7 +2618,7 @@ func (this *Pac201_SplitList) _item_names(itemIo *kaitai.Stream, item *schema.It
 		err = tmp106.Read(itemIo, this, this._root)
 		item.Value = tmp106
 		if item.Keep {
-			this.names = append(this.names, tmp106)
+			this.names = append(stream.Room(this.names), tmp106)
 		}
 		if err != nil {
 			return err
@@ -2631,7 +2631,7 @@ func (this *Pac201_SplitList) _item_names(itemIo *kaitai.Stream, item *schema.It
 		err = tmp105.Read(itemIo, this, this._root)
 		item.Value = tmp105
 		if item.Keep {
-			this.names = append(this.names, tmp105)
+			this.names = append(stream.Room(this.names), tmp105)
 		}
 		if err != nil {
 			return err
@@ -2651,7 +2651,7 @@ func (this *Pac201_ProxyTable) _item_proxies(itemIo *kaitai.Stream, item *schema
 		err = tmp100.Read(itemIo, this, this._root)
 		item.Value = tmp100
 		if item.Keep {
-			this.proxies = append(this.proxies, tmp100)
+			this.proxies = append(stream.Room(this.proxies), tmp100)
 		}
 		if err != nil {
 			return err
@@ -2664,7 +2664,7 @@ func (this *Pac201_ProxyTable) _item_proxies(itemIo *kaitai.Stream, item *schema
 		err = tmp99.Read(itemIo, this, this._root)
 		item.Value = tmp99
 		if item.Keep {
-			this.proxies = append(this.proxies, tmp99)
+			this.proxies = append(stream.Room(this.proxies), tmp99)
 		}
 		if err != nil {
 			return err
@@ -2684,7 +2684,7 @@ func (this *Pac201_StringTable) _item_Strings(itemIo *kaitai.Stream, item *schem
 	}
 	item.Value = string(tmp112)
 	if item.Keep {
-		this.Strings = append(this.Strings, string(tmp112))
+		this.Strings = append(stream.Room(this.Strings), string(tmp112))
 	}
 	return nil
 }
@@ -2699,7 +2699,7 @@ func (this *Pac201_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *schema.
 	err = tmp84.Read(itemIo, this, this._root)
 	item.Value = tmp84
 	if item.Keep {
-		this.Steps = append(this.Steps, tmp84)
+		this.Steps = append(stream.Room(this.Steps), tmp84)
 	}
 	if err != nil {
 		return err

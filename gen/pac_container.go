@@ -941,16 +941,16 @@ func (this *PacContainer_OffsetTable) Read(io *kaitai.Stream, parent *PacContain
 	at.Begin(this._io, &schemaPacContainer_OffsetTable, &this._marks, 0)
 
 	at.Touch(0)
+	this.Steps = nil
+	if err := at.CountAhead(this); err != nil {
+		return at.Fail(err)
+	}
+	this.Steps = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		this.Steps = nil
-		if err := at.CountAhead(this); err != nil {
-			return at.Fail(err)
-		}
-		this.Steps = nil
 		for i := 0; ; i++ {
 			tmp57, err := at.EOF()
 			if err != nil {
@@ -1170,7 +1170,7 @@ func (this *PacContainer_ParentList) _item_items(itemIo *kaitai.Stream, item *sc
 	err = tmp67.Read(itemIo, this, this._root)
 	item.Value = tmp67
 	if item.Keep {
-		this.items = append(this.items, tmp67)
+		this.items = append(stream.Room(this.items), tmp67)
 	}
 	if err != nil {
 		return err
@@ -1188,7 +1188,7 @@ func (this *PacContainer_ChunkTable) _item_Chunks(itemIo *kaitai.Stream, item *s
 	err = tmp34.Read(itemIo, this, this._root)
 	item.Value = tmp34
 	if item.Keep {
-		this.Chunks = append(this.Chunks, tmp34)
+		this.Chunks = append(stream.Room(this.Chunks), tmp34)
 	}
 	if err != nil {
 		return err
@@ -1206,7 +1206,7 @@ func (this *PacContainer_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *s
 	err = tmp58.Read(itemIo, this, this._root)
 	item.Value = tmp58
 	if item.Keep {
-		this.Steps = append(this.Steps, tmp58)
+		this.Steps = append(stream.Room(this.Steps), tmp58)
 	}
 	if err != nil {
 		return err

@@ -1212,16 +1212,16 @@ func (this *PacImage_OffsetTable) Read(io *kaitai.Stream, parent *PacImage, root
 	at.Begin(this._io, &schemaPacImage_OffsetTable, &this._marks, 0)
 
 	at.Touch(0)
+	this.Steps = nil
+	if err := at.CountAhead(this); err != nil {
+		return at.Fail(err)
+	}
+	this.Steps = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		this.Steps = nil
-		if err := at.CountAhead(this); err != nil {
-			return at.Fail(err)
-		}
-		this.Steps = nil
 		for i := 0; ; i++ {
 			tmp69, err := at.EOF()
 			if err != nil {
@@ -1620,16 +1620,16 @@ func (this *PacImage_StringTable) Read(io *kaitai.Stream, parent *PacImage, root
 	at.Begin(this._io, &schemaPacImage_StringTable, &this._marks, 0)
 
 	at.Touch(0)
+	this.Items = nil
+	if err := at.CountAhead(this); err != nil {
+		return at.Fail(err)
+	}
+	this.Items = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		this.Items = nil
-		if err := at.CountAhead(this); err != nil {
-			return at.Fail(err)
-		}
-		this.Items = nil
 		for i := 0; ; i++ {
 			tmp95, err := at.EOF()
 			if err != nil {
@@ -1854,7 +1854,7 @@ func (this *PacImage_Tree) _item_dataNodes(itemIo *kaitai.Stream, item *schema.I
 	}
 	item.Value = tmp103
 	if item.Keep {
-		this.dataNodes = append(this.dataNodes, tmp103)
+		this.dataNodes = append(stream.Room(this.dataNodes), tmp103)
 	}
 	return nil
 }
@@ -1869,7 +1869,7 @@ func (this *PacImage_Tree) _item_nodes(itemIo *kaitai.Stream, item *schema.Item)
 	err = tmp104.Read(itemIo, this, this._root)
 	item.Value = tmp104
 	if item.Keep {
-		this.nodes = append(this.nodes, tmp104)
+		this.nodes = append(stream.Room(this.nodes), tmp104)
 	}
 	if err != nil {
 		return err
@@ -1888,7 +1888,7 @@ func (this *PacImage_Node) _item_children(itemIo *kaitai.Stream, item *schema.It
 	}
 	item.Value = tmp59
 	if item.Keep {
-		this.children = append(this.children, tmp59)
+		this.children = append(stream.Room(this.children), tmp59)
 	}
 	return nil
 }
@@ -1903,7 +1903,7 @@ func (this *PacImage_SplitTable) _item_splits(itemIo *kaitai.Stream, item *schem
 	err = tmp94.Read(itemIo, this, this._root)
 	item.Value = tmp94
 	if item.Keep {
-		this.splits = append(this.splits, tmp94)
+		this.splits = append(stream.Room(this.splits), tmp94)
 	}
 	if err != nil {
 		return err
@@ -1921,7 +1921,7 @@ func (this *PacImage_Split) _item_chunks(itemIo *kaitai.Stream, item *schema.Ite
 	err = tmp87.Read(itemIo, this, this._root)
 	item.Value = tmp87
 	if item.Keep {
-		this.chunks = append(this.chunks, tmp87)
+		this.chunks = append(stream.Room(this.chunks), tmp87)
 	}
 	if err != nil {
 		return err
@@ -1940,7 +1940,7 @@ func (this *PacImage_StringTable) _item_Items(itemIo *kaitai.Stream, item *schem
 	}
 	item.Value = string(tmp96)
 	if item.Keep {
-		this.Items = append(this.Items, string(tmp96))
+		this.Items = append(stream.Room(this.Items), string(tmp96))
 	}
 	return nil
 }
@@ -1955,7 +1955,7 @@ func (this *PacImage_OffsetTable) _item_Steps(itemIo *kaitai.Stream, item *schem
 	err = tmp70.Read(itemIo, this, this._root)
 	item.Value = tmp70
 	if item.Keep {
-		this.Steps = append(this.Steps, tmp70)
+		this.Steps = append(stream.Room(this.Steps), tmp70)
 	}
 	if err != nil {
 		return err

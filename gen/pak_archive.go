@@ -755,7 +755,7 @@ func (this *PakArchive) _item_Entries(itemIo *kaitai.Stream, item *schema.Item) 
 	err = tmp5.Read(itemIo, this, this._root)
 	item.Value = tmp5
 	if item.Keep {
-		this.Entries = append(this.Entries, tmp5)
+		this.Entries = append(stream.Room(this.Entries), tmp5)
 	}
 	if err != nil {
 		return err
@@ -774,7 +774,7 @@ func (this *PakArchive_BlockTable) _item_OfsBlocks(itemIo *kaitai.Stream, item *
 	}
 	item.Value = tmp38
 	if item.Keep {
-		this.OfsBlocks = append(this.OfsBlocks, tmp38)
+		this.OfsBlocks = append(stream.Room(this.OfsBlocks), tmp38)
 	}
 	return nil
 }
@@ -789,7 +789,7 @@ func (this *PakArchive_BlockTable) _item_blocks(itemIo *kaitai.Stream, item *sch
 	err = tmp40.Read(itemIo, this, this._root)
 	item.Value = tmp40
 	if item.Keep {
-		this.blocks = append(this.blocks, tmp40)
+		this.blocks = append(stream.Room(this.blocks), tmp40)
 	}
 	if err != nil {
 		return err

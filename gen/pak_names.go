@@ -38,16 +38,16 @@ func (this *PakNames) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakNam
 	at.Begin(this._io, &schemaPakNames, &this._marks, 0)
 
 	at.Touch(0)
+	this.Names = nil
+	if err := at.CountAhead(this); err != nil {
+		return at.Fail(err)
+	}
+	this.Names = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		this.Names = nil
-		if err := at.CountAhead(this); err != nil {
-			return at.Fail(err)
-		}
-		this.Names = nil
 		for i := 0; ; i++ {
 			tmp1, err := at.EOF()
 			if err != nil {
@@ -117,7 +117,7 @@ func (this *PakNames) _item_Names(itemIo *kaitai.Stream, item *schema.Item) (err
 	err = tmp2.Read(itemIo, this, this._root)
 	item.Value = tmp2
 	if item.Keep {
-		this.Names = append(this.Names, tmp2)
+		this.Names = append(stream.Room(this.Names), tmp2)
 	}
 	if err != nil {
 		return err

@@ -2428,7 +2428,7 @@ func (this *PccPackage) _item_Generations(itemIo *kaitai.Stream, item *schema.It
 	err = tmp29.Read(itemIo, this, this._root)
 	item.Value = tmp29
 	if item.Keep {
-		this.Generations = append(this.Generations, tmp29)
+		this.Generations = append(stream.Room(this.Generations), tmp29)
 	}
 	if err != nil {
 		return err
@@ -2447,7 +2447,7 @@ func (this *PccPackage) _item_Bioware(itemIo *kaitai.Stream, item *schema.Item) 
 	}
 	item.Value = tmp36
 	if item.Keep {
-		this.Bioware = append(this.Bioware, tmp36)
+		this.Bioware = append(stream.Room(this.Bioware), tmp36)
 	}
 	return nil
 }
@@ -2462,7 +2462,7 @@ func (this *PccPackage) _item_Chunks(itemIo *kaitai.Stream, item *schema.Item) (
 	err = tmp41.Read(itemIo, this, this._root)
 	item.Value = tmp41
 	if item.Keep {
-		this.Chunks = append(this.Chunks, tmp41)
+		this.Chunks = append(stream.Room(this.Chunks), tmp41)
 	}
 	if err != nil {
 		return err
@@ -2480,7 +2480,7 @@ func (this *PccPackage) _item_AdditionalPackages(itemIo *kaitai.Stream, item *sc
 	err = tmp50.Read(itemIo, this, this._root)
 	item.Value = tmp50
 	if item.Keep {
-		this.AdditionalPackages = append(this.AdditionalPackages, tmp50)
+		this.AdditionalPackages = append(stream.Room(this.AdditionalPackages), tmp50)
 	}
 	if err != nil {
 		return err
@@ -2498,7 +2498,7 @@ func (this *PccPackage) _item_names(itemIo *kaitai.Stream, item *schema.Item) (e
 	err = tmp62.Read(itemIo, this, this._root)
 	item.Value = tmp62
 	if item.Keep {
-		this.names = append(this.names, tmp62)
+		this.names = append(stream.Room(this.names), tmp62)
 	}
 	if err != nil {
 		return err
@@ -2516,7 +2516,7 @@ func (this *PccPackage) _item_imports(itemIo *kaitai.Stream, item *schema.Item) 
 	err = tmp59.Read(itemIo, this, this._root)
 	item.Value = tmp59
 	if item.Keep {
-		this.imports = append(this.imports, tmp59)
+		this.imports = append(stream.Room(this.imports), tmp59)
 	}
 	if err != nil {
 		return err
@@ -2534,7 +2534,7 @@ func (this *PccPackage) _item_exports(itemIo *kaitai.Stream, item *schema.Item) 
 	err = tmp53.Read(itemIo, this, this._root)
 	item.Value = tmp53
 	if item.Keep {
-		this.exports = append(this.exports, tmp53)
+		this.exports = append(stream.Room(this.exports), tmp53)
 	}
 	if err != nil {
 		return err
@@ -2552,7 +2552,7 @@ func (this *PccPackage_Chunk) _item_Blocks(itemIo *kaitai.Stream, item *schema.I
 	err = tmp74.Read(itemIo, this, this._root)
 	item.Value = tmp74
 	if item.Keep {
-		this.Blocks = append(this.Blocks, tmp74)
+		this.Blocks = append(stream.Room(this.Blocks), tmp74)
 	}
 	if err != nil {
 		return err
@@ -2570,7 +2570,7 @@ func (this *PccPackage_ExportEntry) _item_Components(itemIo *kaitai.Stream, item
 	err = tmp99.Read(itemIo, this, this._root)
 	item.Value = tmp99
 	if item.Keep {
-		this.Components = append(this.Components, tmp99)
+		this.Components = append(stream.Room(this.Components), tmp99)
 	}
 	if err != nil {
 		return err
@@ -2589,7 +2589,7 @@ func (this *PccPackage_ExportEntry) _item_NetObjectCounts(itemIo *kaitai.Stream,
 	}
 	item.Value = tmp104
 	if item.Keep {
-		this.NetObjectCounts = append(this.NetObjectCounts, tmp104)
+		this.NetObjectCounts = append(stream.Room(this.NetObjectCounts), tmp104)
 	}
 	return nil
 }

@@ -364,7 +364,7 @@ func (this *PccTalkTable) _item_Entries(itemIo *kaitai.Stream, item *schema.Item
 	err = tmp4.Read(itemIo, this, this._root)
 	item.Value = tmp4
 	if item.Keep {
-		this.Entries = append(this.Entries, tmp4)
+		this.Entries = append(stream.Room(this.Entries), tmp4)
 	}
 	if err != nil {
 		return err
@@ -382,7 +382,7 @@ func (this *PccTalkTable) _item_Nodes(itemIo *kaitai.Stream, item *schema.Item) 
 	err = tmp8.Read(itemIo, this, this._root)
 	item.Value = tmp8
 	if item.Keep {
-		this.Nodes = append(this.Nodes, tmp8)
+		this.Nodes = append(stream.Room(this.Nodes), tmp8)
 	}
 	if err != nil {
 		return err
@@ -400,7 +400,7 @@ func (this *PccTalkTable) _item_Strings(itemIo *kaitai.Stream, item *schema.Item
 	err = tmp12.Read(itemIo, this, this._root)
 	item.Value = tmp12
 	if item.Keep {
-		this.Strings = append(this.Strings, tmp12)
+		this.Strings = append(stream.Room(this.Strings), tmp12)
 	}
 	if err != nil {
 		return err

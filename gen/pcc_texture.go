@@ -393,7 +393,7 @@ func (this *PccTexture) _item_Mips(itemIo *kaitai.Stream, item *schema.Item) (er
 	err = tmp5.Read(itemIo, this, this._root)
 	item.Value = tmp5
 	if item.Keep {
-		this.Mips = append(this.Mips, tmp5)
+		this.Mips = append(stream.Room(this.Mips), tmp5)
 	}
 	if err != nil {
 		return err
@@ -412,7 +412,7 @@ func (this *PccTexture_CacheHead) _item_Guid(itemIo *kaitai.Stream, item *schema
 	}
 	item.Value = tmp20
 	if item.Keep {
-		this.Guid = append(this.Guid, tmp20)
+		this.Guid = append(stream.Room(this.Guid), tmp20)
 	}
 	return nil
 }

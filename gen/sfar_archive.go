@@ -625,7 +625,7 @@ func (this *SfarArchive) _item_entries(itemIo *kaitai.Stream, item *schema.Item)
 	err = tmp10.Read(itemIo, this, this._root)
 	item.Value = tmp10
 	if item.Keep {
-		this.entries = append(this.entries, tmp10)
+		this.entries = append(stream.Room(this.entries), tmp10)
 	}
 	if err != nil {
 		return err
@@ -644,7 +644,7 @@ func (this *SfarArchive_Entry) _item_blockSizes(itemIo *kaitai.Stream, item *sch
 	}
 	item.Value = tmp21
 	if item.Keep {
-		this.blockSizes = append(this.blockSizes, tmp21)
+		this.blockSizes = append(stream.Room(this.blockSizes), tmp21)
 	}
 	return nil
 }
@@ -663,7 +663,7 @@ func (this *SfarArchive_Entry) _item_blocks(itemIo *kaitai.Stream, item *schema.
 	err = tmp26.Read(itemIo, this, this._root)
 	item.Value = tmp26
 	if item.Keep {
-		this.blocks = append(this.blocks, tmp26)
+		this.blocks = append(stream.Room(this.blocks), tmp26)
 	}
 	if err != nil {
 		return err

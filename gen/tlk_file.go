@@ -342,7 +342,7 @@ func (this *TlkFile) _item_MaleEntries(itemIo *kaitai.Stream, item *schema.Item)
 	err = tmp14.Read(itemIo, this, this._root)
 	item.Value = tmp14
 	if item.Keep {
-		this.MaleEntries = append(this.MaleEntries, tmp14)
+		this.MaleEntries = append(stream.Room(this.MaleEntries), tmp14)
 	}
 	if err != nil {
 		return err
@@ -360,7 +360,7 @@ func (this *TlkFile) _item_FemaleEntries(itemIo *kaitai.Stream, item *schema.Ite
 	err = tmp15.Read(itemIo, this, this._root)
 	item.Value = tmp15
 	if item.Keep {
-		this.FemaleEntries = append(this.FemaleEntries, tmp15)
+		this.FemaleEntries = append(stream.Room(this.FemaleEntries), tmp15)
 	}
 	if err != nil {
 		return err
@@ -378,7 +378,7 @@ func (this *TlkFile) _item_Nodes(itemIo *kaitai.Stream, item *schema.Item) (err 
 	err = tmp16.Read(itemIo, this, this._root)
 	item.Value = tmp16
 	if item.Keep {
-		this.Nodes = append(this.Nodes, tmp16)
+		this.Nodes = append(stream.Room(this.Nodes), tmp16)
 	}
 	if err != nil {
 		return err

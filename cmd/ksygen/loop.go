@@ -22,14 +22,16 @@ func (m *method) rewriteLoop(loop *ast.ForStmt) error {
 	orFail := "; err != nil {\nreturn " + results + "\n}"
 	below, isCounted := loop.Cond.(*ast.BinaryExpr)
 	m.loop, m.count = loop, "stream.Uncounted"
+	src.lineBefore(loop, "at.Touch(%d)", f.index)
 	if isCounted {
 		m.count = src.textOf(below.Y.(*ast.CallExpr).Args[0])
+	} else {
+		src.lineBefore(loop, "this.%s = nil\nif err := at.CountAhead(this)%s\nthis.%[1]s = nil", f.storage(), orFail)
 	}
-	src.lineBefore(loop, "at.Touch(%d)\nif at.IsLazy() {\nif err := at.Defer(this, int64(%s))%s\n} else {", f.index, m.count, orFail)
+	src.lineBefore(loop, "if at.IsLazy() {\nif err := at.Defer(this, int64(%s))%s\n} else {", m.count, orFail)
 	if isCounted {
 		src.lineBefore(loop, "if this.%s, err = stream.List(&at, this.%[1]s, int64(%s))%s", f.storage(), m.count, orFail)
 	} else {
-		src.lineBefore(loop, "this.%s = nil\nif err := at.CountAhead(this)%s\nthis.%[1]s = nil", f.storage(), orFail)
 		nth := map[string]string{"eos": "i+1", "until": "i"}[f.Repeat] // the compiler counts from 1 under until
 		src.lineBefore(itemStatements(loop, f)[0], "if err := at.Count(%s)%s", nth, orFail)
 	}
@@ -114,7 +116,7 @@ func (m *method) oneTurn(loop *ast.ForStmt, f *specField, hasOwnStream bool) str
 		{`this\._raw_\w+ = append\(this\._raw_\w+, (.*)\)\n`, "raw := $1\n"},
 		{`this\._raw_\w+\[(i|len\(this\._raw_\w+\) ?- ?1)\]`, "raw"},
 		{`(` + list + `)\[i\]`, "stream.Just(item, $1)"},
-		{list + ` = append\(` + list + `, (.*)\)\n`, "item.Value = $1\nif item.Keep {\n$0}\n"},
+		{`(` + list + `) = append\(` + list + `, (.*)\)\n`, "item.Value = $2\nif item.Keep {\n$1 = append(stream.Room($1), $2)\n}\n"},
 	} {
 		body = regexp.MustCompile(rule[0]).ReplaceAllString(body, rule[1])
 	}

@@ -252,16 +252,16 @@ func (this *BinaFile_OffsetTable) Read(io *kaitai.Stream, parent *BinaFile, root
 	at.Begin(this._io, &schemaBinaFile_OffsetTable, &this._marks, 0)
 
 	at.Touch(0)
+	this.Pointers = nil
+	if err := at.CountAhead(this); err != nil {
+		return at.Fail(err)
+	}
+	this.Pointers = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		this.Pointers = nil
-		if err := at.CountAhead(this); err != nil {
-			return at.Fail(err)
-		}
-		this.Pointers = nil
 		for i := 0; ; i++ {
 			tmp20, err := at.EOF()
 			if err != nil {
@@ -545,16 +545,16 @@ func (this *BinaFile_StringTable) Read(io *kaitai.Stream, parent *BinaFile, root
 	at.Begin(this._io, &schemaBinaFile_StringTable, &this._marks, 0)
 
 	at.Touch(0)
+	this.Items = nil
+	if err := at.CountAhead(this); err != nil {
+		return at.Fail(err)
+	}
+	this.Items = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		this.Items = nil
-		if err := at.CountAhead(this); err != nil {
-			return at.Fail(err)
-		}
-		this.Items = nil
 		for i := 0; ; i++ {
 			tmp40, err := at.EOF()
 			if err != nil {
@@ -589,7 +589,7 @@ func (this *BinaFile_StringTable) _item_Items(itemIo *kaitai.Stream, item *schem
 	}
 	item.Value = string(tmp41)
 	if item.Keep {
-		this.Items = append(this.Items, string(tmp41))
+		this.Items = append(stream.Room(this.Items), string(tmp41))
 	}
 	return nil
 }
@@ -614,7 +614,7 @@ func (this *BinaFile_OffsetTable) _item_Pointers(itemIo *kaitai.Stream, item *sc
 	err = tmp23.Read(itemIo, this, this._root)
 	item.Value = tmp23
 	if item.Keep {
-		this.Pointers = append(this.Pointers, tmp23)
+		this.Pointers = append(stream.Room(this.Pointers), tmp23)
 	}
 	if err != nil {
 		return err

@@ -1132,7 +1132,7 @@ func (this *CnvrsText) _item_entries(itemIo *kaitai.Stream, item *schema.Item) (
 	err = tmp10.Read(itemIo, this, this._root)
 	item.Value = tmp10
 	if item.Keep {
-		this.entries = append(this.entries, tmp10)
+		this.entries = append(stream.Room(this.entries), tmp10)
 	}
 	if err != nil {
 		return err
@@ -1150,7 +1150,7 @@ func (this *CnvrsText_Font) _item_Settings(itemIo *kaitai.Stream, item *schema.I
 	err = tmp34.Read(itemIo, this, this._root)
 	item.Value = tmp34
 	if item.Keep {
-		this.Settings = append(this.Settings, tmp34)
+		this.Settings = append(stream.Room(this.Settings), tmp34)
 	}
 	if err != nil {
 		return err
@@ -1174,7 +1174,7 @@ func (this *CnvrsText_Layout) _item_Settings(itemIo *kaitai.Stream, item *schema
 	err = tmp37.Read(itemIo, this, this._root)
 	item.Value = tmp37
 	if item.Keep {
-		this.Settings = append(this.Settings, tmp37)
+		this.Settings = append(stream.Room(this.Settings), tmp37)
 	}
 	if err != nil {
 		return err
@@ -1192,7 +1192,7 @@ func (this *CnvrsText_ParameterList) _item_items(itemIo *kaitai.Stream, item *sc
 	err = tmp46.Read(itemIo, this, this._root)
 	item.Value = tmp46
 	if item.Keep {
-		this.items = append(this.items, tmp46)
+		this.items = append(stream.Room(this.items), tmp46)
 	}
 	if err != nil {
 		return err

@@ -318,7 +318,7 @@ func (this *NtspPackage) _item_Entries(itemIo *kaitai.Stream, item *schema.Item)
 	err = tmp8.Read(itemIo, this, this._root)
 	item.Value = tmp8
 	if item.Keep {
-		this.Entries = append(this.Entries, tmp8)
+		this.Entries = append(stream.Room(this.Entries), tmp8)
 	}
 	if err != nil {
 		return err
@@ -336,7 +336,7 @@ func (this *NtspPackage) _item_Blocks(itemIo *kaitai.Stream, item *schema.Item) 
 	err = tmp9.Read(itemIo, this, this._root)
 	item.Value = tmp9
 	if item.Keep {
-		this.Blocks = append(this.Blocks, tmp9)
+		this.Blocks = append(stream.Room(this.Blocks), tmp9)
 	}
 	if err != nil {
 		return err

@@ -515,7 +515,7 @@ func (this *PccDefinition_Enumeration) _item_Values(itemIo *kaitai.Stream, item 
 	err = tmp10.Read(itemIo, this, this._root)
 	item.Value = tmp10
 	if item.Keep {
-		this.Values = append(this.Values, tmp10)
+		this.Values = append(stream.Room(this.Values), tmp10)
 	}
 	if err != nil {
 		return err

@@ -419,7 +419,7 @@ func (this *PccShaderCache) _item_Shaders(itemIo *kaitai.Stream, item *schema.It
 	err = tmp5.Read(itemIo, this, this._root)
 	item.Value = tmp5
 	if item.Keep {
-		this.Shaders = append(this.Shaders, tmp5)
+		this.Shaders = append(stream.Room(this.Shaders), tmp5)
 	}
 	if err != nil {
 		return err
@@ -437,7 +437,7 @@ func (this *PccShaderCache) _item_MaterialMaps(itemIo *kaitai.Stream, item *sche
 	err = tmp8.Read(itemIo, this, this._root)
 	item.Value = tmp8
 	if item.Keep {
-		this.MaterialMaps = append(this.MaterialMaps, tmp8)
+		this.MaterialMaps = append(stream.Room(this.MaterialMaps), tmp8)
 	}
 	if err != nil {
 		return err

@@ -315,7 +315,7 @@ func (this *TocFile) _item_Buckets(itemIo *kaitai.Stream, item *schema.Item) (er
 	err = tmp7.Read(itemIo, this, this._root)
 	item.Value = tmp7
 	if item.Keep {
-		this.Buckets = append(this.Buckets, tmp7)
+		this.Buckets = append(stream.Room(this.Buckets), tmp7)
 	}
 	if err != nil {
 		return err
@@ -337,7 +337,7 @@ func (this *TocFile_Bucket) _item_entries(itemIo *kaitai.Stream, item *schema.It
 	err = tmp11.Read(itemIo, this, this._root)
 	item.Value = tmp11
 	if item.Keep {
-		this.entries = append(this.entries, tmp11)
+		this.entries = append(stream.Room(this.entries), tmp11)
 	}
 	if err != nil {
 		return err

@@ -4,12 +4,12 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"slices"
+	"strings"
 
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/content/tree"
 )
 
@@ -123,7 +123,9 @@ func (d *dumper) chosenParts() (parts []part, err error) {
 	for _, field := range d.Fields {
 		name, path := tree.ParsePath(field)
 		l, err := d.tree.Layer(name)
-		if err == nil {
+		if wrong, ok := errors.AsType[*tree.PathError](err); ok {
+			err = fmt.Errorf("no layer %q; --field starts with one of: %s", name, strings.Join(wrong.Layers, ", "))
+		} else if err == nil {
 			_, err = l.Find(path)
 		}
 		if err != nil {
@@ -154,8 +156,10 @@ func (d *dumper) partAt(at Offset) (part, error) {
 // walk reads a part, and finds where it is damaged.
 func (d *dumper) walk(p part, v tree.Visitor) {
 	if len(p.paths) == 0 {
-		// A byte may be in no field only because parsing stopped before it.
-		d.note(p.Walk(tree.Visitor{}, nil))
+		// Data may be in no field only because parsing stopped before it.
+		if !d.isPadding(p.Layer, p.gap) {
+			d.note(p.Walk(tree.Visitor{}, nil))
+		}
 		return
 	}
 	err := p.Walk(v, p.paths...)
@@ -164,44 +168,3 @@ func (d *dumper) walk(p part, v tree.Visitor) {
 }
 
 func (d *dumper) note(err error) { d.err = cmp.Or(d.err, fault.InFile(err, d.name)) }
-
-// rawPrinter writes exactly the bytes of each field, one after the other.
-type rawPrinter struct{ *dumper }
-
-func (rawPrinter) begin()                          {}
-func (rawPrinter) end()                            {}
-func (rawPrinter) missingLayer(*tree.Layer, error) {}
-
-func (r rawPrinter) Write(p []byte) (int, error) {
-	if !r.ToTerminal {
-		return r.out.Write(p)
-	}
-	_, err := r.out.WriteString(safetext.Lines(string(p)))
-	return len(p), err
-}
-
-func (r rawPrinter) part(p part) {
-	limit := r.tree.File().Options().Limits.Shared
-	left := min(limit, 1<<60) + p.Size
-	write := func(span tree.Range) {
-		left -= span.Size()
-		if left < 0 {
-			r.note(fault.OverLimit("shared", limit, "its fields share too many bytes"))
-		}
-		if r.err == nil {
-			_, err := io.Copy(r, p.Section(span))
-			r.note(err)
-		}
-	}
-	write(p.gap)
-	r.note(p.Visit(func(n *tree.Node) bool {
-		span, ok := n.Range()
-		if n.IsDamaged() {
-			r.note(p.Walk(tree.Visitor{}, n.Path()))
-		} else if !ok {
-			r.note(fmt.Errorf("%s is computed, and has no bytes of its own", n.FullPath()))
-		}
-		write(span)
-		return r.err == nil
-	}, p.paths...))
-}

@@ -10,7 +10,9 @@ const (
 	// A layer of up to smallLayer rows is not folded.
 	smallLayer = 80
 	// A folded list shows its first shownItems items, or shownTargetItems if it
-	// was asked for by name or is in a member.
+	// was asked for by name or is at the top of a member. Deeper in a member,
+	// there is room for all the mips of a texture.
+	shownMemberItems = 16
 	shownItems       = 6
 	shownTargetItems = 100
 	// lookAhead is how far into a list to look for items that show something new.

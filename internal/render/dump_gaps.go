@@ -50,3 +50,9 @@ func (p *treePrinter) showGap(l *tree.Layer, gap tree.Range) {
 		p.note(p.bytesLine(l, gap, true, 0, p.style(gapStyle, "(gap: "+size+" of data)")))
 	}
 }
+
+// isPadding takes a gap that cannot be read for data. Finding damaged content is left to verify.
+func (d *dumper) isPadding(l *tree.Layer, gap tree.Range) bool {
+	isPadding, _ := l.IsPadding(gap)
+	return isPadding
+}

@@ -54,13 +54,13 @@ func (r *rows) line(span string, depth int, text string) { r.columns(span, "", d
 
 func (r *rows) columns(span, hex string, depth int, text string) {
 	r.to.WriteString(r.style(faintStyle, span))
-	indent := max(2*(r.digits+3)-len(span)+2, 1)
+	indent := 2*(r.digits+3) - len(span) + 2
 	if r.withHex {
-		r.to.WriteString(strings.Repeat(" ", indent) + hex)
+		r.to.WriteString(strings.Repeat(" ", max(indent, 1)) + hex)
 		indent = 3*hexPerLine + 1 - len(hex)
 	}
 	if text != "" {
-		r.to.WriteString(strings.Repeat(" ", indent+2*depth))
+		r.to.WriteString(strings.Repeat(" ", max(indent+2*depth, 1)))
 		r.to.WriteString(text)
 	}
 	r.to.WriteByte('\n')

@@ -146,8 +146,11 @@ func (p *treePrinter) showList(list *tree.Node, depth int) {
 		return
 	}
 	limit := shownItems
-	if list == p.target || list.Layer.Name == tree.MemberLayer && depth == 0 || list.Key() == "mips" {
+	switch isInMember := p.tree.OfMember() != nil; {
+	case list == p.target, isInMember && depth == 0:
 		limit = shownTargetItems
+	case isInMember:
+		limit = shownMemberItems
 	}
 	if omitted := p.seen.showItems(list, limit, func(item *tree.Node) { p.show(item, depth+1) }); omitted > 0 {
 		p.foldedAny = true

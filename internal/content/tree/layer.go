@@ -61,7 +61,7 @@ func parseSpec(l *Layer) any {
 	return value
 }
 
-// Exhausted returns an error if, since the last Walk or Do, so much was read
+// Exhausted returns an error if, since the last Walk, search or Do, so much was read
 // that the limits have cut some nodes short.
 func (l *Layer) Exhausted() error {
 	if l.stream == nil {

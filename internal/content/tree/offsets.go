@@ -2,7 +2,6 @@ package tree
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -17,35 +16,38 @@ import (
 const (
 	runLength = 256
 	pageSize  = 4096
+	// searchPasses is how often a search may read a field: for the runs, for its item, and as a node.
+	searchPasses = 4
 )
 
 // At returns the leaf that holds a byte, whose Chain is the fields around it.
 // Of several it takes the smallest. If there is none, it returns the gap.
 func (l *Layer) At(offset int64) (leaf *Node, gap Range, err error) {
 	if offset < 0 || offset >= l.Size {
-		return nil, Range{}, &PathError{fmt.Sprintf("offset 0x%X is not in layer %s, which ends at 0x%X", offset, l.Name, l.Size)}
+		return nil, Range{}, pathError("offset 0x%X is not in layer %s, which ends at 0x%X", offset, l.Name, l.Size)
 	}
+	l.renew(searchPasses)
 	l.Root().eachLeafIn(Range{Start: offset, End: offset + 1}, func(n *Node) {
 		if leaf == nil || n.span.Size() < leaf.span.Size() {
 			leaf = n
 		}
 	})
-	for radius := int64(pageSize); leaf == nil && l.ctx.Err() == nil; radius *= 64 {
-		l.renew(lookingPasses)
+	for radius := int64(pageSize); leaf == nil && l.stopped() == nil; radius *= 64 {
+		l.renew(searchPasses)
 		window := Range{Start: max(offset-radius, 0), End: min(offset+radius, l.Size)}
 		var claimed Coverage
 		l.Root().eachLeafIn(window, claimed.Add)
 		gaps := claimed.Gaps(window)
 		i := slices.IndexFunc(gaps, func(gap Range) bool { return gap.End > offset })
 		if i < 0 {
-			break // only a limit can make one search differ from the next
+			break // the search before this one was stopped
 		}
 		gap = gaps[i]
 		if (gap.Start > window.Start || gap.Start == 0) && (gap.End < window.End || gap.End == l.Size) {
 			break
 		}
 	}
-	return leaf, gap, l.ctx.Err()
+	return leaf, gap, l.stopped()
 }
 
 // Window returns the leaves that have bytes in a window, in the order of their
@@ -53,6 +55,7 @@ func (l *Layer) At(offset int64) (leaf *Node, gap Range, err error) {
 // same byte of it, only the smallest is given.
 func (l *Layer) Window(window Range) (leaves []*Node, gaps []Range, err error) {
 	window = Range{Start: max(window.Start, 0), End: min(window.End, l.Size)}
+	l.renew(searchPasses)
 	var claimed Coverage
 	byStart := map[int64]*Node{}
 	l.Root().eachLeafIn(window, func(n *Node) {
@@ -63,12 +66,15 @@ func (l *Layer) Window(window Range) (leaves []*Node, gaps []Range, err error) {
 		}
 	})
 	leaves = slices.SortedFunc(maps.Values(byStart), func(a, b *Node) int { return cmp.Compare(a.span.Start, b.span.Start) })
-	return leaves, claimed.Gaps(window), l.ctx.Err()
+	return leaves, claimed.Gaps(window), l.stopped()
 }
+
+// stopped returns why a search cannot be finished, if it cannot.
+func (l *Layer) stopped() error { return cmp.Or(l.ctx.Err(), l.Exhausted()) }
 
 func (n *Node) eachLeafIn(window Range, visit func(*Node)) {
 	switch {
-	case n.Layer.ctx.Err() != nil:
+	case n.Layer.stopped() != nil:
 	case n.IsLeaf():
 		if n.hasSpan && n.span.Overlaps(window) {
 			visit(n)
@@ -114,7 +120,7 @@ func (n *Node) itemsNear(window Range) (near []int) {
 // itemsReaching returns the items of a long list that point into a window.
 func (n *Node) itemsReaching(items *stream.Items, window Range) (near []int) {
 	for run, pages := range n.reachOfRuns(items) {
-		if !slices.ContainsFunc(pages, window.Overlaps) || n.Layer.ctx.Err() != nil {
+		if !slices.ContainsFunc(pages, window.Overlaps) || n.Layer.stopped() != nil {
 			continue
 		}
 		items.Some(run*runLength, min((run+1)*runLength, items.Len()), func(i int, value any) bool {
@@ -149,10 +155,10 @@ func (n *Node) reachOfRuns(items *stream.Items) [][]Range {
 			endRun()
 		}
 		l.probe(value, 0, addPages)
-		return i%runLength != 0 || l.ctx.Err() == nil
+		return l.Exhausted() == nil && (i%runLength != 0 || l.ctx.Err() == nil)
 	})
 	endRun()
-	if l.ctx.Err() == nil {
+	if l.stopped() == nil {
 		if l.reach == nil {
 			l.reach = map[string][][]Range{}
 		}
@@ -179,7 +185,10 @@ func (l *Layer) probe(value any, hops int64, add func(Range)) {
 		marks := t.Marks(value)
 		if items := stream.ItemsOf(marks, i); items != nil {
 			if field.Reaches {
-				items.Each(func(_ int, item any) bool { l.probe(item, hops+1, add); return true })
+				items.Each(func(_ int, item any) bool {
+					l.probe(item, hops+1, add)
+					return l.Exhausted() == nil
+				})
 			}
 			add(items.Range(0, items.Len()))
 			continue

@@ -27,7 +27,14 @@ func ParsePath(text string) (layer string, path Path) {
 }
 
 // A PathError says that a path or an offset names nothing, and what it could name.
-type PathError struct{ text string }
+type PathError struct {
+	Layers []string // those that there are, if it is the layer that is wrong
+	text   string
+}
+
+func pathError(format string, args ...any) error {
+	return &PathError{text: fmt.Sprintf(format, args...)}
+}
 
 func (e *PathError) Error() string { return e.text }
 
@@ -168,11 +175,11 @@ func (n *Node) explainMissing(key string) error {
 	case failed.failure() != nil:
 		return fault.InLayer(failed.located(), n.Layer.Name)
 	case n.IsList() && n.Len() == 0:
-		return &PathError{fmt.Sprintf("%s has no item %q; it is empty", path, key)}
+		return pathError("%s has no item %q; it is empty", path, key)
 	case n.IsList():
-		return &PathError{fmt.Sprintf("%s has no item %q; it has items 0 to %d", path, key, n.Len()-1)}
+		return pathError("%s has no item %q; it has items 0 to %d", path, key, n.Len()-1)
 	case n.IsLeaf():
-		return &PathError{fmt.Sprintf("%s has no field %q; it is a single value", path, key)}
+		return pathError("%s has no field %q; it is a single value", path, key)
 	}
-	return &PathError{fmt.Sprintf("%s has no field %q; it has: %s", path, key, strings.Join(keys, ", "))}
+	return pathError("%s has no field %q; it has: %s", path, key, strings.Join(keys, ", "))
 }

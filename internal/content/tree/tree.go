@@ -113,7 +113,7 @@ func (t *Tree) Layer(name string) (*Layer, error) {
 		}
 		names = append(names, l.Name)
 	}
-	return nil, &PathError{fmt.Sprintf("no layer %q; --field starts with one of: %s", name, strings.Join(names, ", "))}
+	return nil, &PathError{Layers: names, text: fmt.Sprintf("no layer %q; it has %s", name, strings.Join(names, ", "))}
 }
 
 // fileLayer is Layer for the file's tree, even from a member's. It returns nil for an error.

@@ -2,7 +2,6 @@ package stream
 
 import (
 	"math"
-	"slices"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
@@ -181,10 +180,7 @@ func (l *Items) skim(keep bool, visit func(i int, value any) bool) {
 		err := l.readUnmarked(&item)
 		end := r.pos
 		if err == nil || item.Value != nil {
-			if len(l.ends) == cap(l.ends) {
-				l.ends = slices.Grow(l.ends, len(l.ends)) // append's small steps leave four times the garbage
-			}
-			l.ends = append(l.ends, end)
+			l.ends = append(Room(l.ends), end)
 		}
 		if visit != nil && err == nil && !visit(item.Index, item.Value) {
 			visit = nil

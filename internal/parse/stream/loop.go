@@ -1,6 +1,8 @@
 package stream
 
 import (
+	"slices"
+
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/internal/base/fault"
@@ -53,13 +55,13 @@ func (r *reader) tooManyItems() error {
 // they take up memory. The caller must empty the list afterwards. Other damage
 // is left for the loop that follows to find.
 func (f *Frame) CountAhead(owner any) error {
-	r := f.r
+	r, list := f.r, f.typ.Fields[f.field].List
 	if r == foreign || f.Left() <= r.MaxItems {
 		return nil
 	}
-	start, budget := r.pos, r.left
-	defer func() { r.pos, r.left = start, budget }()
-	list := f.typ.Fields[f.field].List
+	start, budget, wasRecording := r.pos, r.left, r.Record
+	defer func() { r.pos, r.left, r.Record = start, budget, wasRecording }()
+	r.Record = r.Record && !r.Lazy
 	// A list that is kept gets the one spare value over and over, which is
 	// enough for an item that refers to the one before it.
 	item := schema.Item{Keep: list.Used}
@@ -95,3 +97,11 @@ func Place[T any](item *schema.Item) *T {
 
 // Just returns the value that an item reader has just read, as an item of its list.
 func Just[T any](item *schema.Item, _ []T) T { return item.Value.(T) }
+
+// Room doubles a list that is full. The small steps of append leave four times the garbage.
+func Room[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list))
+}

@@ -142,13 +142,15 @@ func TestALargeSubstreamIsNotLoaded(t *testing.T) {
 func TestTooManyItemsAreRefusedBeforeTheyTakeMemory(t *testing.T) {
 	const limit = 200_000
 	data := make([]byte, 2*limit)
-	allocated := allocationOf(func() {
-		if _, err := parse("uncounted", bytes.NewReader(data), len(data), stream.Options{MaxItems: limit}); !errors.Is(err, fault.ErrLimit) {
-			t.Error(err)
+	for _, lazy := range []bool{false, true} {
+		allocated := allocationOf(func() {
+			if _, err := parse("uncounted", bytes.NewReader(data), len(data), stream.Options{MaxItems: limit, Lazy: lazy}); !errors.Is(err, fault.ErrLimit) {
+				t.Error(err)
+			}
+		})
+		if each := uint64(reflect.TypeFor[Uncounted_Sum]().Size()); allocated > limit*each {
+			t.Errorf("lazy %t: %d bytes were allocated", lazy, allocated)
 		}
-	})
-	if each := uint64(reflect.TypeFor[Uncounted_Sum]().Size()); allocated > limit*each {
-		t.Errorf("%d bytes were allocated", allocated)
 	}
 }
 
