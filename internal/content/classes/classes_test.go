@@ -38,7 +38,7 @@ func TestDefinitionsAcrossPackages(t *testing.T) {
 		joints, _ := butler.Field("Joints")
 		joint := joints.Element().Struct()
 		got := fmt.Sprintln(butler.IsComplete(), speed.Type, speed.IsForeign, mood.EnumValues(), joint.IsBinary(), names(joint.Layout(false)), "/", names(joint.Layout(true)),
-			butler.MayDeriveFrom("Machine"), butler.MayDeriveFrom("Tool"))
+			butler.DerivesFrom("Machine") == Yes, butler.DerivesFrom("Tool") != No)
 		if got != "true FloatProperty true [M_Calm M_Busy M_MAX] true Limits bLocked Mood Stops Tool / Limits Wear bLocked Mood Stops Tool true false\n" {
 			t.Errorf("%s: %s", name, got)
 		}
@@ -112,7 +112,7 @@ func FuzzDefinitions(f *testing.F) {
 		set := New(pcctest.Open(t, engine.Bytes()), nil, decompress.Limits{Depth: 8})
 		for i := range engine.Exports {
 			class := set.Class(int32(i + 1))
-			class.MayDeriveFrom(class.Needs())
+			class.DerivesFrom(class.Needs())
 			for _, field := range slices.Concat(slices.Collect(class.Fields()), class.Layout(false)) {
 				field.Element().Struct().IsBinary()
 				field.Class()

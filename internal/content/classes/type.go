@@ -146,23 +146,37 @@ func (t *Type) Layout(inClassDefault bool) []*Field {
 	return *layout
 }
 
-// MayDeriveFrom is false only if the class is known to be neither the named one nor its heir.
-func (t *Type) MayDeriveFrom(class string) bool {
+// An Answer is to a question that definitions which are out of reach can leave open.
+type Answer int
+
+// The answers.
+const (
+	No Answer = iota
+	Maybe
+	Yes
+)
+
+// DerivesFrom says whether the class is the named one, or its heir.
+func (t *Type) DerivesFrom(class string) Answer {
 	var last *Type
 	for last = range t.ancestry() {
 		if strings.EqualFold(last.Name, class) {
-			return true
+			return Yes
 		}
 	}
 	switch {
-	case last == nil || strings.EqualFold(class, "Object"):
-		return true
-	case last.isNative:
+	case strings.EqualFold(class, "Object"):
+		return Yes
+	case last == nil:
+		return Maybe
+	case strings.EqualFold(last.Name, "Object"):
+		return No
+	case last.isNative && !strings.Contains(last.Name, class):
 		// No package has its parents, but those that it has beside Object are in its
 		// name, as in LightMapTexture2D.
-		return strings.Contains(last.Name, class)
+		return No
 	}
-	return !strings.EqualFold(last.Name, "Object")
+	return Maybe
 }
 
 // Defaults yields the default objects of a class and its ancestors, as far as they are at hand.

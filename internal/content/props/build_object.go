@@ -1,6 +1,8 @@
 package props
 
 import (
+	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -40,7 +42,7 @@ func (b *builder) object(g *given, s slot) (Ref, error) {
 	default:
 		ref, err = b.numberedObject(g, number, target, hasTarget, s.Value)
 	}
-	if err != nil || ref == 0 || hadOld && ref == old || b.fits(ref, s.field) {
+	if err != nil || ref == 0 || hadOld && ref == old || b.fits(ref, s.field) != classes.No {
 		return ref, err
 	}
 	return 0, b.refuseObject(ref, s.field)
@@ -48,8 +50,8 @@ func (b *builder) object(g *given, s slot) (Ref, error) {
 
 func (b *builder) numberedObject(g *given, number, target string, hasTarget bool, old any) (Ref, error) {
 	objects := b.reader.objects
-	n, err := strconv.ParseInt(number, 10, 32)
-	if err != nil {
+	n, ok := wholeNumber(number, math.MinInt32, math.MaxInt32)
+	if !ok {
 		return 0, b.expected("an object's number or path, or None", g)
 	}
 	ref := Ref(n)
@@ -148,38 +150,44 @@ func (b *builder) carryObject(ref Ref) (Ref, error) {
 	return objects.add(entry), nil
 }
 
-// fits is false only if the object is known not to be what the field declares.
-func (b *builder) fits(ref Ref, field *classes.Field) bool {
+// fits says whether an object is what the field declares.
+func (b *builder) fits(ref Ref, field *classes.Field) classes.Answer {
 	wanted, set := field.Class(), b.reader.classes
 	if wanted == "" {
-		return true
+		return classes.Maybe
 	}
 	class := set.Class(b.reader.entry(ref).Class)
 	if ref < 0 {
 		entry := b.reader.objects.importEntry(ref)
 		class = set.ClassNamed(entry.classPackage, entry.class)
 	}
-	isClass, added := class == nil || class.Name == "Class", b.reader.objects.added(ref)
-	switch {
-	case field.Type != "ClassProperty" && isClass:
-		return slices.Contains([]string{"Object", "Field", "Struct", "State", "Class"}, wanted)
-	case field.Type != "ClassProperty":
-		return class.MayDeriveFrom(wanted)
-	case added != nil:
-		return isClass && set.ClassNamed(strings.TrimSuffix(added.path, "."+added.name), added.name).MayDeriveFrom(wanted)
+	isClass, wantsClass := class == nil || class.Name == "Class", field.Type == "ClassProperty"
+	switch added := b.reader.objects.added(ref); {
+	case isClass && !wantsClass && slices.Contains([]string{"Object", "Field", "Struct", "State", "Class"}, wanted):
+		return classes.Yes
+	case isClass != wantsClass:
+		return classes.No
+	case isClass && added != nil:
+		class = set.ClassNamed(strings.TrimSuffix(added.path, "."+added.name), added.name)
+	case isClass:
+		class = set.Class(int32(ref))
 	}
-	return isClass && set.Class(int32(ref)).MayDeriveFrom(wanted)
+	return class.DerivesFrom(wanted)
 }
 
 func (b *builder) refuseObject(ref Ref, field *classes.Field) error {
 	objects := b.reader.objects
 	var fitting []string
-	for other := Ref(objects.pkg.NumExports()); int(other) >= -objects.pkg.NumImports(); other-- {
-		if other != 0 && b.fits(other, field) {
-			fitting = append(fitting, objects.Show(other))
+	for other := Ref(-objects.pkg.NumImports()); int(other) <= objects.pkg.NumExports(); other++ {
+		if other == 0 || b.fits(other, field) != classes.Yes {
+			continue
 		}
+		size, err := b.reader.pathSize(other)
+		if err := cmp.Or(err, b.reader.decoder(b.export.Member, nil).spendText(size)); err != nil {
+			return err
+		}
+		fitting = append(fitting, objects.Show(other))
 	}
-	slices.Reverse(fitting)
 	wanted := "an object of class " + field.Class()
 	if field.Type == "ClassProperty" {
 		wanted = "the class " + field.Class() + " or one derived from it"

@@ -105,15 +105,21 @@ func zero(s slot) any {
 
 func (b *builder) integer(g *given, least, most int64) (any, error) {
 	text, ok := g.token(formNumber)
-	n, err := strconv.ParseInt(text, 10, 64)
-	// Some writers of JSON give every number a fraction or an exponent.
-	if f, notFloat := strconv.ParseFloat(text, 64); err != nil && g.form == formNumber && notFloat == nil && f == math.Trunc(f) && math.Abs(f) < 1<<40 {
-		n, err = int64(f), nil
-	}
-	if !ok || err != nil || n < least || n > most {
+	n, isWhole := wholeNumber(text, least, most)
+	// Typed as 1.000, it may as well be a thousand.
+	if !ok || !isWhole || g.form == formTyped && strings.Contains(text, ".") {
 		return nil, b.expected(fmt.Sprintf("a whole number from %d to %d", least, most), g)
 	}
 	return n, nil
+}
+
+// wholeNumber also takes 7.0, since some writers of JSON give every number a fraction.
+func wholeNumber(text string, least, most int64) (n int64, ok bool) {
+	f, err := strconv.ParseFloat(text, 64)
+	if err != nil || f != math.Trunc(f) || f < float64(least) || f > float64(most) {
+		return 0, false
+	}
+	return int64(f), true
 }
 
 func (b *builder) float(g *given) (any, error) {

@@ -21,11 +21,12 @@ type Editor struct {
 	// Warn, if set, is told of what was done but may not be what the user meant.
 	Warn func(error)
 
-	draft   *draft.Draft
-	game    *game.Game
-	reader  *Reader
-	encoder *encoder
-	listed  map[*decompress.Member]*List
+	draft     *draft.Draft
+	game      *game.Game
+	reader    *Reader
+	encoder   *encoder
+	textLimit int64
+	listed    map[*decompress.Member]*List
 }
 
 // NewEditor returns an editor of a package's draft. Values are checked against
@@ -33,7 +34,7 @@ type Editor struct {
 func NewEditor(d *draft.Draft, g *game.Game, limits decompress.Limits) *Editor {
 	r := NewDraftReader(d, limits).UseGame(g)
 	r.keepsBytes = true
-	return &Editor{draft: d, game: g, reader: r, encoder: newEncoder(d), listed: map[*decompress.Member]*List{}}
+	return &Editor{draft: d, game: g, reader: r, encoder: newEncoder(d), textLimit: r.textLeft, listed: map[*decompress.Member]*List{}}
 }
 
 // Read returns an export with the changes so far. Damage within it is in its Err.
@@ -42,6 +43,7 @@ func (ed *Editor) Read(ctx context.Context, m *decompress.Member) (*Export, erro
 	if err != nil {
 		return nil, exports.Locate(err, m)
 	}
+	ed.reader.textLeft = ed.textLimit // or the limit would be one on the number of edits
 	return ed.reader.Read(ctx, m, data), nil
 }
 
@@ -178,10 +180,24 @@ func (ed *Editor) store(ctx context.Context, old *Export, list []Property) ([]Ch
 		return nil, exports.Locate(errors.New("its new properties could not be told from what comes before them"), old.Member)
 	}
 	d.SetBytes(old.Member, data)
-	changes := compare(old, e, (*Leaf).Shown)
+	changes := compare(withoutTagsOf(old, e), withoutTagsOf(e, old), (*Leaf).Shown)
 	if changes == nil {
 		order := func(e *Export) string { return strings.Join(labels(e.Properties), ", ") }
 		changes = []Change{{old.Member, "(order or form)", order(old), order(e)}}
 	}
 	return changes, nil
+}
+
+// withoutTagsOf leaves out the properties that other has byte for byte, which are most.
+func withoutTagsOf(e, other *Export) *Export {
+	shared := map[string]int{}
+	for _, p := range other.Properties {
+		shared[string(p.stored)]++
+	}
+	rest := *e
+	rest.Properties = slices.DeleteFunc(slices.Clone(e.Properties), func(p Property) bool {
+		shared[string(p.stored)]--
+		return shared[string(p.stored)] >= 0
+	})
+	return &rest
 }

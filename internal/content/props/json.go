@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -179,11 +178,11 @@ func (j *jsonReader) word() (string, error) {
 
 func (j *jsonReader) number(key string, most int64) (int64, error) {
 	g, err := j.valueOf(key, formNumber, "a number")
-	f, _ := strconv.ParseFloat(g.text, 64)
-	if err == nil && (f != math.Trunc(f) || f < 0 || f > float64(most)) {
-		return 0, fmt.Errorf("%q must be a whole number from 0 to %d", key, most)
+	n, ok := wholeNumber(g.text, 0, most)
+	if err == nil && !ok {
+		err = fmt.Errorf("%q must be a whole number from 0 to %d", key, most)
 	}
-	return int64(f), err
+	return n, err
 }
 
 func (r *record) locate(err error) error {
@@ -220,8 +219,8 @@ func (r *record) bytes() (given, error) {
 		g.raw, size = []byte{}, WordSize
 	}
 	for _, word := range r.words {
-		n, err := strconv.ParseInt(word.text, 10, 32)
-		if err != nil {
+		n, ok := wholeNumber(word.text, math.MinInt32, math.MaxInt32)
+		if !ok {
 			return g, errors.New(`"as_int32" must have whole numbers that fit in 32 bits`)
 		}
 		g.raw = little.AppendUint32(g.raw, uint32(n))

@@ -57,7 +57,7 @@ func TestEditedJSON(t *testing.T) {
 	}{
 		{g, [2]string{`"value":7`, `"value":8.0`}, "Count: 7 > 8"},
 		{g, [2]string{`{"value":1,"target":"Bit"}`, `{"value":0,"target":"Bit"}`}, "Tools[0]: Bit (1) > None"},
-		{g, [2]string{`{"value":0,"target":null}`, `{"target":"Bit"},1`}, "Tools[1]: None > Bit (1); Tools[2]:  > Bit (1)"},
+		{g, [2]string{`{"value":0,"target":null}`, `{"target":"Bit"},1.0`}, "Tools[1]: None > Bit (1); Tools[2]:  > Bit (1)"},
 		{g, add(`{"name":"level","value":3}`), "Level:  > 3"},
 		{nil, add(`{"name":"Up","type":"StructProperty","struct":"Rotator","value":[{"name":"Pitch","value":1},{"name":"Yaw","value":2},{"name":"Roll","value":3}]}`), "Up.Pitch:  > 1; Up.Yaw:  > 2; Up.Roll:  > 3"},
 		{nil, add(`{"name":"Ids","type":"ArrayProperty","element_type":"IntProperty","value":[4,5]}`), "Ids:  > 4 5"},

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -154,7 +155,7 @@ func (d *decoder) bareStruct(s *kaitai.Stream, t *classes.Type, allBare bool) (a
 		for i := range max(field.Count, 1) {
 			p, start := declaredAs(field), position(s)
 			p.ArrayIndex, p.isBare = uint32(i), true
-			err := d.spendText(int64(len(p.Name.Text) + len(p.Type) + len(p.Of.Text)))
+			err := cmp.Or(d.spendValues(1), d.spendText(int64(len(p.Name.Text)+len(p.Type)+len(p.Of.Text))))
 			if err == nil {
 				p.Value, err = d.bare(s, field, allBare)
 			}
@@ -182,9 +183,6 @@ func declaredAs(field *classes.Field) Property {
 
 // bare reads a value that has no tag.
 func (d *decoder) bare(s *kaitai.Stream, field *classes.Field, allBare bool) (any, error) {
-	if err := d.spendValues(1); err != nil {
-		return nil, err
-	}
 	if read := scalarReader(field.Type, field.EnumName() != ""); read != nil {
 		value, err := read(d, s)
 		if err != nil {
