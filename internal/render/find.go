@@ -1,0 +1,187 @@
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/job/find"
+)
+
+// Hits prints what find finds.
+type Hits struct {
+	JSON bool
+	// Grouped names each file once, above its hits. Otherwise each line starts with it.
+	Grouped, Colour bool
+	// FilesOnly prints the file of each hit, and no more.
+	FilesOnly bool
+
+	file string // of the last hit
+}
+
+// The colours are ripgrep's, with one more for members.
+const (
+	fileColour   = "\x1b[35m"
+	memberColour = "\x1b[36m"
+	whereColour  = "\x1b[32m"
+	matchColour  = "\x1b[1;31m"
+	noColour     = "\x1b[0m"
+)
+
+// A value of more than longValue bytes is cut to shownMargin on each side of the match.
+const (
+	longValue   = 300
+	shownMargin = 80
+)
+
+// Write prints hits, and flushes out.
+func (p *Hits) Write(out *bufio.Writer, hits []find.Hit) error {
+	for i := range hits {
+		switch hit := &hits[i]; {
+		case p.JSON:
+			p.record(NewJSON(out), hit)
+		case p.FilesOnly:
+			p.paint(out, fileColour, hit.File)
+			out.WriteByte('\n')
+		default:
+			p.line(out, hit)
+		}
+	}
+	return out.Flush()
+}
+
+func (p *Hits) record(j *JSON, hit *find.Hit) {
+	j.BeginObject()
+	j.Key("file").String(hit.File)
+	if !p.FilesOnly {
+		hitFields(j, hit)
+	}
+	j.EndObject()
+	_ = j.EndLine() // the writer keeps its error
+}
+
+func hitFields(j *JSON, hit *find.Hit) {
+	j.Key("member").String(hit.Member)
+	j.Key("in").String(string(hit.In))
+	if hit.Numbered {
+		j.Key("where").Int(hit.Number)
+	} else {
+		j.Key("where").String(hit.Where)
+	}
+	if hit.In == find.Bytes {
+		j.Key("match").String(hit.Value[hit.Start:hit.End])
+		j.Key("encoding").String(hit.Encoding)
+		return
+	}
+	j.Key("match").String(hit.Value)
+	if hit.In == find.Text {
+		j.Key("language").String(hit.Language)
+	}
+	if hit.Female {
+		j.Key("female").Bool(true)
+	}
+}
+
+// line prints FILE:MEMBER:WHERE: VALUE, without the parts that a hit lacks. From
+// its member on, that of a property is an argument for edit --set.
+func (p *Hits) line(out *bufio.Writer, hit *find.Hit) {
+	p.fileOf(out, hit)
+	defer out.WriteByte('\n')
+	if hit.In == find.Names && hit.Value == hit.Member {
+		p.marked(out, memberColour, hit.Member, hit.Start, hit.End)
+		return
+	}
+	p.paint(out, memberColour, hit.Member)
+	if hit.Member != "" && hit.Where != "" {
+		out.WriteByte(':')
+	}
+	start, end := hit.Start, hit.End
+	if hit.InWhere {
+		p.marked(out, whereColour, hit.Where, start, end)
+		start, end = 0, 0
+	} else {
+		p.paint(out, whereColour, hit.Where)
+	}
+	if hit.In == find.Props {
+		out.WriteByte('=')
+	} else {
+		out.WriteString(": ")
+	}
+	value, start, end := cutAround(hit.Value, start, end)
+	p.marked(out, "", value, start, end)
+	if hit.Encoding == "utf-16" {
+		out.WriteString("  (UTF-16)")
+	}
+}
+
+func (p *Hits) fileOf(out *bufio.Writer, hit *find.Hit) {
+	switch {
+	case !p.Grouped:
+		p.paint(out, fileColour, hit.File)
+		out.WriteByte(':')
+	case hit.File != p.file:
+		if p.file != "" {
+			out.WriteByte('\n')
+		}
+		p.paint(out, fileColour, hit.File)
+		out.WriteByte('\n')
+	}
+	p.file = hit.File
+}
+
+func (p *Hits) marked(out *bufio.Writer, colour, text string, start, end int) {
+	p.paint(out, colour, text[:start])
+	p.paint(out, matchColour, text[start:end])
+	p.paint(out, colour, text[end:])
+}
+
+func (p *Hits) paint(out *bufio.Writer, colour, text string) {
+	if text = safetext.Line(text); p.Colour && colour != "" && text != "" {
+		text = colour + text + noColour
+	}
+	out.WriteString(text)
+}
+
+// cutAround shortens a long value, and returns the range of the match in what is left.
+func cutAround(value string, start, end int) (string, int, int) {
+	if len(value) <= longValue {
+		return value, start, end
+	}
+	letterAt := func(i int) int {
+		for back := 1; back < utf8.UTFMax && i > 0 && i < len(value) && !utf8.RuneStart(value[i]); back++ {
+			i--
+		}
+		return i
+	}
+	end = letterAt(min(end, start+longValue))
+	from := letterAt(max(start-shownMargin, 0))
+	to := letterAt(min(max(end+shownMargin, from+2*shownMargin), len(value)))
+	var before, after string
+	if from > 0 {
+		before = "..."
+	}
+	if to < len(value) {
+		after = "..."
+	}
+	return before + value[from:to] + after, start - from + len(before), max(start, end) - from + len(before)
+}
+
+// UsesSummary closes a search for uses. listsRaw says that the raw values were among its hits.
+func UsesSummary(s find.Summary, listsRaw bool) string {
+	var text strings.Builder
+	if listsRaw {
+		s.Hits -= s.RawArrays
+	}
+	fmt.Fprintf(&text, "%s; could not look into %s", plural.Count(s.Hits, "use"), plural.Count(s.RawArrays, "raw array"))
+	switch {
+	case s.RawArrays == 0:
+	case listsRaw:
+		text.WriteString(" with the same number: --game may type them")
+	default:
+		text.WriteString(" with the same number: --game may type them, and --raw lists them")
+	}
+	return text.String() + "\n"
+}
