@@ -44,7 +44,7 @@ check-api:
 	done
 
 parity: $(COMPILER)
-	go test -count=1 -tags parity -run 'Parity|OtherLanguages' ./internal/content/tree
+	go test -count=1 -tags parity -run 'Parity|OtherLanguages|Features' ./internal/content/tree ./cmd/ksygen
 
 # The detector is ten times slower, so it leaves out the corpus and the sweep.
 # By default it also sleeps a second at the end of each command of a script.

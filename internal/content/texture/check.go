@@ -19,9 +19,12 @@ import (
 // finds, and returns their paths. The report has a fault for each cache that is cut
 // short or damaged, and nothing of a missing one or of the archive's own damage.
 func CheckCaches(ctx context.Context, a *decompress.Archive, g *game.Game) (report decompress.Report, paths []string) {
-	members := Members(a)
 	l := newLoader(a, Options{Game: g})
-	if len(members) == 0 || !g.HasAny(l.cacheExtension()) {
+	if !g.HasAny(l.cacheExtension()) {
+		return nil, nil
+	}
+	members := Members(a)
+	if len(members) == 0 {
 		return nil, nil
 	}
 	problems := map[string]*decompress.Problem{} // by path, and nil for a sound cache

@@ -121,7 +121,7 @@ func (b *bench) writePictures() {
 // eachTexture visits the textures of the real packages, and of the PAC archives beside their folder.
 func (b *bench) eachTexture(visit func(*texture.Texture)) {
 	ctx := context.Background()
-	found, _ := inputs.Find([]string{filepath.Join(b.corpus, "..", "pac"), b.corpus})
+	found := inputs.Search{}.Find(context.Background(), []string{filepath.Join(b.corpus, "..", "pac"), b.corpus}).Inputs
 	for _, in := range found {
 		archive, err := inputs.Open(ctx, in.Path, decompress.Options{})
 		if err != nil {

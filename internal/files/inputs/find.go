@@ -47,12 +47,6 @@ type search struct {
 	splits  []Input // used or not
 }
 
-// Find is a plain [Search].
-func Find(arguments []string) (found []Input, many bool) {
-	result := Search{}.Find(context.Background(), arguments)
-	return result.Inputs, result.Many
-}
-
 // Find expands patterns and walks folders. If ctx ends, the result is incomplete.
 func (options Search) Find(ctx context.Context, arguments []string) Found {
 	s := &search{Search: options, ctx: ctx, folders: map[string]*folder{}}
