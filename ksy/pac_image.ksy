@@ -311,7 +311,8 @@ types:
         repeat: expr
         repeat-expr: num_splits
   split:
-    -webide-representation: '{name}'
+    -webide-representation: '{title}'
+    -kdump-label: '{name}'
     seq:
       - id: ofs_name
         type: u8
@@ -338,9 +339,11 @@ types:
       name:
         pos: ofs_name
         type: strz
-        -webide-parse-mode: eager
         if: ofs_name != 0
         doc: In 301, a file beside the root. In a container, only a label.
+      title:
+        value: 'ofs_name != 0 ? name : "unnamed"'
+        -kdump-omit: true
       chunks:
         pos: ofs_chunks
         type: chunk
