@@ -98,7 +98,7 @@ func (b *builder) elementSlot(g *given, s slot, was *Array) (element slot, old *
 	case element.Type == "" || agrees(&stated, element.Property):
 		element.Type, element.Of = cmp.Or(element.Type, g.elementType), cmp.Or(element.Of, Name{Text: g.of})
 	default:
-		return element, nil, b.refuse("its elements are of type %s, and given as %.80s",
+		return element, nil, b.refuse("its elements are of type %s, and given as %.80q",
 			strings.TrimSpace(element.Type+" "+element.Of.Text), strings.TrimSpace(g.elementType+" "+g.of))
 	}
 	old, err = b.splitRaw(was, element.Property)

@@ -173,7 +173,7 @@ func (b *builder) typeNewTag(g *given, s *slot, in owner, old []Property) error 
 	case s.field != nil:
 		declared := declaredAs(s.field)
 		if !agrees(g, declared) {
-			return b.refuse("it is declared as %s, and given as %.80s", strings.TrimSpace(declared.Type+" "+declared.Of.Text), strings.TrimSpace(g.valueType+" "+g.of))
+			return b.refuse("it is declared as %s, and given as %.80q", strings.TrimSpace(declared.Type+" "+declared.Of.Text), strings.TrimSpace(g.valueType+" "+g.of))
 		}
 		if int64(g.index) >= int64(max(s.field.Count, 1)) {
 			return b.refuse("it is declared with the indices 0 to %d", max(s.field.Count, 1)-1)

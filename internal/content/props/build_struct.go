@@ -117,7 +117,7 @@ func (b *builder) fillBinary(g *given, fields Struct, s slot, declared owner, ma
 		case item.form == formRemoved:
 			return false, b.refuse("%s always has all its fields; set %.80s, or remove the whole", typeName(s.Property), item.label())
 		case !agrees(item, fields[at[0]]):
-			return false, b.refuse("%.80s is of type %s, and given as %.80s", item.label(), fields[at[0]].Type, item.valueType)
+			return false, b.refuse("%.80s is of type %s, and given as %.80q", item.label(), fields[at[0]].Type, item.valueType)
 		}
 		items[at[0]] = item
 	}

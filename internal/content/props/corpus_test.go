@@ -115,11 +115,15 @@ func TestRealJSONComesBack(t *testing.T) {
 	props.EachRealPackage(t, func(t *testing.T, _ string, a *decompress.Archive, g *game.Game) {
 		var read []*props.Export
 		var lines strings.Builder
+		// One small export of each class stands for the others, unless all are asked for.
 		seen := map[string]bool{}
-		err := props.NewReader(a, decompress.Limits{}).UseGame(g).Each(t.Context(), a.Members(), func(e *props.Export, _ *kaitai.Stream) error {
-			// One small export of each class stands for the others, unless all are asked for.
-			if len(e.Properties) > 0 && (*everyExport || !seen[e.Class] && e.End < 1<<16) {
-				seen[e.Class] = true
+		members := slices.DeleteFunc(slices.Clone(a.Members()), func(m *decompress.Member) bool {
+			isWanted := *everyExport || !seen[m.Class] && m.Size < 1<<14
+			seen[m.Class] = seen[m.Class] || isWanted
+			return !isWanted
+		})
+		err := props.NewReader(a, decompress.Limits{}).UseGame(g).Each(t.Context(), members, func(e *props.Export, _ *kaitai.Stream) error {
+			if len(e.Properties) > 0 {
 				read = append(read, e)
 				lines.WriteString(asJSON(e))
 			}

@@ -72,7 +72,7 @@ func TestEditedJSON(t *testing.T) {
 		{nil, add(`{"name":"P","type":"Int","value":1}`), rob + `P: "Int" is no type; there are IntProperty`},
 		{nil, add(`{"name":"Count","type":"IntProperty","value":1}`), rob + "Count is given twice"},
 		{g, add(`{"name":"Lines","value":null,"count":1,"raw":"0102"}`), rob + "Lines: the raw bytes are not what is declared"},
-		{g, [2]string{`"type":"IntProperty"`, `"type":"FloatProperty"`}, rob + "Count: it is declared as IntProperty, and given as FloatProperty"},
+		{g, [2]string{`"type":"IntProperty"`, `"type":"FloatProperty"`}, rob + "Count: it is declared as IntProperty, and given as \"FloatProperty\""},
 		{g, [2]string{`"element_type":"ObjectProperty"`, `"element_type":"IntProperty"`}, rob + "Tools: its elements are of type ObjectProperty"},
 		{g, [2]string{`"value":7`, `"value":"7"`}, rob + "Count: expected a whole number"},
 		{g, [2]string{`"value":7`, `"valeu":7`}, at + `Count: it needs a "value"`},
