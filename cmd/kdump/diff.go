@@ -2,12 +2,14 @@ package main
 
 import (
 	"bufio"
-	"fmt"
+	"errors"
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/diff"
+	"example.com/kdump/internal/render"
 )
 
 // The exit statuses of diff(1).
@@ -16,59 +18,104 @@ const (
 	exitTrouble   = 2
 )
 
-type diffRecord struct {
-	Name   string `json:"name"`
-	Change string `json:"change"`
-}
-
 func newDiffCommand(a *app) *cobra.Command {
-	var asJSON bool
+	var deep diff.Deep
+	var games gameFlag
+	var asJSON, isDeep bool
 	command := &cobra.Command{
 		Use:   "diff A B",
-		Short: "List the members that were added, removed or changed",
+		Short: "Show what was added, removed or changed",
 		Long: `List the members that were added, removed or changed from A to B.
 
 Either side may be an archive, a package or a folder of extracted members. Only
 content counts, so an archive that was compressed anew equals its original.
+
+--deep goes down through two folders into their archives, and tells what changed:
+lines of dialogue, properties, imports, parents, a texture's size or format, and
+the byte ranges of anything else. It also compares two talk tables.
+
 The exit status is 0 if they are the same, 1 if they differ, and 2 for trouble.`,
 		Example: `  kdump diff stage.pac mod/stage.pac
   kdump diff stage.pac stage/
-  kdump diff --json vanilla/Startup.pcc Startup.pcc`,
+  kdump diff --deep vanilla/Startup.pcc Startup.pcc
+  kdump diff --mod game mods/hard`,
 		Args: needs("two archives or folders", 2, 2),
-		Run:  func(_ *cobra.Command, args []string) { a.message("", runDiff(a, args[0], args[1], asJSON)) },
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if args[0] == inputs.Stdin && args[1] == inputs.Stdin {
+				return errors.New("only one side can be the standard input")
+			}
+			var differs bool
+			if isDeep || deep.Mod {
+				if deep.Finder, err = games.open(a); err != nil {
+					return err
+				}
+				defer deep.Finder.Close()
+				differs, err = runDeepDiff(a, deep, args[0], args[1], asJSON)
+			} else {
+				differs, err = runDiff(a, args[0], args[1], asJSON)
+			}
+			if err != nil {
+				a.failEach(err)
+			}
+			if a.status != exitOK {
+				a.message("", exitTrouble)
+			} else if differs {
+				a.message("", exitDifferent)
+			}
+			return nil
+		},
 	}
-	command.Flags().BoolVar(&asJSON, "json", false, "print a line of JSON for each difference")
+	flags := command.Flags()
+	flags.BoolVar(&isDeep, "deep", false, "go into archives, dialogue, properties, tables and parents")
+	flags.BoolVar(&deep.Mod, "mod", false, "as --deep, but the folder B is a mod: the files that it lacks are no difference")
+	games.add(command)
+	flags.BoolVar(&asJSON, "json", false, "print a line of JSON for each difference")
 	return command
 }
 
-func runDiff(a *app, pathA, pathB string, asJSON bool) (status int) {
+// The console reports a failed write, so the printers' errors are dropped.
+
+func runDiff(a *app, pathA, pathB string, asJSON bool) (differs bool, _ error) {
 	options := a.options()
 	bar, finish := a.showProgress("comparing", 0)
 	options.Progress = bar.set
 	result, err := diff.Compare(a.ctx, pathA, pathB, options)
 	finish()
-	if err != nil {
-		a.failEach(err)
-		return exitTrouble
+	printOne := render.Difference
+	if asJSON {
+		printOne = render.DifferenceJSON
 	}
-	// The console reports a failed write.
 	out := bufio.NewWriter(a)
 	for _, d := range result.Differences {
-		if asJSON {
-			_ = safetext.WriteJSON(out, diffRecord{safetext.Valid(d.Name), d.Change})
-		} else {
-			fmt.Fprintf(out, "%-8s %s\n", d.Change, safetext.Line(d.Name))
-		}
+		_ = printOne(out, d)
 	}
 	out.Flush()
 	for _, p := range result.Problems {
-		a.message(problemText(p), exitOK)
+		a.report(p)
 	}
-	switch {
-	case result.Problems.Err() != nil || a.status != exitOK:
-		return exitTrouble
-	case len(result.Differences) > 0:
-		return exitDifferent
+	return len(result.Differences) > 0, err
+}
+
+func runDeepDiff(a *app, deep diff.Deep, pathA, pathB string, asJSON bool) (differs bool, _ error) {
+	bar, finish := a.showProgress("comparing", 0)
+	defer finish()
+	out := bufio.NewWriter(a)
+	defer out.Flush()
+	deep.Options = a.options()
+	deep.Options.Progress = bar.set
+	deep.Report = func(p decompress.Problem) {
+		out.Flush()
+		a.report(p)
 	}
-	return exitOK
+	text := render.Findings{Out: out}
+	err := deep.Compare(a.ctx, inputs.Named(pathA), inputs.Named(pathB), func(f diff.Finding) {
+		differs = true
+		if asJSON {
+			_ = render.FindingJSON(out, f)
+		} else {
+			_ = text.Add(f)
+		}
+	})
+	_ = text.Finish()
+	return differs, err
 }

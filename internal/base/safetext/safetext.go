@@ -2,10 +2,7 @@
 package safetext
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -50,30 +47,4 @@ func percent(s string, escaped func(rune) bool) string {
 		return s
 	}
 	return string(append(out, s[copied:]...))
-}
-
-// WriteJSON writes value as one line of JSON. It also escapes the characters
-// that act, but that JSON allows as they are.
-func WriteJSON(w io.Writer, value any) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	var out []byte
-	line := encoded.Bytes()
-	for {
-		i := bytes.IndexFunc(line, func(r rune) bool { return r > '~' && Acts(r) })
-		if i < 0 {
-			break
-		}
-		r, size := utf8.DecodeRune(line[i:])
-		out, line = fmt.Appendf(append(out, line[:i]...), `\u%04x`, r), line[i+size:]
-	}
-	if out != nil {
-		line = append(out, line...)
-	}
-	_, err := w.Write(line)
-	return err
 }

@@ -3,6 +3,7 @@ package folder
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"syscall"
 	"time"
@@ -20,6 +21,14 @@ type File struct {
 
 	modified time.Time
 }
+
+// FileAt returns the File of a path that os.Stat has described.
+func FileAt(path string, info fs.FileInfo) *File {
+	return &File{Name: info.Name(), Path: path, Size: info.Size(), modified: info.ModTime()}
+}
+
+// Content returns a reader of all the file.
+func (f *File) Content() *io.SectionReader { return io.NewSectionReader(f, 0, f.Size) }
 
 // ReadAt fails if the file is no longer as it was found.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) {

@@ -1,17 +1,19 @@
-// Package diff compares the members of archives and folders by their content.
+// Package diff compares archives and folders: [Compare] by the bytes of their
+// members, and [Deep] by what those mean.
 package diff
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/pairing"
+	"example.com/kdump/internal/content/delta"
 	"example.com/kdump/internal/files/folder"
+	"example.com/kdump/internal/files/inputs"
 )
 
 // The kinds of change, from the first side to the second.
@@ -31,32 +33,26 @@ type Result struct {
 	Problems    decompress.Report
 }
 
-// Compare takes the paths of two archives or folders.
+// Compare takes the paths of two archives or folders, and compares the bytes of
+// their members. What else differs between them is among the problems, as warnings.
 func Compare(ctx context.Context, pathA, pathB string, o decompress.Options) (Result, error) {
-	a, b := &side{path: pathA}, &side{path: pathB}
-	defer a.close()
-	defer b.close()
 	var bar meter
 	if o.Progress != nil {
 		bar.report, o.Progress = o.Progress, bar.set
 	}
-	if err := errors.Join(a.open(o), b.open(o)); err != nil {
+	a, errA := openSide(ctx, inputs.Named(pathA), o)
+	defer a.close()
+	b, errB := openSide(ctx, inputs.Named(pathB), o)
+	defer b.close()
+	if err := errors.Join(errA, errB, a.needMembers(), b.needMembers()); err != nil {
 		return Result{}, err
 	}
 	if err := errors.Join(a.list(ctx, b), b.list(ctx, a)); err != nil {
 		return Result{}, err
 	}
-	var result Result
-	if a.isPAC() && b.isPAC() && !slices.Equal(a.archive.Parents, b.archive.Parents) {
-		err := fmt.Errorf("the parents differ: %s has %s, and %s has %s", a.path, a.parents(), b.path, b.parents())
-		result.Problems = append(result.Problems, decompress.Problem{Err: err, Warning: true})
-	}
 	pairs := pair(a, b)
-	for i, j := range pairs.OfA {
-		if j != pairing.None && a.items[i].size == b.items[j].size {
-			a.items[i].wanted, b.items[j].wanted = true, true
-		}
-	}
+	result := Result{Problems: uncompared(ctx, a, b, pairs)}
+	wantEqualSizes(a, b, pairs)
 	// One side at a time, so that only one holds buffers.
 	for i, s := range []*side{a, b} {
 		bar.side = int64(i)
@@ -66,14 +62,24 @@ func Compare(ctx context.Context, pathA, pathB string, o decompress.Options) (Re
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	result.Differences = differences(a, b, pairs)
+	for i, j := range pairs.OfA {
+		if j != pairing.None && a.items[i].differs(&b.items[j]) {
+			result.Differences = append(result.Differences, Difference{b.items[j].name, Changed})
+		}
+	}
+	result.Differences = append(result.Differences, unpaired(a, b, pairs)...)
+	slices.SortFunc(result.Differences, inOrder)
 	return result, nil
+}
+
+func inOrder(x, y Difference) int {
+	return cmp.Or(strings.Compare(x.Name, y.Name), strings.Compare(x.Change, y.Change))
 }
 
 func pair(a, b *side) pairing.Pairs {
 	switch {
 	case a.archive != nil && b.archive != nil:
-		return pairMembers(a.members(), b.members(), a.archive.Package != nil && b.archive.Package != nil)
+		return delta.PairMembers(a.members(), b.members(), a.archive.IsPackage() && b.archive.IsPackage())
 	case a.archive != nil:
 		return folder.Match(a.members(), b.listing.Files)
 	case b.archive != nil:
@@ -85,42 +91,27 @@ func pair(a, b *side) pairing.Pairs {
 	return pairs
 }
 
-// pairMembers goes by what is stored, since a member's name may hold its position.
-func pairMembers(a, b []*decompress.Member, areExports bool) pairing.Pairs {
-	pairs := pairing.New(len(a), len(b))
-	by := func(key func(*decompress.Member) string) {
-		pairs.By(func(i int) string { return key(a[i]) }, func(i int) string { return key(b[i]) })
-	}
-	if by(identity); !areExports {
-		by(func(m *decompress.Member) string { return m.StoredName })
-		by(func(m *decompress.Member) string { return m.Name })
-	}
-	return pairs
-}
-
-func identity(m *decompress.Member) string {
-	return m.StoredName + "\x00" + m.Type + "\x00" + m.Object + "\x00" + m.Class
-}
-
-func differences(a, b *side, pairs pairing.Pairs) (found []Difference) {
+// wantEqualSizes asks for the sums of the pairs that only their bytes can tell apart.
+func wantEqualSizes(a, b *side, pairs pairing.Pairs) {
 	for i, j := range pairs.OfA {
-		old := &a.items[i]
-		if j == pairing.None {
-			if !b.mayHide(old.name) {
-				found = append(found, Difference{old.name, Removed})
-			}
-		} else if new := &b.items[j]; old.size != new.size || old.read && new.read && old.sum != new.sum {
-			found = append(found, Difference{new.name, Changed})
+		if j != pairing.None && a.items[i].size == b.items[j].size {
+			a.items[i].wanted, b.items[j].wanted = true, true
+		}
+	}
+}
+
+// unpaired returns what one side alone has.
+func unpaired(a, b *side, pairs pairing.Pairs) (found []Difference) {
+	for i, j := range pairs.OfA {
+		if name := a.items[i].name; j == pairing.None && !b.hidden.mayHide(name) {
+			found = append(found, Difference{name, Removed})
 		}
 	}
 	for j, i := range pairs.OfB {
-		if name := b.items[j].name; i == pairing.None && !a.mayHide(name) {
+		if name := b.items[j].name; i == pairing.None && !a.hidden.mayHide(name) {
 			found = append(found, Difference{name, Added})
 		}
 	}
-	slices.SortFunc(found, func(x, y Difference) int {
-		return cmp.Or(strings.Compare(x.Name, y.Name), strings.Compare(x.Change, y.Change))
-	})
 	return found
 }
 

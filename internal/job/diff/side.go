@@ -1,50 +1,51 @@
 package diff
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
-	"hash"
-	"io"
-	"os"
 	"path"
-	"strings"
-	"sync"
+	"slices"
 	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/delta"
 	"example.com/kdump/internal/files/folder"
+	"example.com/kdump/internal/files/inputs"
 )
 
 // maxReaders bounds the buffers for a folder's files.
 const maxReaders = 16
 
-// A side is an archive or a folder.
+// A side is an archive, or a folder of its members.
 type side struct {
 	path    string
 	archive *decompress.Archive // nil for a folder, and once closed
 	listing *folder.Listing
 	items   []item
-	hidden  map[string]bool // the names in a folder that could not be listed
+	hidden  hiddenNames
 }
 
 type item struct {
-	name         string
-	size         int64
-	wanted, read bool // its sum
-	sum          [sha256.Size]byte
+	name   string
+	size   int64
+	wanted bool // its sum
+	sum    delta.Sum
 }
 
-func (s *side) open(o decompress.Options) error {
-	info, err := os.Stat(s.path)
-	if err != nil || info.IsDir() {
-		return err
+// differs is false if either could not be read, unless their sizes tell.
+func (it *item) differs(other *item) bool {
+	return it.size != other.size || it.sum.IsKnown() && other.sum.IsKnown() && it.sum != other.sum
+}
+
+// openSide returns a side to close, even with an error.
+func openSide(ctx context.Context, in inputs.Input, o decompress.Options) (*side, error) {
+	if in.IsFolder() {
+		return &side{path: in.Path}, nil
 	}
-	if s.archive, err = o.Open(s.path); err == nil && s.archive.Format == "tlk" {
-		return fmt.Errorf("%s: a talk table, which has no members to compare; kdump tlk prints its text", s.path)
-	}
-	return err
+	archive, err := in.Open(ctx, o)
+	return &side{path: in.Path, archive: archive}, err
 }
 
 func (s *side) close() {
@@ -54,9 +55,47 @@ func (s *side) close() {
 	}
 }
 
+func (s *side) isTalkTable() bool { return s.archive != nil && s.archive.IsTalkTable() }
+func (s *side) isPackage() bool   { return s.archive != nil && s.archive.IsPackage() }
+
+func (s *side) needMembers() error {
+	if s.isTalkTable() {
+		return fmt.Errorf("%s: a talk table, which has no members to compare; --deep compares its text with another's", s.path)
+	}
+	return nil
+}
+
 func (s *side) members() []*decompress.Member { return s.archive.Members() }
-func (s *side) isPAC() bool                   { return s.archive != nil && s.archive.Format == "pac" }
-func (s *side) parents() string               { return cmp.Or(strings.Join(s.archive.Parents, ", "), "none") }
+
+// member is nil in a folder.
+func (s *side) member(i int) *decompress.Member {
+	if s.archive == nil {
+		return nil
+	}
+	return s.members()[i]
+}
+
+func (s *side) content(i int) (delta.Content, error) {
+	if s.archive == nil {
+		return s.listing.Files[i].Content(), nil
+	}
+	return s.members()[i].Open()
+}
+
+// parents are not known of a folder without their file, or of an archive that can have none.
+func (s *side) parents() (parents []string, known bool, err error) {
+	switch {
+	case s.archive != nil:
+		return s.archive.Parents, s.archive.HasResourceTypes(), nil
+	case s.listing.Parents == nil:
+		return nil, false, nil
+	}
+	lines, err := folder.ReadParents(s.listing.Parents)
+	for i, line := range lines {
+		lines[i] = folder.StoredParent(line)
+	}
+	return slices.DeleteFunc(lines, func(parent string) bool { return parent == "" }), err == nil, err
+}
 
 // list finds the items. A folder leaves out what pack would.
 func (s *side) list(ctx context.Context, other *side) (err error) {
@@ -74,61 +113,69 @@ func (s *side) list(ctx context.Context, other *side) (err error) {
 	if s.listing, err = folder.Scan(ctx, s.path, o); err != nil {
 		return err
 	}
-	s.items, s.hidden = make([]item, len(s.listing.Files)), map[string]bool{}
+	s.items, s.hidden = make([]item, len(s.listing.Files)), hiddenBy(s.listing.Unreadable)
 	for i, file := range s.listing.Files {
 		s.items[i] = item{name: file.Name, size: file.Size}
-	}
-	for _, u := range s.listing.Unreadable {
-		s.hidden[u.Name] = true
 	}
 	return nil
 }
 
-// mayHide reports whether a name is, or is below, one that could not be listed.
-func (s *side) mayHide(name string) bool {
-	for ; len(s.hidden) > 0 && name != "."; name = path.Dir(name) {
-		if s.hidden[name] {
+// hiddenNames are those in a folder that could not be listed.
+type hiddenNames map[string]bool
+
+func hiddenBy(unreadable []folder.Unreadable) hiddenNames {
+	hidden := hiddenNames{}
+	for _, u := range unreadable {
+		hidden[u.Name] = true
+	}
+	return hidden
+}
+
+// mayHide reports whether a name is, or is below, one of them.
+func (h hiddenNames) mayHide(name string) bool {
+	for ; len(h) > 0 && name != "."; name = path.Dir(name) {
+		if h[name] {
 			return true
 		}
 	}
 	return false
 }
 
-// digest sums the items that are wanted. An archive is read whole, so that any
-// damage to it shows.
+// digest sums the items that are wanted.
 func (s *side) digest(ctx context.Context, o decompress.Options) decompress.Report {
 	if s.archive == nil {
 		return s.digestFiles(ctx, o)
 	}
-	return s.archive.CopyAll(ctx, func(m *decompress.Member) (decompress.Sink, error) {
-		return newSummer(&s.items[m.Index-1]), nil
-	})
+	sums, problems := delta.SumMembers(ctx, s.archive, func(i int) bool { return s.items[i].wanted })
+	for i, sum := range sums {
+		s.items[i].sum = sum
+	}
+	return problems
 }
 
 func (s *side) digestFiles(ctx context.Context, o decompress.Options) (problems decompress.Report) {
 	var total int64
-	for i := range s.items {
-		if s.items[i].wanted {
-			total += s.items[i].size
+	for _, it := range s.items {
+		if it.wanted {
+			total += it.size
 		}
 	}
 	errs := make([]error, len(s.items))
-	var taken, done atomic.Int64
-	var readers sync.WaitGroup
-	for range min(max(o.Workers, 1), maxReaders) {
-		readers.Go(func() {
-			buffer := make([]byte, 256<<10)
-			for i := taken.Add(1) - 1; i < int64(len(s.items)); i = taken.Add(1) - 1 {
-				if it := &s.items[i]; it.wanted {
-					errs[i] = sumFile(ctx, s.listing.Files[i], newSummer(it), buffer)
-					if o.Progress != nil {
-						o.Progress(done.Add(it.size), total)
-					}
+	var done atomic.Int64
+	var readers errgroup.Group
+	readers.SetLimit(min(max(o.Workers, 1), maxReaders))
+	for i := range s.items {
+		if it := &s.items[i]; it.wanted && ctx.Err() == nil {
+			readers.Go(func() error {
+				it.sum, errs[i] = delta.SumOf(ctx, s.listing.Files[i].Content())
+				if o.Progress != nil {
+					o.Progress(done.Add(it.size), total)
 				}
-			}
-		})
+				return nil
+			})
+		}
 	}
-	readers.Wait()
+	_ = readers.Wait() // each file keeps its own error
 	for _, u := range s.listing.Unreadable {
 		problems = append(problems, decompress.Problem{Err: u.Err})
 	}
@@ -138,39 +185,4 @@ func (s *side) digestFiles(ctx context.Context, o decompress.Options) (problems 
 		}
 	}
 	return problems
-}
-
-func sumFile(ctx context.Context, file *folder.File, sink summer, buffer []byte) error {
-	for offset := int64(0); offset < file.Size; offset += int64(len(buffer)) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		part := buffer[:min(int64(len(buffer)), file.Size-offset)]
-		if _, err := file.ReadAt(part, offset); err != nil {
-			return err
-		}
-		sink.Write(part)
-	}
-	return sink.Finish(nil)
-}
-
-// A summer is the sink that gives an item its sum.
-type summer struct {
-	io.Writer
-	item *item
-}
-
-func newSummer(it *item) summer {
-	if !it.wanted {
-		return summer{io.Discard, it}
-	}
-	return summer{sha256.New(), it}
-}
-
-func (s summer) Finish(failed error) error {
-	if sum, ok := s.Writer.(hash.Hash); ok && failed == nil {
-		sum.Sum(s.item.sum[:0])
-		s.item.read = true
-	}
-	return nil
 }

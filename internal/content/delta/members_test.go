@@ -1,4 +1,4 @@
-package diff
+package delta
 
 import (
 	"slices"
@@ -17,7 +17,7 @@ func TestExportsPairByPathAndClassInOrder(t *testing.T) {
 	b := []*decompress.Member{
 		export("y.Mesh", "y", "Mesh"), export("P/x.Tex", "P.x", "Tex"), export("P/x~3.Tex", "P.x", "Tex"),
 	}
-	if got, want := pairMembers(a, b, true).OfA, []int{1, 2, -1, -1}; !slices.Equal(got, want) {
+	if got, want := PairMembers(a, b, true).OfA, []int{1, 2, -1, -1}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
