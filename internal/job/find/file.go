@@ -26,8 +26,8 @@ var errEnough = errors.New("enough hits")
 // A fileSearch is the work on one input.
 type fileSearch struct {
 	*Search
-	task   *runner.Task
-	finder *game.Finder
+	task  *runner.Task
+	games *game.Tour
 	// isInput has the paths of the inputs that lie inside archives.
 	isInput map[string]bool
 	show    func([]Hit)

@@ -154,8 +154,10 @@ func (s *Search) Run(ctx context.Context, r runner.Runner, found []inputs.Input,
 			isInput[in.Path] = true
 		}
 	}
+	games := &game.Tour{Finder: finder}
+	defer games.Close()
 	r.Each(ctx, found, func(t *runner.Task) error {
-		f := &fileSearch{Search: s, task: t, finder: finder, isInput: isInput, show: show}
+		f := &fileSearch{Search: s, task: t, games: games, isInput: isInput, show: show}
 		err := f.run()
 		t.Then(func() {
 			summary.Hits += f.hits

@@ -5,7 +5,6 @@ import (
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
-	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
@@ -15,10 +14,10 @@ import (
 // props searches the values of properties, and their names.
 func (f *fileSearch) props() error {
 	// Each element of an array repeats its path, so a small file could make any amount of them.
-	limit := f.task.Options.Limits.WithDefaults().Shared
-	pathBytes := -exports.PlainSize(f.archive) * 16
-	lines := f.lines()
-	return f.eachLeaf(f.selectFrom(f.archive.Members()), nil, func(e *props.Export, leaf *props.Leaf) error {
+	const pathBytesPerByte = 64 // several times what real packages have
+	limit := f.archive.Options().Limits.Shared
+	pathBytes := -exports.PlainSize(f.archive) * pathBytesPerByte
+	return f.eachLeaf(nil, func(e *props.Export, leaf *props.Leaf, lines *text.Strings) error {
 		hit := leafHit(e, leaf, lines)
 		pathBytes += int64(len(hit.Where))
 		if pathBytes > limit {
@@ -48,18 +47,16 @@ func (f *fileSearch) matchesUnquoted(leaf *props.Leaf, lines *text.Strings) bool
 	return false
 }
 
-// lines gives the text of the package's string ids.
-func (f *fileSearch) lines() *text.Strings {
-	return text.NewStrings(f.task.Context, f.archive, f.finder.Around(f.task.Path), f.Language)
-}
-
 // eachLeaf visits the values of the exports that hold any of the numbers, or of all if that is nil.
-func (f *fileSearch) eachLeaf(members []*decompress.Member, numbers []int32, visit func(*props.Export, *props.Leaf) error) error {
-	reader := props.NewReader(f.archive, f.task.Options.Limits).UseGame(f.finder.Around(f.task.Path))
-	return reader.EachHolding(f.task.Context, members, numbers, func(e *props.Export, _ *kaitai.Stream) error {
+func (f *fileSearch) eachLeaf(numbers []int32, visit func(*props.Export, *props.Leaf, *text.Strings) error) error {
+	g, leave := f.games.Visit(f.task.Path)
+	defer leave()
+	lines := text.NewStrings(f.task.Context, f.archive, g, f.Language)
+	reader := props.NewReader(f.archive, f.archive.Options().Limits).UseGame(g)
+	return reader.EachHolding(f.task.Context, f.selectFrom(f.archive.Members()), numbers, func(e *props.Export, _ *kaitai.Stream) error {
 		f.damaged(e.Err)
 		for leaf := range e.Leaves() {
-			if err := visit(e, leaf); err != nil {
+			if err := visit(e, leaf, lines); err != nil {
 				return err
 			}
 		}

@@ -123,9 +123,12 @@ func (s *scanner) hit(data []byte, base int64, match span) Hit {
 	if match.isWide {
 		decode, unit, hit.Encoding = decodeWide, 2, "utf-16"
 	}
-	// Only ASCII is taken for text, since almost any two bytes are a letter of UTF-16.
+	// Only Latin letters are taken for text, since almost any two bytes are some letter of UTF-16.
 	isText := func(at int) bool {
-		return at >= 0 && at+unit <= len(data) && data[at] >= ' ' && data[at] <= '~' && (unit == 1 || data[at+1] == 0)
+		if at < 0 || at+unit > len(data) || match.isWide && data[at+1] != 0 {
+			return false
+		}
+		return data[at] >= ' ' && data[at] <= '~' || match.isWide && data[at] >= 'À'
 	}
 	start, end := match.start, match.start+len(matched)
 	for match.start-start < margin && isText(start-unit) {

@@ -11,6 +11,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/job/list"
 )
 
@@ -136,8 +137,7 @@ func (f *fileSearch) usesInProps(numbers []int32, numberOf func(*props.Leaf) (in
 	if len(numbers) > mostToSiftBy {
 		siftBy = nil
 	}
-	lines := f.lines()
-	return f.eachLeaf(f.selectFrom(f.archive.Members()), siftBy, func(e *props.Export, leaf *props.Leaf) error {
+	return f.eachLeaf(siftBy, func(e *props.Export, leaf *props.Leaf, lines *text.Strings) error {
 		if n, ok := numberOf(leaf); ok && has(numbers, n) {
 			hit := leafHit(e, leaf, lines)
 			hit.End = len(hit.Value)
