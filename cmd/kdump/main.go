@@ -18,7 +18,7 @@ func main() {
 	signal.Ignore(syscall.SIGPIPE)
 	ctx := untilInterrupted()
 	ballast := relaxCollector()
-	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	status := start(ctx, os.Args[1:])
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
 }

@@ -1,5 +1,88 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
 
-func newViewCommand(*app) *cobra.Command { return &cobra.Command{Use: "view", Hidden: true} }
+	"github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"example.com/kdump/internal/content/text"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/view"
+)
+
+func newViewCommand(a *app) *cobra.Command {
+	var options view.Options
+	var games gameFlag
+	var noBrowser bool
+	command := &cobra.Command{
+		Use:   "view [PATH...]",
+		Short: "Look at archives and change them, in the browser",
+		Long: fmt.Sprintf(`Serve a page that browses, searches, compares and changes the archives at each
+PATH, and open it in the browser. Its address is the first line printed. It runs
+until Ctrl-C. On Windows, double-click kdump.exe, or drop files or a folder on it.
+
+The page is only for this machine. It reads nothing but the PATHs and games that
+it is given, and never writes to them: Save downloads a changed copy. Files can
+also be dropped on the page, up to %d GiB in all.`, view.UploadLimit>>30),
+		Example: `  kdump view stage.pac
+  kdump view mods --game "C:\Games\Mass Effect Legendary Edition"
+  kdump view --port 8080 --no-browser`,
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if options.Port < 0 || options.Port > 65535 {
+				return fmt.Errorf("--port is %d, expected 0 to 65535", options.Port)
+			}
+			if err := text.CheckLanguage(options.Language); err != nil {
+				return err
+			}
+			if options.Finder, err = games.open(a); err != nil {
+				return err
+			}
+			options.Paths, options.Reading = args, a.options()
+			if err := serveViewer(a, options, !noBrowser); err != nil {
+				a.failEach(err)
+			}
+			return nil
+		},
+	}
+	flags := command.Flags()
+	flags.IntVar(&options.Port, "port", 0, "listen on port `N` of 127.0.0.1 (default: any that is free)")
+	flags.BoolVar(&noBrowser, "no-browser", false, "only print the address")
+	flags.StringVar(&options.Language, "language", "", "show string ids with their text in `L`, such as de or DEU (default: English)")
+	games.add(command)
+	return command
+}
+
+func serveViewer(a *app, options view.Options, opensBrowser bool) error {
+	// A mistyped path is told here, and not in the page, which may take a while to list a game.
+	var missing []error
+	for _, path := range options.Paths {
+		if !strings.ContainsAny(path, "*?[") {
+			missing = append(missing, inputs.Named(path).Err)
+		}
+	}
+	if err := errors.Join(missing...); err != nil {
+		return err
+	}
+	server, err := view.Listen(options)
+	if err != nil {
+		return fmt.Errorf("%w; give --port another, or leave it out", err)
+	}
+	a.outlivesReader = true
+	fmt.Fprintln(a, server.URL())
+	a.message("The viewer is at this address. To end it, press Ctrl-C or close this window.\n", exitOK)
+	if opensBrowser {
+		go openBrowser(a, server.URL()) // some browsers return only when they are closed
+	}
+	return server.Serve(a.ctx)
+}
+
+func openBrowser(a *app, url string) {
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	if err := browser.OpenURL(url); err != nil {
+		a.warn(fmt.Errorf("no browser started, so open the address yourself: %w", err))
+	}
+}

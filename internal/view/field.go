@@ -1,0 +1,186 @@
+package view
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/content/tree"
+)
+
+// targetOf returns where a reference leads, or nil.
+func (r *request) targetOf(n *tree.Node) *place {
+	target, ok := n.Target()
+	if !ok {
+		return nil
+	}
+	to := &place{Field: target.FullPath}
+	if to.Field == "" {
+		to.Layer, to.Offset = target.Layer, &target.Offset
+	}
+	if target.Layer == tree.MemberLayer {
+		to.Member = r.memberName()
+	}
+	return to
+}
+
+type link struct {
+	Label string `json:"label"`
+	To    place  `json:"to"`
+}
+
+type fieldRecord struct {
+	// Path is empty for a gap.
+	Path  string `json:"path"`
+	Kind  string `json:"kind"`
+	Type  string `json:"type"`
+	Value string `json:"value"`
+	Doc   string `json:"doc"`
+	Layer string `json:"layer"`
+	// Start and End are equal for a field that is computed.
+	Start int64  `json:"start"`
+	End   int64  `json:"end"`
+	Links []link `json:"links"`
+	Error string `json:"error"`
+}
+
+// field describes the parameter "field", or what holds "offset" in "layer". Without
+// either, it gives the place to begin with: the damage, or else the first layer.
+func (s *Server) field(r *request) (any, error) {
+	switch {
+	case r.Has("offset"):
+		return r.fieldAt(cmp.Or(r.Get("layer"), r.tree.FirstLayer()), r.number("offset"))
+	case r.Get("field") != "":
+		n, err := r.tree.Find(r.withLayer(r.Get("field")))
+		if err != nil {
+			return nil, err
+		}
+		n.Layer.PointOut(r.tree.Damage())
+		return r.describe(n), nil
+	}
+	if damage := r.firstDamage(); damage != nil {
+		if n := r.nearest(fault.From(damage)); n != nil {
+			record := r.describe(n)
+			record.Error = r.explain(damage)
+			if offset := fault.From(damage).Offset; record.Start == record.End && offset >= 0 && offset < n.Layer.Size {
+				record.Start, record.End = offset, offset+1
+			}
+			return record, nil
+		}
+	}
+	n, err := r.tree.Find(r.tree.FirstLayer())
+	if err != nil {
+		return nil, err
+	}
+	return r.describe(n), nil
+}
+
+// withLayer completes a path that starts with a dot.
+func (r *request) withLayer(path string) string {
+	last := ""
+	for layer := range r.tree.Layers() {
+		if layer != nil && strings.HasPrefix(path, ".") {
+			last = layer.Name
+		}
+	}
+	return last + path
+}
+
+// firstDamage reads all of a member's tree to find it, which would take too long for a file's.
+func (r *request) firstDamage() error {
+	const largestWalked = 4 << 20
+	if r.member != nil && r.member.Size <= largestWalked {
+		if layer, err := r.tree.Layer(tree.MemberLayer); err == nil && layer.Walk(tree.Visitor{}) != nil {
+			return layer.Damage()
+		}
+	}
+	return r.tree.Damage()
+}
+
+// nearest returns the node at as much of an error's field path as there is, or nil.
+func (r *request) nearest(damage *fault.Error) *tree.Node {
+	layer, err := r.tree.Layer(cmp.Or(damage.Layer, r.tree.FirstLayer()))
+	if err != nil {
+		return nil
+	}
+	n := layer.Root()
+	for key := range strings.SplitSeq(damage.Field, ".") {
+		child := n.Child(key)
+		if child == nil {
+			break
+		}
+		n = child
+	}
+	return n
+}
+
+func (r *request) fieldAt(layerName string, offset int64) (any, error) {
+	layer, err := r.tree.Layer(layerName)
+	if err != nil {
+		return nil, err
+	}
+	leaf, gap, err := layer.At(offset)
+	switch {
+	case err != nil:
+		return nil, err
+	case leaf != nil:
+		return r.describe(leaf), nil
+	}
+	record := fieldRecord{Kind: "gap", Layer: layer.Name, Start: gap.Start, End: gap.End, Doc: "No field claims these bytes."}
+	isPadding, err := layer.IsPadding(gap)
+	if isPadding {
+		record.Kind, record.Doc = "padding", "No field claims these bytes, and all are zero."
+	}
+	record.Error, record.Links = r.explain(errors.Join(err, layer.Exhausted())), r.linksAt(layer, offset)
+	return record, nil
+}
+
+func (r *request) describe(n *tree.Node) fieldRecord {
+	const longest = 4096
+	span, _ := n.Range()
+	record := fieldRecord{
+		Path: n.FullPath(), Kind: kindOf(n), Type: n.Type(), Value: safetext.Lines(clip(summaryOf(n), longest)), Doc: n.Doc(),
+		Layer: n.Layer.Name, Start: span.Start, End: span.End, Error: r.explain(cmp.Or(n.Damage(), n.Layer.Exhausted())),
+	}
+	if to := r.targetOf(n); to != nil {
+		text, _ := n.RefText()
+		record.Links = append(record.Links, link{"Refers to " + safetext.Line(clip(cmp.Or(text, to.Field, to.Layer), longest)), *to})
+	}
+	if m := r.tree.MemberAt(n); m != nil {
+		record.Links = append(record.Links, link{"Into the member " + m.Name, place{Member: m.Name}})
+	}
+	if n.IsPayload() || r.member != nil && span.Size() > 0 {
+		record.Links = append(record.Links, r.linksAt(n.Layer, span.Start)...)
+	}
+	return record
+}
+
+// linksAt leads from a byte to the layers above and below its own.
+func (r *request) linksAt(layer *tree.Layer, offset int64) (links []link) {
+	to := func(label, layer string, offset int64) {
+		links = append(links, link{label + layer, place{Layer: layer, Offset: &offset}})
+	}
+	switch {
+	case r.member != nil:
+		if host := r.member.Layer(); host != nil && host.Spec != "" {
+			to("The same bytes in ", host.Name, r.member.Offset()+offset)
+		}
+	case layer.Name == r.tree.FirstLayer():
+		if name, decoded, ok := r.tree.Decoded(offset); ok {
+			to("Decoded, in ", name, decoded.Start)
+		}
+	default:
+		source, err := r.handle.Layer(layer.Name)
+		if err != nil {
+			return nil
+		}
+		for _, b := range source.Blocks() {
+			if offset >= b.Offset && offset < b.Offset+b.Size {
+				to("As stored, in ", r.tree.FirstLayer(), b.StoredOffset)
+			}
+		}
+	}
+	return links
+}

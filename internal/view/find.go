@@ -1,0 +1,128 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/base/wtf8"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/job/find"
+	"example.com/kdump/internal/job/runner"
+	"example.com/kdump/internal/render"
+)
+
+// The page keeps all that a search sends, so that is bounded.
+const (
+	mostHits      = 20_000
+	mostFindNotes = 100
+)
+
+// A findEvent is a line of a search's response. It has one of its fields.
+type findEvent struct {
+	Hit      *hitRecord `json:"hit,omitempty"`
+	Note     string     `json:"note,omitempty"`
+	Searched int        `json:"searched,omitempty"`
+	IsCut    bool       `json:"isCut,omitempty"`
+}
+
+type hitRecord struct {
+	In    string `json:"in"`
+	Where string `json:"where"`
+	// Parts are the text before the match, the match, and the text after.
+	Parts []string `json:"parts"`
+	To    place    `json:"to"`
+}
+
+// find sends JSON Lines, as the hits are found.
+func (s *Server) find(r *request) (any, error) {
+	mode := r.Get("mode")
+	query := find.Query{Pattern: r.Get("q"), Regex: mode == "regex", Hex: mode == "hex", Uses: mode == "uses"}
+	for kind := range strings.FieldsFuncSeq(r.Get("in"), func(c rune) bool { return c == ',' }) {
+		query.In = append(query.In, find.Kind(kind))
+	}
+	search, err := find.New(query)
+	if err != nil {
+		return nil, err
+	}
+	files, _ := s.catalog.all()
+	found, indexOf := make([]inputs.Input, len(files)), map[string]int{}
+	for i, f := range files {
+		found[i], indexOf[f.input.Path] = f.input, i
+	}
+
+	ctx, stop := context.WithCancel(r.ctx)
+	defer stop()
+	r.out.Header().Set("Content-Type", "application/jsonl")
+	send := func(event findEvent) { _ = render.WriteJSON(r.out, event) } // if the page has gone, ctx ends
+	hits, notes := 0, 0
+	report := func(p decompress.Problem) {
+		notes++
+		if notes <= mostFindNotes && ctx.Err() == nil {
+			send(findEvent{Note: r.explain(p.Err)})
+		}
+	}
+	summary := search.Run(ctx, runner.Runner{Options: s.options.Reading, Report: report}, found, s.options.Finder, func(batch []find.Hit) {
+		for _, hit := range batch {
+			if hits == mostHits {
+				stop()
+				break
+			}
+			index := indexOf[hit.File]
+			hits++
+			send(findEvent{Hit: &hitRecord{string(hit.In), safetext.Line(hit.Where), partsOf(hit), placeOfHit(files[index], hit)}, Searched: index})
+		}
+		_ = http.NewResponseController(r.out).Flush()
+	})
+	switch {
+	case ctx.Err() != nil:
+		send(findEvent{IsCut: true})
+	case summary.RawArrays > 0:
+		send(findEvent{Note: plural.Count(summary.RawArrays, "raw array") + " may hide more uses; with the game given to --game, they may be read"})
+	case hits == 0:
+		send(findEvent{Note: r.explain(search.WhyNone())})
+	}
+	return nil, nil
+}
+
+// partsOf keeps little before the match, so that it shows in a narrow window.
+func partsOf(hit find.Hit) []string {
+	const lead, longest = 70, 300
+	text := hit.Value
+	if hit.InWhere {
+		text = hit.Where + " = " + hit.Value
+	}
+	before := text[:hit.Start]
+	if len(before) > lead {
+		before = "…" + strings.ToValidUTF8(before[len(before)-lead:], "")
+	}
+	return []string{wtf8.Valid(before), wtf8.Valid(clip(text[hit.Start:hit.End], longest)), wtf8.Valid(clip(text[hit.End:], longest))}
+}
+
+func placeOfHit(f *file, hit find.Hit) place {
+	to := place{File: f.name, Member: hit.Member}
+	var number int
+	switch {
+	case hit.In == find.Text:
+		to.Show, to.Key = kindDialogue, hit.Where
+	case hit.In == find.Props:
+		to.Show, to.Key = kindProperties, hit.Where
+	case hit.In == find.Bytes:
+		to.View, to.Offset = viewStudy, &hit.Number
+	case scans(hit.Where, "import %d", &number):
+		to.View, to.Field = viewStudy, importField(number)
+	case scans(hit.Where, "name %d", &number):
+		to.View, to.Field = viewStudy, ".names."+strconv.Itoa(number)
+	}
+	return to
+}
+
+func scans(text, format string, number *int) bool {
+	_, err := fmt.Sscanf(text, format, number)
+	return err == nil
+}

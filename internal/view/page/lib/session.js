@@ -1,0 +1,64 @@
+// What this run of kdump has to show, and the ways to give it more.
+
+import {get, post} from './api.js';
+import {baseName, count, size} from './format.js';
+import {change} from './pending.js';
+import {go} from './place.js';
+import {pageStatus} from './widgets.js';
+
+export const session = {title: '', files: 0, first: '', uploadLimit: 0};
+
+/** Sends "change" when files have been added. */
+export const sessionEvents = new EventTarget();
+
+export async function refreshSession() {
+  Object.assign(session, await get('session'));
+  sessionEvents.dispatchEvent(new Event('change'));
+}
+
+/**
+ * The server would cut off such an upload, and the browser would not say why.
+ * @param {File[]} files
+ */
+function checkSize(files) {
+  const total = files.reduce((sum, file) => sum + file.size, 0);
+  if (total > session.uploadLimit) {
+    throw new Error(`That is ${size(total)}, and the page takes ${size(session.uploadLimit)} in all. Start kdump view with the file's path instead.`);
+  }
+}
+
+/**
+ * @param {File[]} files
+ * @param {(name: string) => void} [show] is given the first archive among them
+ */
+export function openFiles(files, show = file => go({file})) {
+  return pageStatus.run(`Opening ${files.length === 1 ? files[0].name : count(files.length, 'file')}…`, async () => {
+    checkSize(files);
+    const form = new FormData();
+    for (const file of files) form.append('file', file);
+    /** @type {{files: string[], notes: string[]}} */
+    const added = await post('upload', {}, form);
+    await refreshSession();
+    show(added.files[0]);
+    return {notes: added.notes};
+  });
+}
+
+const archiveName = /\.(pac(\.\d+)?|pcc|sfm|upk|u|tlk|sfar|pak)$/i;
+
+/**
+ * Takes what was dropped on a member. An archive is opened instead, since members fill most of the page.
+ * @param {import('./widgets.js').Status} status
+ * @param {{file: string, member?: string, part?: string}} target
+ * @param {File[]} files
+ */
+export function replaceMember(status, target, files) {
+  const isArchive = files.some(file => archiveName.test(file.name)) && !archiveName.test(target.member ?? '');
+  if (isArchive) return openFiles(files);
+  const [file] = files;
+  return status.run(`Putting ${file.name} into ${baseName(target.member ?? target.file)}…`, () => {
+    if (files.length > 1) throw new Error('A member takes one file at a time.');
+    checkSize(files);
+    return change('replace', {...target, name: file.name}, file);
+  });
+}

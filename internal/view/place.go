@@ -1,0 +1,33 @@
+package view
+
+import "fmt"
+
+// A place is where a link leads, with the keys that the page has in its URL. A
+// link inside the tree leaves out the file and the view.
+type place struct {
+	File   string `json:"file,omitempty"`
+	View   string `json:"view,omitempty"`
+	Member string `json:"member,omitempty"`
+
+	// Show is a kind of content, and Key a line or a property in it.
+	Show string `json:"show,omitempty"`
+	Key  string `json:"key,omitempty"`
+
+	// These are of the member's tree or, without one, of the file's.
+	Field  string `json:"field,omitempty"`
+	Layer  string `json:"layer,omitempty"`
+	Offset *int64 `json:"offset,omitempty"`
+	End    int64  `json:"end,omitempty"`
+}
+
+const viewStudy = "study"
+
+// The kinds of content that have a view of their own.
+const (
+	kindPicture    = "picture"
+	kindDialogue   = "dialogue"
+	kindProperties = "properties"
+)
+
+// importField is the field of an import. A path that starts with a dot is in the last layer.
+func importField(ref int) string { return fmt.Sprint(".imports.", -ref-1) }
