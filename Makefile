@@ -2,12 +2,13 @@
 
 COMPILER := cmd/ksygen/js/node_modules/.package-lock.json
 OOZ := internal/dev/bench/js/node_modules/.package-lock.json
+LINTERS := internal/dev/lint/node_modules/.package-lock.json
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 FUZZTIME ?= 10m
 # The commits whose exported Go names must keep working.
 RELEASES := 3dbfdee
 
-.PHONY: build test generate check lint check-generated check-api parity race portable wine fuzz bench dist
+.PHONY: build test generate check lint lint-js check-generated check-api parity race portable wine fuzz bench dist
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o kdump ./cmd/kdump
@@ -21,12 +22,16 @@ generate: $(COMPILER)
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund
 
-check: lint check-generated check-api parity
+check: lint lint-js check-generated check-api parity
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
 	go vet -tags parity ./...
 	go run honnef.co/go/tools/cmd/staticcheck -tags parity ./...
+
+lint-js: $(LINTERS)
+	internal/dev/lint/node_modules/.bin/tsc -p internal/dev/lint
+	internal/dev/lint/node_modules/.bin/eslint -c internal/dev/lint/eslint.config.js --max-warnings 0 cmd internal
 
 check-generated: $(COMPILER)
 	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
