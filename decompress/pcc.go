@@ -7,9 +7,9 @@ import (
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/chunks"
 	"example.com/kdump/internal/codec"
 	"example.com/kdump/internal/codec/blocks"
+	"example.com/kdump/internal/format/chunks"
 	"example.com/kdump/internal/parse/schema"
 	"example.com/kdump/internal/parse/stream"
 )

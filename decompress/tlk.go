@@ -8,7 +8,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/blocks"
 	"example.com/kdump/internal/codec/tlk"
-	"example.com/kdump/internal/talktable"
+	"example.com/kdump/internal/format/talktable"
 )
 
 // tlkReader reads a Mass Effect talk table, which is an archive without members.

@@ -1,6 +1,6 @@
 package text
 
-import "example.com/kdump/internal/talktable"
+import "example.com/kdump/internal/format/talktable"
 
 // Blanks returns the keys of the ids that a talk table lists without a text.
 func (t *Table) Blanks() (keys []string) {

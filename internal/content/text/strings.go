@@ -10,7 +10,7 @@ import (
 	"example.com/kdump/internal/base/wtf8"
 	"example.com/kdump/internal/codec/tlk"
 	"example.com/kdump/internal/content/game"
-	"example.com/kdump/internal/talktable"
+	"example.com/kdump/internal/format/talktable"
 )
 
 // Strings gives the text of the string ids in a package. It reads no table until

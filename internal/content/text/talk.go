@@ -12,8 +12,8 @@ import (
 
 	"example.com/kdump/internal/base/wtf8"
 	"example.com/kdump/internal/codec/tlk"
+	"example.com/kdump/internal/format/talktable"
 	"example.com/kdump/internal/parse/stream"
-	"example.com/kdump/internal/talktable"
 	"example.com/kdump/internal/write/draft"
 )
 

@@ -11,8 +11,8 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/talktable"
 	"example.com/kdump/internal/parse/stream"
-	"example.com/kdump/internal/talktable"
 	"example.com/kdump/internal/write/draft"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/chunks"
 	"example.com/kdump/internal/codec"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/chunks"
 	"example.com/kdump/internal/parse/stream"
 )
 

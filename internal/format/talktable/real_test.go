@@ -8,7 +8,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/dev/samples"
-	"example.com/kdump/internal/talktable"
+	"example.com/kdump/internal/format/talktable"
 )
 
 func TestRealTables(t *testing.T) {
