@@ -41,9 +41,6 @@ type group struct {
 // maxImportSize is many times the text of any game in all its languages.
 const maxImportSize = 1 << 30
 
-// ReadImport is LoadImport without a context.
-func ReadImport(path string) (*Import, error) { return LoadImport(context.Background(), path) }
-
 // LoadImport reads CSV, JSON Lines or XML from a file.
 func LoadImport(ctx context.Context, path string) (*Import, error) {
 	file, err := os.Open(path)
