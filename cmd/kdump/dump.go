@@ -120,12 +120,12 @@ func parseOffset(text string) (*render.Offset, error) {
 }
 
 func (f *dumpFlags) dump(t *task, finder *game.Finder) error {
-	file, err := t.openFile()
+	file, err := t.OpenFile()
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	shown := tree.New(t.ctx, file, nil)
+	shown := tree.New(t.Context, file, nil)
 	if f.member != "" {
 		archive, err := file.ReadTables()
 		if err != nil {
@@ -138,14 +138,14 @@ func (f *dumpFlags) dump(t *task, finder *game.Finder) error {
 		if err != nil {
 			return err
 		}
-		if shown, err = tree.New(t.ctx, file, finder.Around(t.Path)).Member(member); err != nil {
+		if shown, err = tree.New(t.Context, file, finder.Around(t.Path)).Member(member); err != nil {
 			return err
 		}
 	}
-	if t.index > 0 && f.Format == "tree" && len(f.Fields) == 0 {
+	if t.Index > 0 && f.Format == "tree" && len(f.Fields) == 0 {
 		t.printf("\n")
 	}
-	return render.Dump(t.ctx, t.out, shown, t.Path, f.DumpOptions)
+	return render.Dump(t.Context, t.Out, shown, t.Path, f.DumpOptions)
 }
 
 // filesOrTypo checks the arguments of "kdump FILE...", whose first may be a misspelt command.
@@ -156,7 +156,8 @@ func filesOrTypo(root *cobra.Command, args []string) error {
 	if _, err := os.Lstat(args[0]); err != nil && !strings.ContainsAny(args[0], `./\`) {
 		if meant := root.SuggestionsFor(args[0]); len(meant) > 0 {
 			return fmt.Errorf("%q is no command and no file; did you mean %q?", args[0], meant[0])
-		} else if len(args) > 1 {
+		}
+		if len(args) > 1 {
 			return fmt.Errorf("%q is no command and no file", args[0])
 		}
 	}

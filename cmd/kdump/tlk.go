@@ -3,7 +3,8 @@ package main
 import "github.com/spf13/cobra"
 
 func newTlkCommand(a *app) *cobra.Command {
-	p := &textPrinter{talkOnly: true}
+	c := &textCommand{}
+	c.TalkOnly = true
 	command := &cobra.Command{
 		Use:   "tlk PATH...",
 		Short: "Print the strings of Mass Effect talk tables",
@@ -16,6 +17,6 @@ gets a leading apostrophe. JSON has the exact text.`,
   kdump tlk CookedPCConsole -o all.csv
   kdump tlk GlobalTlk.upk -f json`,
 	}
-	p.addTo(command, a)
+	c.addTo(command, a)
 	return command
 }

@@ -15,7 +15,7 @@ import (
 const ByteOrderMark = "\uFEFF"
 
 // TextColumns says which families' columns a CSV of dialogue has.
-type TextColumns struct{ Talk, Sheet bool }
+type TextColumns text.Kinds
 
 // Header returns the first row.
 func (c TextColumns) Header() string {

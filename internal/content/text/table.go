@@ -56,6 +56,14 @@ type store interface {
 // no table changes until all have been found acceptable.
 type saver func(*draft.Draft) error
 
+// Kinds says which kinds of table there are: Mass Effect's talk tables, and the sheets of a PAC.
+type Kinds struct{ Talk, Sheet bool }
+
+// KindsOf returns the kinds that a file can have, and reads nothing.
+func KindsOf(f *decompress.File) Kinds {
+	return Kinds{Talk: f.IsPackage() || f.IsTalkTable(), Sheet: f.HasResourceTypes()}
+}
+
 const talkClass = "BioTlkFile"
 
 // Members returns the members that are tables, and reads none. A .tlk file has one, which is nil.

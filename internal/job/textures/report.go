@@ -14,28 +14,19 @@ import (
 	"example.com/kdump/internal/job/runner"
 )
 
-// shownFaults keeps one bad block, which may hold thousands of textures, from filling the screen.
-const shownFaults = 20
-
 // A report tells of each texture's faults at once, but gathers what tends to be true of many.
 type report struct {
 	task    *runner.Task
 	archive *decompress.Archive
-	faults  int
+	damage  runner.Damage
 	// These count textures by the name or the path of their cache.
 	missing, unlisted, stale map[string]int
 	existing, invisible      []string
 }
 
 func newReport(task *runner.Task, archive *decompress.Archive) *report {
-	return &report{task: task, archive: archive, missing: map[string]int{}, unlisted: map[string]int{}, stale: map[string]int{}}
-}
-
-func (r *report) fail(err error) {
-	r.faults++
-	if r.faults <= shownFaults {
-		r.task.Fail(fault.InFile(err, r.task.Path))
-	}
+	return &report{task: task, archive: archive, damage: runner.Damage{Task: task},
+		missing: map[string]int{}, unlisted: map[string]int{}, stale: map[string]int{}}
 }
 
 func (r *report) warn(format string, args ...any) {
@@ -43,9 +34,7 @@ func (r *report) warn(format string, args ...any) {
 }
 
 func (r *report) addTexture(t *texture.Texture) {
-	if t.Err != nil {
-		r.fail(t.Err)
-	}
+	r.damage.Add(t.Err)
 	if t.Warning != nil {
 		r.task.Warn(fault.InFile(t.Warning, r.task.Path))
 	}
@@ -58,7 +47,7 @@ func (r *report) addTexture(t *texture.Texture) {
 		r.stale[t.Cache]++
 	}
 	if !t.HasPixels() && t.MissingCache != "" && t.Err == nil {
-		r.fail(t.Locate(fmt.Errorf("has no mip outside %s", t.MissingCache)))
+		r.damage.Add(t.Locate(fmt.Errorf("has no mip outside %s", t.MissingCache)))
 	}
 }
 
@@ -67,14 +56,13 @@ func (r *report) addFile(t *texture.Texture, o outcome) {
 	case errors.Is(o.err, safe.ErrExists):
 		r.existing = append(r.existing, o.Path)
 	case o.err != nil:
-		r.fail(t.Locate(fmt.Errorf("cannot write %s: %w", o.Path, o.err)))
+		r.damage.Add(t.Locate(fmt.Errorf("cannot write %s: %w", o.Path, o.err)))
 	case o.isInvisible:
 		r.invisible = append(r.invisible, o.Path)
 	}
 }
 
-// finish adds the damage to the archive's tables. That is an error if all textures
-// were asked for, since it may hide some, and otherwise a warning.
+// finish tells what was gathered. wholeFile is as for [runner.Damage.Finish].
 func (r *report) finish(wholeFile bool) {
 	r.summarizeCaches()
 	if len(r.invisible) > 0 {
@@ -84,14 +72,7 @@ func (r *report) finish(wholeFile bool) {
 	if len(r.existing) > 0 {
 		task.Fail(fmt.Errorf("%s: %s left as found, such as %s: %w", task.Path, plural.Count(len(r.existing), "file"), r.existing[0], safe.ErrExists))
 	}
-	if r.faults > shownFaults {
-		task.Fail(fmt.Errorf("%s: %s not shown", task.Path, plural.Count(r.faults-shownFaults, "more fault")))
-	}
-	if problems := r.archive.Problems(); wholeFile {
-		task.Summarize(problems)
-	} else if r.faults == 0 && problems.Err() != nil {
-		task.Warn(problems.Err())
-	}
+	r.damage.Finish(r.archive, wholeFile)
 }
 
 func (r *report) summarizeCaches() {
