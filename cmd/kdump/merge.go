@@ -1,5 +1,93 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
 
-func newMergeCommand(*app) *cobra.Command { return &cobra.Command{Use: "merge", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/job/merge"
+	"example.com/kdump/internal/render"
+)
+
+func newMergeCommand(a *app) *cobra.Command {
+	var job merge.Job
+	var games gameFlag
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "merge BASE MOD... -o OUT",
+		Short: "Combine mods that change the same files",
+		Long: `Combine the changes that each MOD makes to BASE. They are all files, or a game's
+folder and those of mods, in which case only what the mods have is written.
+
+It merges members, then lines of dialogue, then properties. All else that two mods
+change differently is a conflict. On a conflict it writes nothing, and exits with 1.
+
+No game has been run on what this command writes.`,
+		Example: `  kdump merge stage.pac hard/stage.pac night/stage.pac -o both/stage.pac
+  kdump merge game mods/hard mods/night -o mods/both
+  kdump merge game mods/hard mods/night -o mods/both --bytes -x mod.ini`,
+		Args: needs("a base and at least one mod", 2, -1),
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			job.Base, job.Mods = args[0], args[1:]
+			switch job.Output {
+			case "":
+				return errors.New("merge needs -o OUT, the file or folder to write")
+			case "-":
+				return errors.New("merge cannot write to standard output; give -o a file")
+			}
+			if job.Finder, err = games.open(a); err != nil {
+				return err
+			}
+			defer job.Finder.Close()
+			if err := runMerge(a, &job, asJSON); err != nil {
+				a.failEach(err)
+			}
+			return nil
+		},
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&job.Output, "output", "o", "", "write the file or folder `OUT`")
+	choiceFlag(command, &job.Prefer, "prefer", "", "let the first or the last mod of each conflict win", merge.First, merge.Last)
+	flags.BoolVar(&job.Bytes, "bytes", false, "also merge equally long members whose changes touch different 4-byte words")
+	flags.VarP(&job.Exclude, "exclude", "x", "leave out the mods' files that match (repeatable)")
+	games.add(command)
+	flags.BoolVar(&job.TOC, "toc", false, "also update the files' entries in the game's PCConsoleTOC.bin")
+	flags.BoolVar(&job.Force, "force", false, "replace outputs that exist")
+	flags.BoolVar(&asJSON, "json", false, "print a line of JSON for each file written, or for each conflict")
+	return command
+}
+
+func runMerge(a *app, job *merge.Job, asJSON bool) error {
+	a.outlivesReader = true
+	printResult, printConflict := render.Merged, render.Conflict
+	if asJSON {
+		printResult, printConflict = render.MergedJSON, render.ConflictJSON
+	}
+	// The console reports a failed write.
+	job.Conflicting = func(c merge.Conflict) { _ = printConflict(a, c) }
+	job.Written = func(result merge.Result) {
+		for _, c := range result.Settled {
+			a.warn(render.Settled(c))
+		}
+		_ = printResult(a, result)
+	}
+	bar, finish := a.showProgress("merging", 0)
+	job.Runner, _ = a.runner(nil, "")
+	job.Progress = bar.set
+	summary, err := job.Run(a.ctx)
+	finish()
+	switch {
+	case err != nil:
+		return err
+	case summary.Conflicts > 0:
+		return fmt.Errorf("%s, so nothing was written; --prefer first or --prefer last lets one mod win each", plural.Count(summary.Conflicts, "conflict"))
+	case summary.Failed > 0 && summary.Written == 0:
+		return errors.New("nothing was written")
+	case summary.Failed > 0:
+		return fmt.Errorf("%s: is incomplete: %s written, %d failed", job.Output, plural.Count(summary.Written, "file"), summary.Failed)
+	}
+	return nil
+}

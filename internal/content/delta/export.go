@@ -100,7 +100,9 @@ func Prefixes(old, new *Export) []Detail {
 }
 
 // KeepsPrefix reports whether the bytes before an export's properties mean the same in the new package.
-func (p *Pair) KeepsPrefix(old *Export) bool { return slices.Equal(old.prefixIn(p.Old), old.prefixIn(p.New)) }
+func (p *Pair) KeepsPrefix(old *Export) bool {
+	return slices.Equal(old.prefixIn(p.Old), old.prefixIn(p.New))
+}
 
 // Align returns the binary data of new as it would be in the place and the numbering of old.
 func (p *Pair) Align(old, new *Export) []byte {

@@ -99,7 +99,9 @@ func (p *Pair) Headers(old, new *decompress.Member) (details []Detail) {
 			details = append(details, changed(Header, where, hexOf(a), hexOf(b)))
 		}
 	}
-	flags := func(e *gen.PccPackage_ExportEntry) uint64 { return uint64(e.ObjectFlags.High)<<32 | uint64(e.ObjectFlags.Low) }
+	flags := func(e *gen.PccPackage_ExportEntry) uint64 {
+		return uint64(e.ObjectFlags.High)<<32 | uint64(e.ObjectFlags.Low)
+	}
 	object("class", a.ClassRef, b.ClassRef)
 	object("outer", a.Outer, b.Outer)
 	object(Super, a.SuperRef, b.SuperRef)

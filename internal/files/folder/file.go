@@ -30,6 +30,16 @@ func FileAt(path string, info fs.FileInfo) *File {
 // Content returns a reader of all the file.
 func (f *File) Content() *io.SectionReader { return io.NewSectionReader(f, 0, f.Size) }
 
+// IsUnchanged reports whether the file is still as it was found.
+func (f *File) IsUnchanged() bool {
+	info, err := os.Stat(f.Path)
+	return err == nil && f.matches(info)
+}
+
+func (f *File) matches(info fs.FileInfo) bool {
+	return info.Size() == f.Size && info.ModTime().Equal(f.modified)
+}
+
 // ReadAt fails if the file is no longer as it was found.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	// Without O_NONBLOCK, a pipe that has taken the file's place would block.
@@ -43,7 +53,7 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	if info.Size() != f.Size || !info.ModTime().Equal(f.modified) || readErr == io.EOF && offset+int64(n) < f.Size {
+	if !f.matches(info) || readErr == io.EOF && offset+int64(n) < f.Size {
 		return 0, fmt.Errorf("%s: changed while it was being read; try again once nothing writes to it", f.Path)
 	}
 	return n, readErr

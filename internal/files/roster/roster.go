@@ -170,4 +170,6 @@ func (r *Roster) Replaced(mod *Entry) (replaced *Entry) {
 }
 
 // LoadsByName reports whether the game takes the entry for any other of its file name.
-func (e *Entry) LoadsByName() bool { return e.Archive != nil && e.Archive.Format == decompress.FormatPCC }
+func (e *Entry) LoadsByName() bool {
+	return e.Archive != nil && e.Archive.Format == decompress.FormatPCC
+}

@@ -146,13 +146,19 @@ func readAll(content Content, err error) ([]byte, error) {
 	return data, err
 }
 
-// Changed counts the members that are replaced, added or removed. A file
-// without members counts as one.
+// Changed counts the members that are replaced, added, removed or given another
+// header. A file without members counts as one.
 func (d *Draft) Changed() int {
 	if d.Whole != nil {
 		return 1
 	}
-	return len(d.replaced) + len(d.Added) + len(d.removed)
+	changed := len(d.replaced) + len(d.Added) + len(d.removed)
+	for m := range d.headers {
+		if d.replaced[m] == nil {
+			changed++
+		}
+	}
+	return changed
 }
 
 // IsUnchanged reports whether writing the draft would only copy the original.

@@ -4,15 +4,45 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/kdump/decompress"
 )
 
-// tables is what a draft appends to a package's tables. Nothing else in them
+// tables is what a draft changes in a package's tables. No entry in them
 // may move, since binary data holds their numbers in places that nobody knows.
 type tables struct {
 	nameIndex    map[string]uint32 // by lower-case text, made on first use
 	addedNames   []string
 	addedImports []Import
+	headers      map[*decompress.Member]Header
 }
+
+// A Header is the part of an export's entry that may change: nothing else depends on it.
+type Header struct {
+	Super, Archetype int32
+	ObjectFlags      uint64
+	ExportFlags      uint32
+}
+
+// HeaderOf returns the header that a package has for one of its exports.
+func HeaderOf(p *decompress.Package, m *decompress.Member) Header {
+	e, _ := p.Entry(int32(m.Index))
+	return Header{e.Super, e.Archetype, e.ObjectFlags, e.ExportFlags}
+}
+
+// SetHeader gives an export another header.
+func (d *Draft) SetHeader(m *decompress.Member, h Header) {
+	if d.headers == nil {
+		d.headers = map[*decompress.Member]Header{}
+	}
+	d.headers[m] = h
+	if h == HeaderOf(d.Original.Package, m) {
+		delete(d.headers, m)
+	}
+}
+
+// Headers returns those that differ from the original's.
+func (d *Draft) Headers() map[*decompress.Member]Header { return d.headers }
 
 // A Name is an entry of the name table with an instance number, as stored.
 type Name struct {

@@ -66,6 +66,9 @@ func Plan(ctx context.Context, d *draft.Draft, output string) (l *Layout, err er
 	if err := tables.appendFrom(d); err != nil {
 		return nil, err
 	}
+	for m, header := range d.Headers() {
+		tables.setHeader(m.Index-1, header, a.Package.EngineNumber() != 3)
+	}
 	tablesEnd, err := l.summary.describe(tables, d)
 	if err != nil {
 		return nil, err

@@ -118,6 +118,20 @@ func (t *tables) placeExport(i int, offset, size int64) {
 	le.PutUint32(entry[offsetField:], uint32(offset))
 }
 
+// setHeader changes the fields of an export's entry that a draft can.
+func (t *tables) setHeader(i int, h draft.Header, hasComponents bool) {
+	const superField, archetypeField, objectFlagsField, componentSize = 4, 20, 24, 12
+	entry := t.exports.bytes[t.exportEntries[i]:]
+	le.PutUint32(entry[superField:], uint32(h.Super))
+	le.PutUint32(entry[archetypeField:], uint32(h.Archetype))
+	le.PutUint64(entry[objectFlagsField:], h.ObjectFlags)
+	rest := entry[40:]
+	if hasComponents {
+		rest = rest[4+componentSize*int64(le.Uint32(rest)):]
+	}
+	le.PutUint32(rest, h.ExportFlags)
+}
+
 // appendFrom adds a draft's names and imports.
 func (t *tables) appendFrom(d *draft.Draft) error {
 	p := d.Original.Package

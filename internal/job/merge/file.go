@@ -1,0 +1,242 @@
+package merge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/delta"
+	"example.com/kdump/internal/files/roster"
+	"example.com/kdump/internal/job/diff"
+	"example.com/kdump/internal/write/draft"
+)
+
+// A version is the base's file or a mod's.
+type version struct {
+	modFile
+	// rank is a mod's place among the unit's.
+	rank int
+	// archive is nil until it is opened, and for a file of no known format.
+	archive *decompress.Archive
+}
+
+func (v *version) source() *version { return v }
+
+func (v *version) path() string {
+	if v.File != nil {
+		return v.File.Path
+	}
+	return v.Archive.Path
+}
+
+// A merging is the work on one unit. It ends in a copy of a file, a draft or new content.
+type merging struct {
+	*Job
+	name, output string
+	base         *version // nil if the game lacks the file
+	all          []*version
+
+	copyOf  *version
+	draft   *draft.Draft
+	content delta.Content
+	// members counts those that are not as in the base, and changers are the mods that have changed any.
+	members   int
+	changers  []string
+	conflicts []Conflict
+	warnings  []error
+}
+
+func newMerging(j *Job, u *unit) *merging {
+	m := &merging{Job: j, name: u.name, output: u.output}
+	for i, f := range u.mods {
+		m.all = append(m.all, &version{modFile: f, rank: i})
+	}
+	if u.base != nil {
+		m.base = &version{modFile: modFile{j.Base, u.base}, rank: -1}
+	}
+	return m
+}
+
+// withBase returns the base, if there is one, and then the versions.
+func (m *merging) withBase(versions []*version) []*version {
+	if m.base == nil {
+		return versions
+	}
+	return append([]*version{m.base}, versions...)
+}
+
+func (m *merging) close() {
+	for _, v := range m.withBase(m.all) {
+		if v.archive != nil {
+			v.archive.Close()
+		}
+	}
+}
+
+func (m *merging) note(format string, args ...any) {
+	m.warnings = append(m.warnings, fmt.Errorf(format, args...))
+}
+
+func (m *merging) run(ctx context.Context) error {
+	mods, err := m.differing(ctx)
+	if err != nil {
+		return err
+	}
+	m.copyOf = m.all[0]
+	if len(mods) == 0 {
+		return nil
+	}
+	m.copyOf, m.members, m.changers = mods[0], 1, namesOf(mods)
+	areCopies := true
+	for _, v := range mods[1:] {
+		same, err := diff.SameFiles(ctx, mods[0].Entry, v.Entry)
+		if err != nil {
+			return err
+		}
+		areCopies = areCopies && same
+	}
+	if !areCopies {
+		return m.merge(ctx, mods)
+	}
+	// It is read only to count what it changes. In a folder, it is carried whatever it is.
+	err = m.merge(ctx, mods[:1])
+	if m.members > 0 {
+		m.changers = namesOf(mods)
+	}
+	if err != nil && m.name != "" && ctx.Err() == nil && isOfContent(err) {
+		m.note("%s: copied, but not compared with the game's: %w", mods[0].path(), err)
+		return nil
+	}
+	return err
+}
+
+// differing returns the mods whose file is no copy of the base's.
+func (m *merging) differing(ctx context.Context) (mods []*version, _ error) {
+	for _, v := range m.all {
+		base := new(roster.Entry)
+		if m.base != nil {
+			base = m.base.Entry
+		}
+		same, err := diff.SameFiles(ctx, base, v.Entry)
+		if err != nil {
+			return nil, err
+		}
+		if !same {
+			mods = append(mods, v)
+		}
+	}
+	return mods, nil
+}
+
+func (m *merging) merge(ctx context.Context, mods []*version) (err error) {
+	versions := m.withBase(mods)
+	for _, v := range versions {
+		if v.Archive != nil {
+			if v.archive, err = v.Archive.Open(ctx, m.Runner.Options); err != nil {
+				return err
+			}
+		}
+	}
+	first := versions[0]
+	if i := slices.IndexFunc(versions, func(v *version) bool { return kindOf(v) != kindOf(first) }); i >= 0 {
+		why := fmt.Sprintf("%s is %s, and %s is %s", first.path(), kindOf(first), versions[i].path(), kindOf(versions[i]))
+		if m.name == "" {
+			return fmt.Errorf("cannot be merged: %s", why)
+		}
+		m.copyOf = clash(m, "", wholeFile, why, mods)
+		return nil
+	}
+	switch {
+	case first.archive == nil:
+		return m.mergeBytes(ctx, mods)
+	case first.archive.IsTalkTable():
+		return m.mergeTalkTables(ctx, mods)
+	case first.archive.IsPackage():
+		err = m.mergePackages(ctx, mods)
+	default:
+		err = m.mergeMembers(ctx, mods)
+	}
+	if err != nil {
+		return err
+	}
+	return m.noteTails(ctx, mods)
+}
+
+// What a conflict is about, if it is no part of it.
+const (
+	wholeFile   = "the whole file"
+	wholeMember = "the whole member"
+)
+
+func kindOf(v *version) string {
+	switch {
+	case v.archive == nil:
+		return "of no known format"
+	case v.archive.IsPackage():
+		return "a package of " + v.archive.Game
+	}
+	return "a ." + v.archive.Format
+}
+
+// mergeBytes is for files that are no archives.
+func (m *merging) mergeBytes(ctx context.Context, mods []*version) (err error) {
+	if len(mods) == 1 {
+		return nil
+	}
+	var base delta.Content
+	if m.base != nil {
+		base = m.base.File.Content()
+	}
+	contents := make([]claim[delta.Content], len(mods))
+	for i, v := range mods {
+		contents[i] = claim[delta.Content]{v, v.File.Content()}
+	}
+	if m.mergesWords(base, contents) {
+		m.content, err = m.mergeWords(ctx, "", base, contents, 0)
+	} else {
+		m.copyOf = clash(m, "", wholeFile, m.hintOfBytes(base, contents), mods)
+	}
+	return err
+}
+
+// noteTails warns of a mod's bytes after the end of its archive that the output will not have.
+func (m *merging) noteTails(ctx context.Context, mods []*version) error {
+	written := m.copyOf.archive
+	if m.draft != nil {
+		written = m.draft.Original
+	}
+	for _, v := range mods {
+		tail := delta.Tail(v.archive)
+		same, err := delta.Equal(ctx, tail, delta.Tail(written))
+		if !same && err == nil && m.base != nil {
+			same, err = delta.Equal(ctx, tail, delta.Tail(m.base.archive))
+		}
+		if err != nil {
+			return err
+		}
+		if !same && tail.Size() > 0 {
+			m.note("%s: the %d bytes after its end, such as a tool's notes, are not carried over", v.path(), tail.Size())
+		}
+	}
+	return nil
+}
+
+// sum reads all of a version, and fails if any of it is damaged.
+func (v *version) sum(ctx context.Context) ([]delta.Sum, error) {
+	sums, problems := delta.SumMembers(ctx, v.archive, func(int) bool { return true })
+	if problems.Err() != nil {
+		return nil, cmp.Or[error](ctx.Err(), damageError(problems))
+	}
+	return sums, nil
+}
+
+// nameOf returns the name of a member, or of the file if there is none, as a Conflict has it.
+func (m *merging) nameOf(member string) string {
+	if m.name == "" && member == "" {
+		return m.base.Name
+	}
+	return path.Join(m.name, member)
+}

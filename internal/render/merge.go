@@ -1,0 +1,81 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/job/merge"
+)
+
+type mergeRecord struct {
+	File    string           `json:"file"`
+	Changed int              `json:"changed"`
+	From    []string         `json:"from"`
+	Files   []string         `json:"files"`
+	Settled []conflictRecord `json:"settled"`
+}
+
+type conflictRecord struct {
+	Name  string   `json:"name"`
+	Where string   `json:"where"`
+	Mods  []string `json:"mods"`
+	Kept  string   `json:"kept,omitempty"`
+	Why   string   `json:"why,omitempty"`
+}
+
+// MergedJSON writes the line of a file that merge wrote.
+func MergedJSON(w io.Writer, r merge.Result) error {
+	record := mergeRecord{File: r.Output, Changed: r.Members, From: r.Mods, Files: r.Files}
+	for _, c := range r.Settled {
+		record.Settled = append(record.Settled, conflictRecord(c))
+	}
+	return WriteJSON(w, record)
+}
+
+// Merged is MergedJSON for reading.
+func Merged(w io.Writer, r merge.Result) error {
+	what := "nothing changed"
+	switch {
+	case r.Members > 0 && r.HasMembers:
+		what = plural.Count(r.Members, "member") + " changed by " + listOf(r.Mods)
+	case len(r.Mods) > 0:
+		what = "changed by " + listOf(r.Mods)
+	}
+	_, err := fmt.Fprintln(w, safetext.Line(r.Output+": "+what))
+	return err
+}
+
+// ConflictJSON writes the line of a conflict that nothing settles.
+func ConflictJSON(w io.Writer, c merge.Conflict) error {
+	c.Kept = ""
+	return WriteJSON(w, conflictRecord(c))
+}
+
+// Conflict is ConflictJSON for reading.
+func Conflict(w io.Writer, c merge.Conflict) error {
+	_, err := fmt.Fprintln(w, "conflict", safetext.Line(conflictText(c)))
+	return err
+}
+
+// Settled returns the warning for a conflict that --prefer has decided.
+func Settled(c merge.Conflict) error {
+	return fmt.Errorf("%s; kept that of %s", safetext.Line(conflictText(c)), c.Kept)
+}
+
+func conflictText(c merge.Conflict) string {
+	text := fmt.Sprintf("%s: %s: changed by %s", c.Name, c.Where, listOf(c.Mods))
+	if c.Why != "" {
+		text += " (" + c.Why + ")"
+	}
+	return text
+}
+
+func listOf(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+}
