@@ -110,11 +110,12 @@ type sessionRecord struct {
 	Files       int    `json:"files"`
 	First       string `json:"first"`
 	UploadLimit int64  `json:"uploadLimit"`
+	UploadRoom  int64  `json:"uploadRoom"`
 }
 
 func (s *Server) session(*request) (any, error) {
 	files, _ := s.catalog.all()
-	record := sessionRecord{Files: len(files), UploadLimit: s.options.UploadLimit}
+	record := sessionRecord{Files: len(files), UploadLimit: s.options.UploadLimit, UploadRoom: s.scratch.roomLeft()}
 	if len(files) > 0 {
 		record.First = files[0].name
 	}

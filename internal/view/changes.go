@@ -37,7 +37,7 @@ func (r *request) take(step *edit.Step) (any, error) {
 
 // body reads all of a request's body, which is to be held in memory.
 func (r *request) body() ([]byte, error) {
-	limit := min(r.archive.Options().Limits.Tables, r.server.options.UploadLimit)
+	limit := r.archive.Options().Limits.Tables
 	data, err := io.ReadAll(http.MaxBytesReader(r.out, r.http.Body, limit))
 	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
 		return nil, fmt.Errorf("%w: a picture or a text may have %d bytes", errTooLarge, limit)
@@ -86,7 +86,9 @@ func (s *Server) replace(r *request) (any, error) {
 		err = errNoMember
 	case r.isTexture(r.member) && !(isExtracted && r.archive.IsPackage()):
 		var data []byte
-		data, err = r.body()
+		if _, err = s.scratch.reserve(r.http); err == nil {
+			data, err = r.body()
+		}
 		step.Picture = texture.NewPicture(step.Source, data)
 		if r.Has("part") && step.Picture.IsPNG() {
 			step.Part = r.small("part")

@@ -88,15 +88,23 @@ func (r *request) withLayer(path string) string {
 	return last + path
 }
 
-// firstDamage reads all of a member's tree to find it, which would take too long for a file's.
+// firstDamage reads a whole layer, to see where parsing stops, only if that is
+// a small member or has damage that names no field.
 func (r *request) firstDamage() error {
 	const largestWalked = 4 << 20
-	if r.member != nil && r.member.Size <= largestWalked {
-		if layer, err := r.tree.Layer(tree.MemberLayer); err == nil && layer.Walk(tree.Visitor{}) != nil {
-			return layer.Damage()
-		}
+	known, suspect := r.tree.Damage(), ""
+	switch {
+	case r.member != nil && r.member.Size <= largestWalked:
+		suspect = tree.MemberLayer
+	case known != nil && fault.From(known).Field == "":
+		suspect = cmp.Or(fault.From(known).Layer, r.tree.FirstLayer())
+	default:
+		return known
 	}
-	return r.tree.Damage()
+	if layer, err := r.tree.Layer(suspect); err == nil && layer.Walk(tree.Visitor{}) != nil {
+		return cmp.Or(layer.Damage(), known)
+	}
+	return known
 }
 
 // nearest returns the node at as much of an error's field path as there is, or nil.

@@ -58,6 +58,12 @@ func (s *scratch) folder(word string) (string, error) {
 	return folder, os.Mkdir(folder, 0o700)
 }
 
+func (s *scratch) roomLeft() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.room
+}
+
 // reserve takes a request's length out of the room for uploads. The server reads no more than that of its body.
 func (s *scratch) reserve(r *http.Request) (giveBack func(), err error) {
 	s.mu.Lock()

@@ -5,6 +5,7 @@ import {fill, h, settled} from './dom.js';
 import {Scroller} from './scroller.js';
 import {failure, loading} from './widgets.js';
 
+/** @typedef {'top' | 'stay' | 'reveal'} Scroll where a list goes when it is loaded anew; only "stay" does not follow the selected row */
 /** @typedef {{from: number, count: number, at?: string}} Stretch */
 /**
  * @template Row
@@ -46,6 +47,8 @@ export class List {
   #isBusy = false;
   /** Set from a key press until its row has arrived and been reported. */
   #owesSelect = false;
+  /** @type {{at?: string, scroll: Scroll, done: Promise<void>} | undefined} */
+  #resetting;
   #options;
   #scroller;
 
@@ -73,9 +76,15 @@ export class List {
   /**
    * Loads the list anew, and selects the row with a key. The old rows stay until then.
    * @param {string} [at]
-   * @param {'top' | 'stay' | 'reveal'} [scroll] where to go; only "stay" does not follow the row
+   * @param {Scroll} [scroll]
    */
-  async reset(at, scroll = 'top') {
+  reset(at, scroll = 'top') {
+    this.#resetting = {at, scroll, done: this.#reload(at, scroll)};
+    return this.#resetting.done;
+  }
+
+  /** @type {(at: string | undefined, scroll: Scroll) => Promise<void>} */
+  async #reload(at, scroll) {
     const count = this.#capacity();
     const from = scroll === 'top' ? 0 : Math.max(this.#visible()[0] - Math.floor(count / 4), 0);
     const page = await this.#fetch({from, count, at});
@@ -93,7 +102,13 @@ export class List {
    * @param {string} [key]
    */
   async select(key) {
-    if (key !== undefined && this.selected?.key === key) return;
+    if (this.#resetting) {
+      const {at, scroll, done} = this.#resetting;
+      await (at === key ? done : this.reset(key, scroll === 'top' ? scroll : 'reveal'));
+      return;
+    }
+    // The place lags behind the keys, and must not pull the cursor back.
+    if (this.#owesSelect || key !== undefined && this.selected?.key === key) return;
     const index = key === undefined ? -1 : [...this.#rows].find(([, row]) => row.key === key)?.[0];
     if (index === undefined) {
       await this.reset(key, 'reveal');
@@ -159,6 +174,7 @@ export class List {
     } catch (error) {
       if (signal.aborted) return undefined;
       this.total = 0;
+      this.#owesSelect = false;
       this.#draw();
       fill(this.#state, failure(messageOf(error)));
       return undefined;
@@ -170,6 +186,7 @@ export class List {
   /** @param {boolean} isBusy */
   #setBusy(isBusy) {
     this.#isBusy = isBusy;
+    if (!isBusy) this.#resetting = undefined;
     this.box.setAttribute('aria-busy', String(isBusy));
   }
 

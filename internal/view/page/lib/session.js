@@ -20,10 +20,12 @@ export async function refreshSession() {
  * The server would cut off such an upload, and the browser would not say why.
  * @param {File[]} files
  */
-function checkSize(files) {
+async function checkSize(files) {
+  const {uploadRoom} = await get('session');
   const total = files.reduce((sum, file) => sum + file.size, 0);
-  if (total > session.uploadLimit) {
-    throw new Error(`That is ${size(total)}, and the page takes ${size(session.uploadLimit)} in all. Start kdump view with the file's path instead.`);
+  if (total > uploadRoom) {
+    throw new Error(`That is ${size(total)}, and there is room for ${size(uploadRoom)}: the page takes ${size(session.uploadLimit)} in all. ` +
+      "Start kdump view with the file's path instead.");
   }
 }
 
@@ -33,7 +35,7 @@ function checkSize(files) {
  */
 export function openFiles(files, show = file => go({file})) {
   return pageStatus.run(`Opening ${files.length === 1 ? files[0].name : count(files.length, 'file')}…`, async () => {
-    checkSize(files);
+    await checkSize(files);
     const form = new FormData();
     for (const file of files) form.append('file', file);
     /** @type {{files: string[], notes: string[]}} */
@@ -56,9 +58,9 @@ export function replaceMember(status, target, files) {
   const isArchive = files.some(file => archiveName.test(file.name)) && !archiveName.test(target.member ?? '');
   if (isArchive) return openFiles(files);
   const [file] = files;
-  return status.run(`Putting ${file.name} into ${baseName(target.member ?? target.file)}…`, () => {
+  return status.run(`Putting ${file.name} into ${baseName(target.member ?? target.file)}…`, async () => {
     if (files.length > 1) throw new Error('A member takes one file at a time.');
-    checkSize(files);
+    await checkSize(files);
     return change('replace', {...target, name: file.name}, file);
   });
 }

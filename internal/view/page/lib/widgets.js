@@ -38,17 +38,28 @@ export function notice(tone, ...children) {
 }
 
 /**
- * A whole name, whose folders give way first where room is short.
- * @type {(name: string, separator?: string) => HTMLElement}
+ * A name that gives way in its middle, since its end tells it from its neighbours: x_de.pac, x_nrm.dds.
+ * @param {string} name
  */
-export function fullName(name, separator = '/') {
+export function shortName(name) {
+  const [, head, tail] = /^(.*?)(.{0,8}(?:\.[^.]{1,4})?)$/su.exec(name) ?? [];
+  return h('span', 'base', h('span', {}, head), h('span', {}, tail));
+}
+
+/**
+ * A whole name, whose folders give way first where room is short.
+ * @type {(name: string, separator?: string, suffix?: string) => HTMLElement} the suffix, if it has it, matters even less
+ */
+export function fullName(name, separator = '/', suffix = '') {
   const cut = name.lastIndexOf(separator) + 1;
-  return h('span', {class: 'name', title: name}, h('span', 'folder', h('bdi', {}, name.slice(0, cut))), h('span', 'base', name.slice(cut)));
+  const end = name.length - (name.endsWith(suffix) ? suffix.length : 0);
+  return h('span', {class: 'name', title: name},
+    h('span', 'folder', h('bdi', {}, name.slice(0, cut))), shortName(name.slice(cut, end)), h('span', 'suffix', name.slice(end)));
 }
 
 /** @type {(row: {changed?: boolean, broken?: boolean}) => Child} */
 export const marks = ({changed, broken}) =>
-  broken && h('span', 'tag error', 'damaged') || changed && h('span', 'tag changed', 'changed');
+  broken && h('span', 'tag error', 'unreadable') || changed && h('span', 'tag changed', 'changed');
 
 /**
  * A box that narrows a list as one types. The down arrow goes on to that list.

@@ -8,7 +8,7 @@ import {onChanges} from '../lib/pending.js';
 import {go, here} from '../lib/place.js';
 import {session, sessionEvents} from '../lib/session.js';
 import {focusFirstList} from '../lib/slot.js';
-import {button, empty, filterBox, marks, notice} from '../lib/widgets.js';
+import {button, empty, filterBox, marks, notice, shortName} from '../lib/widgets.js';
 import {showDialog} from './keys.js';
 
 /** @typedef {{key: string, format: string, size: number, broken?: boolean, changed?: boolean}} FileRow */
@@ -24,7 +24,7 @@ function fileList(options) {
       const cut = row.key.lastIndexOf('/');
       element.title = row.key;
       return [
-        h('span', 'name', h('span', 'base', row.key.slice(cut + 1))),
+        shortName(row.key.slice(cut + 1)),
         h('span', 'detail', h('span', 'folder', h('bdi', {}, row.key.slice(0, cut + 1) || row.format.toUpperCase())), marks(row), h('span', 'size', size(row.size))),
       ];
     },

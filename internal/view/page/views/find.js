@@ -52,7 +52,7 @@ export function findView(signal) {
     },
     render: hit => [
       h('span', 'match', hit.parts[0], h('mark', {}, hit.parts[1]), hit.parts[2]),
-      h('span', 'detail', h('span', 'tag', hit.in), fullName(hit.to.file ?? ''), hit.to.member && fullName(hit.to.member), hit.where && h('span', 'where', hit.where)),
+      h('span', 'detail', h('span', 'tag', hit.in), fullName(hit.to.file ?? ''), hit.to.member && hit.to.member !== hit.parts.join('') && fullName(hit.to.member), hit.where && h('span', 'where', hit.where)),
     ],
     empty() {
       if (!here().q) return empty('search', 'Find in all files', h('p', {}, 'Type in the box above, and press Enter. Letter case does not matter.'));

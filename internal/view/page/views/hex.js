@@ -22,6 +22,8 @@ export class Hex {
   /** A selection runs from the anchor to the cursor. */
   #anchor = -1;
   #cursor = -1;
+  /** Set while keys move the cursor, which the place lags behind. */
+  #isMoving = false;
   #size = 0;
   #headings = h('div', {class: 'hex-headings', 'aria-hidden': 'true'});
   #damage = h('div');
@@ -50,8 +52,15 @@ export class Hex {
     });
     this.element = h('div', 'pane bytes', this.#damage, this.#headings, this.#list.element);
     this.#watchMouse(signal);
-    const pickSoon = settled(60, () => this.#onPick(true), signal);
-    this.#list.box.addEventListener('keydown', event => this.#onKey(event) && pickSoon());
+    const pickSoon = settled(60, () => {
+      this.#isMoving = false;
+      this.#onPick(true);
+    }, signal);
+    this.#list.box.addEventListener('keydown', event => {
+      if (!this.#onKey(event)) return;
+      this.#isMoving = true;
+      pickSoon();
+    });
     const sizes = new ResizeObserver(() => this.#layer && this.#fitWidth() && this.#list.reset(String(Math.max(this.#cursor, this.#start))));
     sizes.observe(this.element);
     signal.addEventListener('abort', () => sizes.disconnect());
@@ -66,6 +75,7 @@ export class Hex {
    * @type {(layer: string, start: number, end: number, cursor?: number) => void}
    */
   show(layer, start, end, cursor = -1) {
+    if (this.#isMoving) return;
     const isOwnRange = Math.min(this.#anchor, this.#cursor) === cursor && layer === this.#layer;
     if (!isOwnRange) this.#anchor = this.#cursor = cursor;
     this.#start = start;

@@ -1,13 +1,14 @@
 // One member: what it holds, and what can be done with it.
 
 import {get} from '../lib/api.js';
-import {h, icon} from '../lib/dom.js';
+import {fill, h, icon} from '../lib/dom.js';
 import {baseName, size} from '../lib/format.js';
+import {changes, onChanges} from '../lib/pending.js';
 import {go, here, href, move} from '../lib/place.js';
 import {replaceMember} from '../lib/session.js';
 import {Slot} from '../lib/slot.js';
 import {chooseFiles, download, onDrop} from '../lib/transfer.js';
-import {button, choice, failure, fullName} from '../lib/widgets.js';
+import {button, choice, failure, notice} from '../lib/widgets.js';
 import {dialogueView} from './dialogue.js';
 import {Hex} from './hex.js';
 import {pictureView} from './picture.js';
@@ -40,7 +41,7 @@ export async function memberView(archive, name, status, signal) {
 
   const element = h('div', 'pane member',
     h('div', 'member-head',
-      h('h2', {}, fullName(member)),
+      h('h2', {}, h('span', {}, member.slice(0, -baseName(member).length)), baseName(member)),
       h('p', 'detail', [archive.isPackage && `Export ${record.index}`, record.type, size(record.size)].filter(Boolean).join(' · '))),
     h('div', 'bar actions',
       kinds.length > 1 && switcher.element,
@@ -63,7 +64,12 @@ export async function memberView(archive, name, status, signal) {
       const bytes = new Hex({file, member}, life, (start, end, byKey) =>
         byKey || go({file, view: 'study', member, layer: 'member', offset: start, end: end > start + 1 && end}));
       bytes.show('member', 0, 0);
-      return bytes;
+      const remark = h('div');
+      const showRemark = () => fill(remark, changes.some(change => change.file === file && change.member === member) &&
+        notice('warning', 'These are the bytes that the file has. The changed ones are in what Save downloads.'));
+      showRemark();
+      onChanges(showRemark, life);
+      return {element: h('div', 'pane', remark, bytes.element)};
     },
   };
   return {

@@ -56,7 +56,7 @@ export function membersView(archive, kind, signal) {
         return replaceMember(status, {file, member: row.key}, files);
       });
       const index = archive.isPackage && h('span', 'index', `#${row.index}`);
-      return [fullName(row.key), h('span', 'detail', index, h('span', 'type', row.type), marks(row), h('span', 'size', size(row.size)))];
+      return [fullName(row.key, '/', archive.isPackage ? `.${row.type}` : ''), h('span', 'detail', index, h('span', 'type', row.type), marks(row), h('span', 'size', size(row.size)))];
     },
     empty: () => empty('list', all > 0 ? 'Nothing matches' : 'This archive is empty'),
     onSelect: (row, byKey) => choose(row.key, byKey),

@@ -37,7 +37,10 @@ export function studyView(archive, member, signal) {
   let request = new AbortController();
   signal.addEventListener('abort', () => request.abort());
 
-  const target = h('input', {type: 'text', id: 'goto', placeholder: 'Go to 0x40, layer:0x40 or a field', 'aria-label': 'Go to an offset or a field', spellcheck: 'false', autocomplete: 'off'});
+  const target = h('input', {
+    type: 'text', id: 'goto', placeholder: 'Go to an offset or a field', title: 'Such as 0x40, root:0x40 or plain.exports.12',
+    'aria-label': 'Go to an offset or a field', spellcheck: 'false', autocomplete: 'off',
+  });
   function jump() {
     const [, layer, rest] = /^(?:(\w+):)?(.*)$/.exec(target.value.trim()) ?? [];
     // Bare digits with a letter among them can only be hex.
@@ -87,6 +90,12 @@ export function studyView(archive, member, signal) {
   return {element, update};
 }
 
+/**
+ * Joins the lines of a spec's paragraphs, and sets its `code` apart.
+ * @param {string} doc
+ */
+const prose = doc => doc.replace(/(?<!\n)\n(?!\n)/g, ' ').split('`').map((part, i) => (i % 2 === 0 ? part : h('code', {}, part)));
+
 /** @type {(source: {file: string, member?: string}, field: Field, range?: {start: number, end: number}) => HTMLElement[]} */
 function describe(source, field, range) {
   const {start, end} = range ?? field;
@@ -106,7 +115,7 @@ function describe(source, field, range) {
     h('div', 'bar', h('h2', {}, range ? `A range from ${title}` : title), field.type && h('span', 'tag', field.type)),
     field.error && notice('error', field.error),
     field.value && !range && h('p', {class: 'value', 'data-kind': field.kind}, field.value),
-    field.doc && h('p', 'doc', field.doc.replace(/(?<!\n)\n(?!\n)/g, ' ')),
+    field.doc && h('p', 'doc', ...prose(field.doc)),
     h('p', 'links', ...field.links.map(link => h('a', {href: href({file: source.file, view: 'study', ...link.to})}, link.label))));
   const bounds = end > start
     ? form(saveRange,

@@ -8,10 +8,10 @@ import {button} from '../lib/widgets.js';
 
 /** @type {[import('../lib/dom.js').IconName, string, string][]} */
 const abilities = [
-  ['picture', 'Swap a texture', 'See every picture, and drop your own on one.'],
+  ['picture', 'Swap a texture', 'See each picture, and drop in your own.'],
   ['dialogue', 'Change a line', 'Read and edit dialogue and properties.'],
   ['compare', 'See what a mod does', 'Compare two files, down to a single value.'],
-  ['bytes', 'Study the bytes', 'Every field beside its hex, through the compression.'],
+  ['bytes', 'Study the bytes', 'Every field, beside its hex.'],
 ];
 
 export function welcomeView() {
