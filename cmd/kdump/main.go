@@ -27,8 +27,8 @@ func main() {
 // when the terminal is closed, which Go reports as SIGTERM on Windows. A second
 // signal ends the process without waiting for its work, but leaves no short file.
 func untilInterrupted() context.Context {
-	// Windows allows a process five seconds once its console is closed.
-	const patience, tidying = 3 * time.Second, time.Second
+	// Reading a huge table cannot be cancelled, and Ctrl-C is to be heeded within a second.
+	const patience, tidying = 800 * time.Millisecond, time.Second
 
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
