@@ -94,6 +94,9 @@ func (d *decoder) list(s *kaitai.Stream, count int, in owner) ([]Property, error
 			return nil, err
 		}
 		value, end := tag.Value, position(s) // the tags within will overwrite this one
+		if !d.wants(value) {
+			continue
+		}
 		d.path, d.window = append(d.path, p.Name), value
 		err := d.tagValue(s, p, tag.BoolByte != 0 || tag.BoolWord != 0, in)
 		if err != nil && !isLimit(err) {

@@ -32,6 +32,8 @@ type Reader struct {
 	draft *draft.Draft
 	// keepsBytes has each value remember how it was stored.
 	keepsBytes bool
+	// siftBy has the numbers of EachHolding while it runs.
+	siftBy []int32
 
 	layouts   map[string]*layout
 	pathSizes map[Ref]int64
@@ -82,11 +84,14 @@ func (r *Reader) Each(ctx context.Context, members []*decompress.Member, visit f
 }
 
 // EachHolding is Each for the exports whose bytes hold one of the numbers, which
-// are references or string ids; if that is nil, for all. Decoding costs several
-// times what decompressing does, so this is how to search for uses.
+// are references or string ids; if that is nil, for all. Within them, a value that
+// holds none may be left nil. Decoding costs several times what decompressing
+// does, so this is how to search for uses.
 func (r *Reader) EachHolding(ctx context.Context, members []*decompress.Member, numbers []int32, visit func(e *Export, rest *kaitai.Stream) error) error {
+	r.siftBy = numbers
+	defer func() { r.siftBy = nil }()
 	return exports.Each(ctx, r.archive, r.limits, members, func(m *decompress.Member, data []byte, err error) error {
-		if err == nil && numbers != nil && !slices.ContainsFunc(numbers, Raw(data).Holds) {
+		if err == nil && !r.wants(data) {
 			return nil
 		}
 		e := &Export{Member: m, Objects: r.objects, Data: data, Bounds: Bounds{End: -1}, Err: err, reader: r}
@@ -103,6 +108,10 @@ func (r *Reader) EachHolding(ctx context.Context, members []*decompress.Member, 
 		}
 		return visit(e, rest)
 	})
+}
+
+func (r *Reader) wants(data Raw) bool {
+	return r.siftBy == nil || slices.ContainsFunc(r.siftBy, data.Holds)
 }
 
 // Read reads the properties in data, which is what the export m holds.

@@ -67,12 +67,13 @@ func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owne
 	}
 	start := position(s)
 	var tags []int
+	var ends []int64
 	for len(tags) < a.Count {
 		n, err := d.skim(s)
 		if err != nil {
 			return false, nil
 		}
-		tags = append(tags, n)
+		tags, ends = append(tags, n), append(ends, position(s))
 		if int64(len(tags)) > d.valuesLeft {
 			return false, d.spendValues(len(tags))
 		}
@@ -82,6 +83,10 @@ func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owne
 	}
 	seek(s, start)
 	return false, d.repeat(s, a, func(i int) (any, error) {
+		if !d.wants(d.window[position(s):ends[i]]) {
+			seek(s, ends[i])
+			return nil, nil
+		}
 		fields, err := d.list(s, tags[i], declared)
 		return Struct(fields), err
 	})
