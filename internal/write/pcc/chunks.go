@@ -24,8 +24,10 @@ type encoding struct {
 // encodings lacks LZO, which has no encoder here; those games load uncompressed packages.
 var encodings = map[gen.PccPackage_Compression]*encoding{
 	gen.PccPackage_Compression__Zlib:  {0x20000, deflate},
-	gen.PccPackage_Compression__Oodle: {0x40000, storeAsOodle},
+	gen.PccPackage_Compression__Oodle: {largestBlock, storeAsOodle},
 }
+
+const largestBlock = 0x40000
 
 // storeAsOodle gives the block that Oodle itself writes for bytes that do not shrink.
 func storeAsOodle(plain []byte) []byte { return slices.Concat([]byte{0xCC, 0x0C}, plain) }
@@ -123,6 +125,9 @@ func (l *Layout) writeChunk(ctx context.Context, out io.WriterAt, chunk span) (s
 	return size, err
 }
 
+// blockPairs spares fresh memory for each block, which costs more than decompressing it.
+var blockPairs = sync.Pool{New: func() any { return new([2][largestBlock]byte) }}
+
 // storedBlock returns the original's stored bytes for a block whose content it has too.
 func (l *Layout) storedBlock(block span) ([]byte, error) {
 	origin, isCopy := l.plain.originOf(block.offset, block.size)
@@ -130,15 +135,14 @@ func (l *Layout) storedBlock(block span) ([]byte, error) {
 	if hasTwin && isCopy {
 		return l.readStored(old)
 	}
-	plain := make([]byte, block.size)
+	scratch := blockPairs.Get().(*[2][largestBlock]byte)
+	defer blockPairs.Put(scratch)
+	plain, oldPlain := scratch[0][:block.size], scratch[1][:block.size]
 	if err := l.plain.read(plain, block.offset); err != nil {
 		return nil, err
 	}
-	if hasTwin {
-		oldPlain := make([]byte, block.size)
-		if readAt(l.plain.original, oldPlain, origin) == nil && bytes.Equal(plain, oldPlain) {
-			return l.readStored(old)
-		}
+	if hasTwin && readAt(l.plain.original, oldPlain, origin) == nil && bytes.Equal(plain, oldPlain) {
+		return l.readStored(old)
 	}
 	return l.encoding.encode(plain), nil
 }

@@ -11,6 +11,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/parse/stream"
 	"example.com/kdump/internal/write/draft"
 )
 
@@ -72,10 +73,34 @@ func findPointers(ctx context.Context, d *draft.Draft, placed []placement) error
 				return err
 			}
 		case placed[i].offset != m.Offset() || m.Class == shaderCache:
-			kept = append(kept, m)
+			placed[i].pointers = largeTexturePointers(a, reader, m)
+			if placed[i].pointers == nil {
+				kept = append(kept, m)
+			}
 		}
 	}
 	return exports.Each(ctx, a, limits, kept, find)
+}
+
+// largeTexturePointers steps over the pixels, which can be most of a package and
+// need not be decompressed. It returns nil for an export that must be read whole.
+func largeTexturePointers(a *decompress.Archive, reader *props.Reader, m *decompress.Member) []pointer {
+	const large, roomForProperties = 256 << 10, 4 << 10
+	if m.Size < large || !slices.Contains(exports.TextureClasses, m.Class) {
+		return nil
+	}
+	head := make([]byte, roomForProperties)
+	content, err := m.Open()
+	if err != nil || readAt(content, head, 0) != nil {
+		return nil
+	}
+	bounds, err := reader.Bounds(m, head)
+	if err != nil {
+		return nil
+	}
+	s := stream.New(content, m.Size, stream.Options{MaxItems: a.Options().Limits.Count, Record: true})
+	pointers, _ := mipPointers(a.Package, s, bounds.End)
+	return pointers
 }
 
 // appendExport adds an export with its pointers set for its new place.

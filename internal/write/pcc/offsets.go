@@ -80,9 +80,18 @@ func (b *binaryData) shaderEnds() (pointers []pointer, err error) {
 }
 
 func (b *binaryData) mipRecords() ([]pointer, error) {
-	texture, err := exports.ParseMips(b.pkg, b.streamAt(0), b.start)
+	pointers, err := mipPointers(b.pkg, b.streamAt(0), b.start)
 	if err != nil {
 		return b.searchRecords()
+	}
+	return pointers, nil
+}
+
+// mipPointers takes a stream of a texture export, and where its properties end.
+func mipPointers(pkg *decompress.Package, s *kaitai.Stream, start int64) ([]pointer, error) {
+	texture, err := exports.ParseMips(pkg, s, start)
+	if err != nil {
+		return nil, err
 	}
 	pointers := pointerOf(texture.SourceArt)
 	for _, mip := range texture.Mips {

@@ -91,6 +91,24 @@ func TestOffsetsFollowTheirExport(t *testing.T) {
 	}
 }
 
+// A large texture is not read whole, unless its properties are too long to be found otherwise.
+func TestMipsOfALargeTextureFollowIt(t *testing.T) {
+	const size = 1 << 18
+	mip := func(_ *pcctest.Package, at int) []byte {
+		return pcctest.Join(1, 0, size, size, at+20, make([]byte, size), 256, 256, [28]byte{})
+	}
+	for _, ownPadding := range []int{0, 5000} {
+		original := pcctest.Open(t, build("LE3", "Texture2D", mip, 0, ownPadding, 99))
+		want := build("LE3", "Texture2D", mip, 11, ownPadding, 0)
+		d := draft.New(original)
+		d.SetBytes(original.Members()[0], memberBytes(t, pcctest.Open(t, want).Members()[0]))
+		saved, _ := save(t, d)
+		if got, _ := layerBytes(t, saved); !bytes.Equal(got, want) {
+			t.Errorf("after %d bytes of properties, the mip's offset is not set", ownPadding)
+		}
+	}
+}
+
 func TestTransplantedExportKeepsItsOffsetsRight(t *testing.T) {
 	original := pcctest.Open(t, build("LE2", "ShaderCache", shaderCache, 0, 0, 0))
 	donor := pcctest.Open(t, build("LE2", "ShaderCache", shaderCache, 500, 6, 0))
