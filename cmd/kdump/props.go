@@ -12,11 +12,11 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/render"
 )
 
@@ -104,7 +104,7 @@ func (p *propsPrinter) print(t *task) error {
 	if err != nil {
 		return err
 	}
-	members, damage := p.globs.Select(archive.Members()), exportDamage{task: t}
+	members, damage := p.globs.Select(archive.Members()), runner.Damage{Task: t.Task}
 	if p.export != nil {
 		member, err := findMember(archive, p.export[0])
 		if err != nil {
@@ -114,14 +114,14 @@ func (p *propsPrinter) print(t *task) error {
 	} else if len(members) == 0 && len(p.globs) > 0 && !p.manyFiles {
 		t.warn(fmt.Errorf("%s: no export matches %s; kdump ls lists them", t.Path, &p.globs))
 	}
-	defer damage.finish(archive, p.export == nil)
+	defer damage.Finish(archive, p.export == nil)
 	g := p.finder.Around(t.Path)
 	printer := render.Props{All: p.all, Line: text.NewStrings(t.ctx, archive, g, p.language).Lookup}
 	if p.manyFiles {
 		printer.File = t.Path
 	}
 	err = props.NewReader(archive, t.options.Limits).UseGame(g).Each(t.ctx, members, func(e *props.Export, _ *kaitai.Stream) error {
-		defer damage.add(e.Err)
+		defer damage.Add(e.Err)
 		if !p.asJSON {
 			return printer.WriteText(t.out, e)
 		}
@@ -132,36 +132,4 @@ func (p *propsPrinter) print(t *task) error {
 		return printer.WriteJSON(t.out, e, problem)
 	})
 	return fault.InFile(err, t.Path)
-}
-
-// shownFaults keeps one bad block, which may hold thousands of exports, from filling the screen.
-const shownFaults = 20
-
-// exportDamage reports the faults of a package's exports as they are met.
-type exportDamage struct {
-	task   *task
-	faults int
-}
-
-func (d *exportDamage) add(err error) {
-	if err == nil {
-		return
-	}
-	if d.faults++; d.faults <= shownFaults {
-		d.task.fail(fault.InFile(err, d.task.Path))
-	}
-}
-
-// finish adds the damage to the package's tables. That is an error if all
-// exports were asked for, since it may hide some, and otherwise a warning.
-func (d *exportDamage) finish(archive *decompress.Archive, wholeFile bool) {
-	t := d.task
-	if d.faults > shownFaults {
-		t.fail(fmt.Errorf("%s: %s not shown", t.Path, plural.Count(d.faults-shownFaults, "more fault")))
-	}
-	if problems := archive.Problems(); wholeFile {
-		t.summarize(problems)
-	} else if d.faults == 0 && problems.Err() != nil {
-		t.warn(problems.Err())
-	}
 }
