@@ -1,7 +1,8 @@
 meta:
   id: bina_file
-  title: Hedgehog Engine BINA container, version 2.1.0
+  title: Hedgehog Engine BINA container (200, 210)
   application:
+    - Sonic Lost World
     - Sonic Origins
     - Sonic Frontiers
     - Shadow Generations
@@ -16,8 +17,8 @@ doc: |
   parameters. Only the member's extension tells what the body is, but the offset
   table lists every pointer in it, so those and their strings can always be shown.
 
-  A pointer is a u8 that counts from the start of the body, at 0x40. Older games
-  have version 2.0.0, with 32-bit pointers, and big-endian files; both are left out.
+  A pointer counts from the start of the body, at 0x40. It has 4 bytes in version
+  200, and 8 in 210. The big-endian files of consoles are left out.
 doc-ref: docs/text.md in kdump
 seq:
   - id: magic
@@ -25,8 +26,9 @@ seq:
   - id: version
     size: 4
     type: str
-    valid: '"210L"'
-    -kdump-expects: 210L, which is version 2.1.0 in little-endian
+    valid:
+      any-of: ['"200L"', '"210L"']
+    -kdump-expects: 200L or 210L, where L stands for little-endian
   - id: len_file
     type: u4
     valid:
@@ -114,14 +116,16 @@ types:
       ofs_target:
         io: _root._io
         pos: 64 + position.as<s8>
-        type: u8
+        type: u4
         if: not is_padding
-        doc: The pointer itself. Some tools list pointers that are 0, and so lead nowhere.
+        doc: |
+          The pointer itself or, in version 210, its lower half: no file is large enough
+          to need the other. Some tools list pointers that are 0, and so lead nowhere.
       is_string:
         value: >-
           is_padding ? false
-          : ofs_target >= _root.len_body.as<u8>
-          and ofs_target < _root.len_body.as<u8> + _root.len_strings.as<u8>
+          : ofs_target >= _root.len_body
+          and ofs_target - _root.len_body < _root.len_strings
       string:
         io: _root._io
         pos: 64 + ofs_target.as<s8>

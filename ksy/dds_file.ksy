@@ -10,7 +10,7 @@ doc: |
   A texture of a PAC or PAK archive. After the header come the layers, of which
   a cube has six, each with its mips from the largest. A mip's sides, the depth
   too, are half those of the one before, and at least 1.
-doc-ref: https://learn.microsoft.com/windows/win32/direct3ddds/dds-header
+doc-ref: docs/textures.md in kdump
 seq:
   - id: magic
     contents: 'DDS '

@@ -17,7 +17,7 @@ doc: |
   A `.dds` member of a PAC whose pixels are in an `ntsp_package`, where the
   member's name without its extension finds them. The whole DDS is `header`,
   then the blocks of that entry.
-doc-ref: https://github.com/Radfordhound/HedgeLib
+doc-ref: docs/textures.md in kdump
 seq:
   - id: magic
     contents: NTSI

@@ -16,7 +16,7 @@ doc: |
 
   No file from a game has confirmed this layout: it is the one on which the
   community's tools agree.
-doc-ref: https://github.com/Radfordhound/HedgeLib
+doc-ref: docs/textures.md in kdump
 seq:
   - id: magic
     contents: PSTN

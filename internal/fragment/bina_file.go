@@ -16,8 +16,8 @@ import (
 // parameters. Only the member's extension tells what the body is, but the offset
 // table lists every pointer in it, so those and their strings can always be shown.
 //
-// A pointer is a u8 that counts from the start of the body, at 0x40. Older games
-// have version 2.0.0, with 32-bit pointers, and big-endian files; both are left out.
+// A pointer counts from the start of the body, at 0x40. It has 4 bytes in version
+// 200, and 8 in 210. The big-endian files of consoles are left out.
 type BinaFile struct {
 	Magic   []byte
 	Version string
@@ -79,8 +79,8 @@ func (this *BinaFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *BinaFi
 	}
 	this.Version = string(tmp2)
 	at.Leave()
-	if !(this.Version == "210L") {
-		return at.Fail(kaitai.NewValidationNotEqualError("210L", this.Version, this._io, "/seq/1"))
+	if !((this.Version == "200L") || (this.Version == "210L")) {
+		return at.Fail(kaitai.NewValidationNotAnyOfError(this.Version, this._io, "/seq/1"))
 	}
 	at.Enter(2, -1)
 	tmp3, err := at.U4le()
@@ -310,7 +310,7 @@ type BinaFile_Pointer struct {
 	_parent      *BinaFile_OffsetTable
 	isPadding    bool
 	isString     bool
-	ofsTarget    uint64
+	ofsTarget    uint32
 	position     int64
 	string       string
 	_marks       *schema.Marks
@@ -399,14 +399,15 @@ func (this *BinaFile_Pointer) IsString() (v bool, err error) {
 		if err != nil {
 			return false, at.FailInstance(err, &this._f_isString)
 		}
-		tmp27 = ((tmp29 >= uint64(this._root.LenBody)) && (tmp30 < uint64(this._root.LenBody)+uint64(this._root.LenStrings)))
+		tmp27 = ((tmp29 >= this._root.LenBody) && (tmp30-this._root.LenBody < this._root.LenStrings))
 	}
 	this.isString = bool(tmp27)
 	return this.isString, nil
 }
 
-// OfsTarget is an instance. The pointer itself. Some tools list pointers that are 0, and so lead nowhere.
-func (this *BinaFile_Pointer) OfsTarget() (v uint64, err error) {
+// OfsTarget is an instance. The pointer itself or, in version 210, its lower half: no file is large enough
+// to need the other. Some tools list pointers that are 0, and so lead nowhere.
+func (this *BinaFile_Pointer) OfsTarget() (v uint32, err error) {
 	if this._f_ofsTarget {
 		return this.ofsTarget, nil
 	}
@@ -434,7 +435,7 @@ func (this *BinaFile_Pointer) OfsTarget() (v uint64, err error) {
 			return 0, at.FailInstance(err, &this._f_ofsTarget)
 		}
 		at.Enter(5, -1)
-		tmp33, err := at.U8le()
+		tmp33, err := at.U4le()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_ofsTarget)
 		}

@@ -18,7 +18,7 @@ var (
 func init() {
 	schemaBinaFile = schema.Type{
 		ID:    "bina_file",
-		Doc:   "The frame of many kinds of PAC member: text, animations, object sets and\nparameters. Only the member's extension tells what the body is, but the offset\ntable lists every pointer in it, so those and their strings can always be shown.\n\nA pointer is a u8 that counts from the start of the body, at 0x40. Older games\nhave version 2.0.0, with 32-bit pointers, and big-endian files; both are left out.",
+		Doc:   "The frame of many kinds of PAC member: text, animations, object sets and\nparameters. Only the member's extension tells what the body is, but the offset\ntable lists every pointer in it, so those and their strings can always be shown.\n\nA pointer counts from the start of the body, at 0x40. It has 4 bytes in version\n200, and 8 in 210. The big-endian files of consoles are left out.",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewBinaFile(); return v, v.Read(s, nil, v) },
 		Marks: func(v any) *schema.Marks { return v.(*BinaFile)._marks },
 		Fields: []schema.Field{
@@ -28,7 +28,7 @@ func init() {
 			},
 			{
 				ID:      "version",
-				Expects: "210L, which is version 2.1.0 in little-endian",
+				Expects: "200L or 210L, where L stands for little-endian",
 				Value:   func(v any) any { return v.(*BinaFile).Version },
 			},
 			{
@@ -183,7 +183,7 @@ func init() {
 			},
 			{
 				ID:          "ofs_target",
-				Doc:         "The pointer itself. Some tools list pointers that are 0, and so lead nowhere.",
+				Doc:         "The pointer itself or, in version 210, its lower half: no file is large enough\nto need the other. Some tools list pointers that are 0, and so lead nowhere.",
 				Conditional: true,
 				Format:      "hex",
 				Load: func(v any) error {

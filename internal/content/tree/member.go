@@ -21,6 +21,7 @@ var memberSpecs = []struct {
 }{
 	{"DDS ", (*fragment.DdsFile)(nil)},
 	{"NTSI", (*fragment.NtsiStandIn)(nil)},
+	{"BINA200L", (*fragment.BinaFile)(nil)},
 	{"BINA210L", (*fragment.BinaFile)(nil)},
 }
 

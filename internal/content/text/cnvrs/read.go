@@ -42,6 +42,9 @@ func Read(ctx context.Context, data []byte, bounds stream.Options) (*Sheet, erro
 	if err := frame.Read(stream.FromBytes(data, bounds), nil, frame); err != nil {
 		return nil, err
 	}
+	if frame.Version != "210L" {
+		return nil, fault.At(fault.Unsupported("found BINA%s, but only text in BINA210L is known", frame.Version), "version", 4)
+	}
 	parsed := fragment.NewCnvrsText()
 	if err := parsed.Read(stream.FromBytes(data, bounds), nil, parsed); err != nil {
 		if parsed.Version != version && parsed.Version != 0 {
