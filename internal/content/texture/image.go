@@ -86,6 +86,6 @@ func DropAlpha(img image.Image) { rasterOf(img).fill(alpha, 0xFF) }
 // IsNearlyInvisible reports whether an Image would look empty in a viewer.
 // The games keep other data in alpha, such as gloss.
 func IsNearlyInvisible(img image.Image) bool {
-	const faint = 0.1
+	const faint = 0.0875 // just above it, real pictures are fonts and sprites, which need their alpha
 	return rasterOf(img).mean(alpha) < faint
 }
