@@ -51,7 +51,7 @@ func (s *saving) checkSplitFile(file *safe.Staged) error {
 	case !folder.IsSplitFile(file.Path) && !s.isOldSplit(file.Old):
 		return fmt.Errorf("%s: exists, and is not a split file; --force replaces it", file.Path)
 	}
-	if users := s.otherUsers(file.Path); len(users) > 0 {
+	if users := s.Neighbours.usersOf(file.Path, s.out.Main().Path); len(users) > 0 {
 		return fmt.Errorf("%s: is a part of %s; give that a copy under its own name, such as %s, or --force replaces it",
 			file.Path, plural.Some(users), filepath.Base(users[0])+filepath.Ext(file.Path))
 	}
@@ -64,14 +64,6 @@ func errPartOfOriginal(path string) error {
 
 func (s *saving) isOldSplit(info fs.FileInfo) bool {
 	return slices.ContainsFunc(s.oldSplits, func(path string) bool { return isAt(info, path) })
-}
-
-// otherUsers returns the archives, but for the output, that need a split file.
-func (s *saving) otherUsers(split string) []string {
-	if s.others == nil {
-		s.others = folder.RootsOfSplitFiles(s.out.Main().Path)
-	}
-	return s.others[folder.Key(split)]
 }
 
 func isAt(info fs.FileInfo, path string) bool {

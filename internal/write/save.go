@@ -32,6 +32,8 @@ type Options struct {
 	// Read is the original's file as os.Stat gave it before it was opened. If the
 	// output is that file and has changed since, another run's work is not overwritten.
 	Read fs.FileInfo
+	// Neighbours is for the saves of one run to share.
+	Neighbours *Neighbours
 	// Relabel has a root list its split files under the output's name even if
 	// nothing else changes, in which case the output is otherwise a plain copy.
 	Relabel bool
@@ -121,8 +123,6 @@ type saving struct {
 	out   *output.Output
 	// oldSplits are the paths of the original's split files.
 	oldSplits []string
-	// others has the archives beside the output that need a split file, once it is asked for.
-	others map[string][]string
 }
 
 func newSaving(d *draft.Draft, set *safe.Set, o Options) *saving {
@@ -132,6 +132,7 @@ func newSaving(d *draft.Draft, set *safe.Set, o Options) *saving {
 		s.Reading.Workers, s.Reading.Limits = cmp.Or(o.Reading.Workers, opened.Workers), cmp.Or(o.Reading.Limits, opened.Limits)
 		s.oldSplits = folder.SplitFilesOf(d.Original.File)
 	}
+	s.Neighbours = cmp.Or(s.Neighbours, new(Neighbours))
 	if s.Warn == nil {
 		s.Warn = func(error) {}
 	}

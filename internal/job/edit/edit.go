@@ -32,7 +32,8 @@ type Job struct {
 	// Written is told of each file, in the order of the inputs.
 	Written func(Result)
 
-	sources []source
+	sources    []source
+	neighbours write.Neighbours
 }
 
 // A Result is a file that was written.
@@ -139,7 +140,7 @@ func (j *Job) save(ctx context.Context, t *target, output string) (Result, error
 	}
 	var err error
 	result.Result, err = write.Save(ctx, t.draft, output, write.Options{
-		Force: j.Force, TOC: j.TOC, Read: t.Info, Warn: t.warn,
+		Force: j.Force, TOC: j.TOC, Read: t.Info, Neighbours: &j.neighbours, Warn: t.warn,
 		Release: func() { j.Finder.Release(output) },
 	})
 	return result, err

@@ -18,6 +18,7 @@ import (
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/extract"
 	"example.com/kdump/internal/job/runner"
+	"example.com/kdump/internal/write"
 )
 
 // A Summary counts what became of the archives of a folder.
@@ -36,7 +37,8 @@ type Tree struct {
 	folders []string // within Dir, for each input
 	absent  int
 	// taken has, folded, the folders of archives and all that lie above one.
-	taken map[string]role
+	taken      map[string]role
+	neighbours write.Neighbours
 }
 
 type role int
@@ -188,7 +190,7 @@ func (t *Tree) Pack(ctx context.Context, r runner.Runner, written func(path stri
 
 func (t *Tree) newJob(task *runner.Task) *job {
 	own := t.folders[task.Index]
-	j := &job{Options: t.options, input: task.Input, skipsUnchanged: true}
+	j := &job{Options: t.options, input: task.Input, skipsUnchanged: true, neighbours: &t.neighbours}
 	j.Dir, j.Original, j.Reading = t.pathOf(own), task.Path, task.Options
 	j.Output = filepath.Join(t.options.Output, filepath.FromSlash(task.Relative))
 	j.Report = func(p decompress.Problem) { task.Report(decompress.Report{p}) }

@@ -56,6 +56,7 @@ type job struct {
 	skipsUnchanged bool
 	// isExcluded accepts the names in Dir that are left out.
 	isExcluded func(name string) bool
+	neighbours *write.Neighbours
 
 	original *decompress.Archive
 	draft    *draft.Draft
@@ -124,7 +125,7 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	j.warnOfTypes()
 	j.result.Result, err = write.Save(ctx, j.draft, j.Output, write.Options{
 		Format: j.Format, TOC: j.TOC, Force: j.Force, MayReplace: j.mayReplace, Read: j.input.Info, Relabel: true,
-		Reading: j.Reading, Check: j.checkEmptyFiles,
+		Neighbours: j.neighbours, Reading: j.Reading, Check: j.checkEmptyFiles,
 		Warn: func(err error) { j.warn("%w", err) },
 	})
 	if _, ok := errors.AsType[*output.NoParentsError](err); ok {
