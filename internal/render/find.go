@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/base/safetext"
@@ -29,12 +28,6 @@ const (
 	whereColour  = "\x1b[32m"
 	matchColour  = "\x1b[1;31m"
 	noColour     = "\x1b[0m"
-)
-
-// A value of more than longValue bytes is cut to shownMargin on each side of the match.
-const (
-	longValue   = 300
-	shownMargin = 80
 )
 
 // Write prints hits, and flushes out.
@@ -86,7 +79,8 @@ func hitFields(j *JSON, hit *find.Hit) {
 }
 
 // line prints FILE:MEMBER:WHERE: VALUE, without the parts that a hit lacks. From
-// its member on, that of a property is an argument for edit --set.
+// its member on, that of a property is an argument for edit --set, and so a long
+// value is never shortened.
 func (p *Hits) line(out *bufio.Writer, hit *find.Hit) {
 	p.fileOf(out, hit)
 	defer out.WriteByte('\n')
@@ -110,8 +104,7 @@ func (p *Hits) line(out *bufio.Writer, hit *find.Hit) {
 	} else {
 		out.WriteString(": ")
 	}
-	value, start, end := cutAround(hit.Value, start, end)
-	p.marked(out, "", value, start, end)
+	p.marked(out, "", hit.Value, start, end)
 	if hit.Encoding == "utf-16" {
 		out.WriteString("  (UTF-16)")
 	}
@@ -139,34 +132,11 @@ func (p *Hits) marked(out *bufio.Writer, colour, text string, start, end int) {
 }
 
 func (p *Hits) paint(out *bufio.Writer, colour, text string) {
-	if text = safetext.Line(text); p.Colour && colour != "" && text != "" {
+	text = safetext.Line(text)
+	if p.Colour && colour != "" && text != "" {
 		text = colour + text + noColour
 	}
 	out.WriteString(text)
-}
-
-// cutAround shortens a long value, and returns the range of the match in what is left.
-func cutAround(value string, start, end int) (string, int, int) {
-	if len(value) <= longValue {
-		return value, start, end
-	}
-	letterAt := func(i int) int {
-		for back := 1; back < utf8.UTFMax && i > 0 && i < len(value) && !utf8.RuneStart(value[i]); back++ {
-			i--
-		}
-		return i
-	}
-	end = letterAt(min(end, start+longValue))
-	from := letterAt(max(start-shownMargin, 0))
-	to := letterAt(min(max(end+shownMargin, from+2*shownMargin), len(value)))
-	var before, after string
-	if from > 0 {
-		before = "..."
-	}
-	if to < len(value) {
-		after = "..."
-	}
-	return before + value[from:to] + after, start - from + len(before), max(start, end) - from + len(before)
 }
 
 // UsesSummary closes a search for uses. listsRaw says that the raw values were among its hits.

@@ -50,12 +50,14 @@ func (b *bench) findInGame() {
 	searches := []struct {
 		flags, of string
 		baseline  int
+		// alsoTenfold is set for one search of each kind, since it takes minutes.
+		alsoTenfold bool
 	}{
-		{"--in names Miranda", "a rare word", 0},
-		{"--in names Texture", "a word in most", 0},
-		{"--uses Engine.PointLight", "a rare class", 1},
-		{"--uses Core.Package", "a class in most", 1},
-		{"--uses 81540", "a string id", 1},
+		{"--in names Miranda", "a rare word", 0, true},
+		{"--in names Texture", "a word in most", 0, false},
+		{"--uses Engine.PointLight", "a rare class", 1, false},
+		{"--uses Core.Package", "a class in most", 1, false},
+		{"--uses 81540", "a string id", 1, true},
 	}
 	baselines := []string{"ls", "verify"}
 	sides := []side{b.command("kdump ls game"), b.command("kdump verify game")}
@@ -65,11 +67,14 @@ func (b *bench) findInGame() {
 	t := b.compare(sides...)
 	for i, s := range searches {
 		_, peak := b.usage("kdump find " + s.flags + " game")
-		_, tenfold := b.usage("kdump find " + s.flags + " games")
 		own, base := t[len(baselines)+i], t[s.baseline]
+		result := fmt.Sprintf("%s, %.0f MiB", ms(own), peak)
+		if s.alsoTenfold {
+			_, peak = b.usage("kdump find " + s.flags + " games")
+			result += fmt.Sprintf("; %.0f MiB for ten times as many", peak)
+		}
 		row(fmt.Sprintf("`find %s`, %s, %d packages", s.flags, s.of, gameSize),
-			fmt.Sprintf("%s, %.0f MiB; %.0f MiB for ten times as many", ms(own), peak, tenfold),
-			"their `"+baselines[s.baseline]+"`", ms(base), times(own/base)+" its time")
+			result, "their `"+baselines[s.baseline]+"`", ms(base), times(own/base)+" its time")
 	}
 }
 

@@ -47,7 +47,7 @@ func (f *fileSearch) bytesOfFile() error {
 
 func (f *fileSearch) scanInTurn(member string, content *io.SectionReader, buffer []byte) error {
 	defer f.flushIfLate()
-	_, err := io.CopyBuffer(&scanner{ctx: f.task.Context, search: f.Search, member: member, size: content.Size(), found: f.add}, content, buffer)
+	_, err := io.CopyBuffer(&scanner{ctx: f.task.Context, pattern: f.pattern, member: member, size: content.Size(), found: f.add}, content, buffer)
 	return err
 }
 
@@ -84,7 +84,7 @@ func (f *fileSearch) bytesSideBySide(members []*decompress.Member) (rest []*deco
 	}
 	problems := f.archive.Copy(ctx, members, func(m *decompress.Member) (decompress.Sink, error) {
 		sink := &memberSink{queue: q, hits: &q.members[placeOf[m.Index]]}
-		sink.scanner = scanner{ctx: ctx, search: f.Search, member: m.Name, size: m.Size, found: sink.hold}
+		sink.scanner = scanner{ctx: ctx, pattern: f.pattern, member: m.Name, size: m.Size, found: sink.hold}
 		return sink, nil
 	})
 	if err := context.Cause(ctx); errors.Is(err, errCrowded) {

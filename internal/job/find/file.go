@@ -52,10 +52,13 @@ func (f *fileSearch) run() error {
 	if len(steps) == 0 {
 		if !f.task.WasFound() {
 			f.task.Warn(fmt.Errorf("%s: is not searched, since a file of its kind has no %s", f.task.Path, f.wanted()))
+			f.accounted.Store(true)
 		}
 		return nil
 	}
-	if f.archive, err = file.ReadTables(); err != nil {
+	f.accounted.Store(true)
+	f.archive, err = file.ReadTables()
+	if err != nil {
 		return err
 	}
 	for _, step := range steps {
@@ -85,12 +88,12 @@ func (f *fileSearch) steps(file *decompress.File) (steps []func() error) {
 	return steps
 }
 
-func (f *fileSearch) wanted() string {
-	if f.Uses {
+func (s *Search) wanted() string {
+	if s.Uses {
 		return "objects"
 	}
 	var kinds []string
-	for _, kind := range f.In {
+	for _, kind := range s.In {
 		kinds = append(kinds, string(kind))
 	}
 	return plural.Some(kinds)

@@ -109,6 +109,8 @@ type Search struct {
 	// selected is set once the globs have selected a member, and targetSeen once a
 	// package had the object.
 	selected, targetSeen atomic.Bool
+	// accounted is set once a file was searched, or a warning said why not.
+	accounted atomic.Bool
 }
 
 // New checks a query. Its errors are the user's mistakes.
@@ -172,6 +174,8 @@ func (s *Search) Run(ctx context.Context, r runner.Runner, found []inputs.Input,
 // WhyNone explains a Run without hits, if it found nothing to look at.
 func (s *Search) WhyNone() error {
 	switch {
+	case !s.accounted.Load():
+		return fmt.Errorf("nothing was searched, since no file is of a kind that has %s", s.wanted())
 	case s.target != nil && s.target.path != "" && !s.targetSeen.Load():
 		return fmt.Errorf("no package has or imports the object %q; without --uses, find lists the paths that hold a word", s.Pattern)
 	case len(s.Globs) > 0 && !s.selected.Load() && s.target == nil:

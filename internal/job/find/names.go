@@ -57,7 +57,8 @@ func (f *fileSearch) nameTable(p *decompress.Package) error {
 func (f *fileSearch) addName(hit Hit, names ...string) error {
 	hit.In = Names
 	for i, name := range names {
-		if hit.Value = name; name != "" && (i == 0 || name != names[0]) && f.pattern.mark(&hit) {
+		hit.Value = name
+		if name != "" && (i == 0 || name != names[0]) && f.pattern.mark(&hit) {
 			return f.add(hit)
 		}
 	}

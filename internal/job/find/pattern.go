@@ -27,6 +27,7 @@ type pattern struct {
 	regex, afterOne *regexp.Regexp
 	// nameParts are runs of letters that a name table must hold for a path to match.
 	nameParts []*literal
+	isHex     bool
 }
 
 func newPattern(q Query) (*pattern, error) {
@@ -66,7 +67,11 @@ func hexPattern(text string) (*pattern, error) {
 	if err != nil || len(data) == 0 {
 		return nil, fmt.Errorf(`--hex needs two digits for each byte, as in "44 44 53 20", and got %q`, text)
 	}
-	return &pattern{inBytes: newLiteral(spelling{letters: [][]string{{string(data)}}})}, nil
+	return bytesPattern(data), nil
+}
+
+func bytesPattern(data []byte) *pattern {
+	return &pattern{inBytes: newLiteral(spelling{letters: [][]string{{string(data)}}}), isHex: true}
 }
 
 func regexPattern(q Query) (*pattern, error) {

@@ -22,11 +22,11 @@ const (
 // A scanner searches the bytes of one member as they are written to it, and copies
 // only those around the seams between writes.
 type scanner struct {
-	ctx    context.Context
-	search *Search
-	member string
-	size   int64
-	found  func(Hit) error
+	ctx     context.Context
+	pattern *pattern
+	member  string
+	size    int64
+	found   func(Hit) error
 
 	written int64
 	next    int64  // the first offset at which a match may still start
@@ -35,7 +35,7 @@ type scanner struct {
 
 // reach is how many bytes must follow an offset before it can be tried.
 func (s *scanner) reach() int {
-	if p := s.search.pattern; p.regex == nil {
+	if p := s.pattern; p.regex == nil {
 		return p.inBytes.longest + margin
 	}
 	return regexReach + margin
@@ -83,7 +83,7 @@ func (s *scanner) scan(data []byte, base int64, isLast bool) error {
 	if !isLast {
 		limit -= s.reach()
 	}
-	p := s.search.pattern
+	p := s.pattern
 	var lanes *regexLanes
 	for s.next < base+int64(limit) {
 		from := int(s.next - base)
@@ -114,7 +114,7 @@ func (s *scanner) hit(data []byte, base int64, match span) Hit {
 	offset := base + int64(match.start)
 	hit := Hit{Member: s.member, In: Bytes, Where: fmt.Sprintf("0x%X", offset), Number: offset, Numbered: true}
 	matched := data[match.start:min(match.end, match.start+regexReach)]
-	if s.search.Hex {
+	if s.pattern.isHex {
 		hit.Encoding, hit.Value, hit.End = "hex", hex.EncodeToString(matched), 2*len(matched)
 		return hit
 	}

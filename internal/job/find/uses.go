@@ -1,132 +1,114 @@
 package find
 
 import (
-	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/content/text"
-	"example.com/kdump/internal/job/list"
 )
-
-// A target is the object, or if path is empty the string id, whose uses are wanted.
-type target struct {
-	path string // in lower case
-	id   int32
-}
-
-// printedNumber is what tells objects of one path apart within a package: in a
-// member's name, or after a value.
-var printedNumber = regexp.MustCompile(`~\d+| \(-?\d+\)$`)
-
-func newTarget(what string) (*target, error) {
-	what = strings.TrimSpace(what)
-	id, err := strconv.ParseInt(strings.TrimPrefix(what, "$"), 10, 32)
-	switch {
-	case err == nil && id > 0:
-		return &target{id: int32(id)}, nil
-	case err == nil || errors.Is(err, strconv.ErrRange):
-		return nil, fmt.Errorf("%s is no string id; give an object by its path, since its number differs in each package", what)
-	}
-	path := strings.NewReplacer("/", ".", `\`, ".").Replace(printedNumber.ReplaceAllString(what, ""))
-	if path == "" {
-		return nil, errors.New("--uses needs an object's path or a string id")
-	}
-	return &target{path: strings.ToLower(path)}, nil
-}
-
-// refsIn returns the references to the target in the package at a path, in order.
-// A name without dots that is no whole path there stands for all objects of that name.
-func (t *target) refsIn(p *decompress.Package, file string) []int32 {
-	inPath := make([]bool, p.NumNames())
-	for i := range inPath {
-		name, _ := p.Name(uint32(i), 0)
-		inPath[i] = strings.Contains(t.path, strings.ToLower(name))
-	}
-	stem := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-	var byPath, byName []int32
-	for ref := int32(-p.NumImports()); int(ref) <= p.NumExports(); ref++ {
-		entry, ok := p.Entry(ref)
-		if !ok || int64(entry.NameIndex) >= int64(len(inPath)) || !inPath[entry.NameIndex] {
-			continue
-		}
-		if slices.ContainsFunc(pathsOf(p, ref, stem), t.is) {
-			byPath = append(byPath, ref)
-		} else if name, _ := p.ObjectName(ref); t.is(name) {
-			byName = append(byName, ref)
-		}
-	}
-	if byPath == nil {
-		return byName
-	}
-	return byPath
-}
-
-func (t *target) is(path string) bool { return strings.EqualFold(t.path, path) }
-
-// pathsOf returns what an object goes by. The export Actor of Engine.pcc, the
-// member Actor.Class, is the import Engine.Actor of all other packages.
-func pathsOf(p *decompress.Package, ref int32, stem string) []string {
-	path, _ := p.Path(ref)
-	class, _ := p.ClassName(ref)
-	other := stem + "." + path
-	if ref < 0 {
-		_, other, _ = strings.Cut(path, ".")
-	}
-	return []string{path, other, path + "." + class, other + "." + class}
-}
 
 // uses searches a package's imports, export headers and properties for the target.
 func (f *fileSearch) uses() error {
 	if f.target.path == "" {
-		return f.usesInProps([]int32{f.target.id}, (*props.Leaf).StringID)
+		if !f.mayHoldID() {
+			return nil
+		}
+		return f.usesInProps([]int32{f.target.id}, f.target.idIn)
 	}
 	refs := f.target.refsIn(f.archive.Package, f.task.Path)
-	if len(refs) == 0 {
-		return nil
+	if len(refs) > 0 {
+		f.targetSeen.Store(true)
 	}
-	f.targetSeen.Store(true)
-	if err := f.usesInTables(refs); err != nil {
+	if err := f.usesInImports(refs); err != nil || len(refs) == 0 {
+		return err
+	}
+	if err := f.usesInHeaders(refs); err != nil {
 		return err
 	}
 	return f.usesInProps(refs, func(leaf *props.Leaf) (int32, bool) { return int32(leaf.Object()), true })
 }
+
+// mayHoldID spares most packages the naming and loading of their exports, which
+// takes twice as long as decompressing them. Damage is left for those to report.
+func (f *fileSearch) mayHoldID() bool {
+	plain := exports.Plain(f.archive)
+	s := &scanner{ctx: f.task.Context, pattern: f.target.stored, size: plain.Size, found: func(Hit) error { return errEnough }}
+	return plain.Copy(f.task.Context, s) != nil
+}
+
+// idIn is Leaf.StringID, but also knows the ids that the games declare as plain
+// integers, such as the m_nStrRefID of a spoken line.
+func (t *target) idIn(leaf *props.Leaf) (id int32, ok bool) {
+	if leaf.Type == "IntProperty" && leaf.Value == any(int64(t.id)) {
+		return t.id, namesStringID.MatchString(leaf.Path())
+	}
+	return leaf.StringID()
+}
+
+var namesStringID = regexp.MustCompile(`(?i)(strref|stringref|stringid)[^.]*$`)
 
 func has(sorted []int32, n int32) bool {
 	_, found := slices.BinarySearch(sorted, n)
 	return found
 }
 
-func (f *fileSearch) usesInTables(refs []int32) (err error) {
-	p := f.archive.Package
-	check := func(ref int32, hit Hit) {
-		if err == nil && has(refs, ref) {
-			hit.Value, _ = p.Path(ref)
-			hit.End = len(hit.Value)
-			err = f.add(hit)
+// addUse adds a hit whose value is all the path of the target.
+func (f *fileSearch) addUse(hit Hit, path string) error {
+	hit.Value, hit.End = path, len(path)
+	return f.add(hit)
+}
+
+func (f *fileSearch) usesInImports(refs []int32) error {
+	p, selects := f.archive.Package, f.Globs.Matcher()
+	for ref := int32(-1); int(-ref) <= p.NumImports(); ref-- {
+		entry, _ := p.Entry(ref)
+		isTarget, isWithin, isInstance := has(refs, ref), has(refs, entry.Outer), f.target.isClassOf(p, ref)
+		if !isTarget && !isWithin && !isInstance {
+			continue
+		}
+		f.targetSeen.Store(true)
+		path, _ := p.Path(ref)
+		class, _ := p.ClassName(ref)
+		if len(f.Globs) > 0 && !selects(path) && !selects(strings.ReplaceAll(path, ".", "/")+"."+class) {
+			continue
+		}
+		where, used := importLabel(ref), path
+		switch {
+		case isTarget:
+		case isWithin:
+			where += " (" + path + ") outer"
+			used, _ = p.Path(entry.Outer)
+		default:
+			where += " (" + path + ") class"
+			home, _ := p.ClassPackage(ref)
+			used = home + "." + class
+		}
+		if err := f.addUse(Hit{In: Imports, Where: where}, used); err != nil {
+			return err
 		}
 	}
-	for _, entry := range list.Imports(f.task.Context, p, f.Globs) {
-		stored, _ := p.Entry(entry.Index)
-		if has(refs, entry.Index) || has(refs, stored.Outer) {
-			check(entry.Index, Hit{In: Imports, Where: importLabel(entry.Index)})
-			check(stored.Outer, Hit{In: Imports, Where: importLabel(entry.Index) + " outer"})
-		}
-	}
+	return nil
+}
+
+func (f *fileSearch) usesInHeaders(refs []int32) error {
+	p, fields := f.archive.Package, [...]string{"class", "super", "outer", "archetype"}
 	for _, m := range f.selectFrom(f.archive.Members()) {
 		entry, _ := p.Entry(int32(m.Index))
-		check(entry.Class, Hit{In: Header, Member: m.Name, Where: "class"})
-		check(entry.Super, Hit{In: Header, Member: m.Name, Where: "super"})
-		check(entry.Outer, Hit{In: Header, Member: m.Name, Where: "outer"})
-		check(entry.Archetype, Hit{In: Header, Member: m.Name, Where: "archetype"})
+		for i, ref := range [...]int32{entry.Class, entry.Super, entry.Outer, entry.Archetype} {
+			if !has(refs, ref) {
+				continue
+			}
+			path, _ := p.Path(ref)
+			if err := f.addUse(Hit{In: Header, Member: m.Name, Where: fields[i]}, path); err != nil {
+				return err
+			}
+		}
 	}
-	return err
+	return nil
 }
 
 // usesInProps finds the values for which numberOf gives one of the numbers.
