@@ -9,12 +9,13 @@ import (
 
 // Reads and writes are counted, since time would be noisy.
 func TestWorkOnAFolderIsLinear(t *testing.T) {
+	root, split := samples.Read(t, "pac/forces_onesplit.pac"), samples.Read(t, "pac/forces_onesplit.pac.000")
 	operations := func(line string, archives int) int64 {
 		t.Chdir(t.TempDir())
 		files := snapshot{}
 		for i := range archives {
-			files[fmt.Sprintf("game/%d.pac", i)] = samples.Read(t, "pac/forces_onesplit.pac")
-			files[fmt.Sprintf("game/%d.pac.000", i)] = samples.Read(t, "pac/forces_onesplit.pac.000")
+			files[fmt.Sprintf("game/%d.pac", i)] = root
+			files[fmt.Sprintf("game/%d.pac.000", i)] = split
 			files[fmt.Sprintf("changed/%d.pac/icon.dds", i)] = []byte("new")
 		}
 		files.restore(t, nil)
