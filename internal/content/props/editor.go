@@ -70,19 +70,24 @@ func (ed *Editor) editPath(ctx context.Context, m *decompress.Member, path strin
 }
 
 // Replace gives an export the properties that a line of JSON lists.
-func (ed *Editor) Replace(ctx context.Context, list *List) (changes []Change, err error) {
+func (ed *Editor) Replace(ctx context.Context, list *List) ([]Change, error) {
 	m, err := list.export(ed.draft.Original)
-	if first := ed.listed[m]; err == nil && first != nil && first != list && first.source == list.source {
-		err = fmt.Errorf("export %d (%s) is on line %d too", m.Index, m.Object, first.Line)
+	if err != nil {
+		return nil, list.locate(err)
 	}
-	if err == nil {
-		ed.listed[m] = list
-		if warn := ed.Warn; warn != nil {
-			ed.Warn = func(err error) { warn(list.locate(err)) }
-			defer func() { ed.Warn = warn }()
-		}
-		changes, err = ed.edit(ctx, m, &list.properties, nil)
+	if first := ed.listed[m]; first != nil && first != list && first.source == list.source {
+		return nil, list.locate(fmt.Errorf("export %d (%s) is on line %d too", m.Index, m.Object, first.Line))
 	}
+	ed.listed[m] = list
+	properties, err := list.parse()
+	if err != nil {
+		return nil, list.locate(err)
+	}
+	if warn := ed.Warn; warn != nil {
+		ed.Warn = func(err error) { warn(list.locate(err)) }
+		defer func() { ed.Warn = warn }()
+	}
+	changes, err := ed.edit(ctx, m, properties, nil)
 	return changes, list.locate(err)
 }
 

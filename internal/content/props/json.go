@@ -10,15 +10,20 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// A jsonReader turns JSON into givens, a token at a time. One real export has
-// 50 MB of it, of which package encoding/json would first make 600 MB of maps.
+// A jsonReader turns JSON into givens, a token at a time. One real export has 50 MB
+// of it. The tokens of encoding/json take several times as long, and let a key
+// that is given twice pass; jsontext is its successor, which Go has as an experiment.
 type jsonReader struct {
 	*jsontext.Decoder
 	words map[string]string // so that names and types are held once
 	items []given           // a stack of the lists in hand
 }
 
-// A record is the keys of an export, a property, a reference or a delegate.
+func newJSONReader(text []byte) *jsonReader {
+	return &jsonReader{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text)), words: map[string]string{}}
+}
+
+// A record is the keys of a property, a reference or a delegate.
 type record struct {
 	name, valueType, of, elementType string
 	value                            given
@@ -28,10 +33,7 @@ type record struct {
 	words                            []given
 	isBinary                         bool
 
-	file, objectPath string
-	index            int64
-
-	hasValue, hasProperties, hasTarget, hasRaw, hasWords, hasCount, hasError, hasEnd bool
+	hasValue, hasTarget, hasRaw, hasWords, hasCount bool
 }
 
 // value reads a value, an element or a property. The decoder bounds their depth.
@@ -51,7 +53,7 @@ func (j *jsonReader) value() (given, error) {
 		return j.list()
 	case '{':
 		var r record
-		if err := j.record(&r); err != nil {
+		if err := j.keys(func(key string) error { return j.key(&r, key) }); err != nil {
 			return given{}, r.locate(err)
 		}
 		g, err := r.given()
@@ -75,19 +77,23 @@ func (j *jsonReader) list() (given, error) {
 	return g, err
 }
 
-// record reads an object from after its brace. A key that is null counts as absent.
-func (j *jsonReader) record(r *record) (err error) {
-	for err == nil && j.PeekKind() != '}' {
-		var key string
-		if key, err = j.word(); err == nil && j.PeekKind() == 'n' {
+// keys has read take the value of each key of an object, from after its brace.
+// A key that is null counts as absent.
+func (j *jsonReader) keys(read func(key string) error) error {
+	for j.PeekKind() != '}' {
+		key, err := j.word()
+		switch {
+		case err != nil:
+		case j.PeekKind() == 'n':
 			err = j.SkipValue()
-		} else if err == nil {
-			err = j.key(r, key)
+		default:
+			err = read(key)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		_, err = j.ReadToken()
-	}
+	_, err := j.ReadToken()
 	return err
 }
 
@@ -104,8 +110,6 @@ func (j *jsonReader) key(r *record, key string) (err error) {
 		r.elementType, err = j.text(key)
 	case "function":
 		r.function, err = j.text(key)
-	case "file":
-		r.file, err = j.text(key)
 	case "target":
 		r.hasTarget = true
 		r.target, err = j.text(key)
@@ -113,17 +117,12 @@ func (j *jsonReader) key(r *record, key string) (err error) {
 		r.arrayIndex, err = j.number(key, math.MaxUint32)
 	case "element_size":
 		r.elementSize, err = j.number(key, math.MaxInt32)
-	case "index":
-		r.index, err = j.number(key, math.MaxInt32)
 	case "count":
 		r.hasCount = true
 		r.count, err = j.number(key, math.MaxInt32)
 	case "value":
 		r.hasValue = true
 		r.value, err = j.value()
-	case "properties":
-		r.hasProperties = true
-		r.value, err = j.valueOf(key, formList, "a list")
 	case "as_int32":
 		g, err = j.valueOf(key, formList, "a list")
 		r.words, r.hasWords = g.items, true
@@ -133,15 +132,10 @@ func (j *jsonReader) key(r *record, key string) (err error) {
 	case "binary":
 		g, err = j.valueOf(key, formBool, "true or false")
 		r.isBinary = g.text == "true"
-	case "object": // an export's path, or a delegate's number
-		if j.PeekKind() == '"' {
-			r.objectPath, err = j.text(key)
-			break
-		}
-		g, err = j.valueOf(key, formNumber, "a path or a number")
+	case "object":
+		g, err = j.valueOf(key, formNumber, "a number")
 		r.objectNumber = g.text
 	default:
-		r.hasError, r.hasEnd = r.hasError || key == "error", r.hasEnd || key == "trailing_bytes"
 		err = j.SkipValue()
 	}
 	return err
