@@ -46,7 +46,7 @@ path of an object, or a string id.
 A hit is FILE:MEMBER:WHERE and its value. cat, props and edit take those back.
 The exit status is 0 if something was found, 1 if not, and 2 for trouble.`,
 		Example: `  kdump find "chaos emerald" raw/text
-  kdump find --in props,bytes Miranda BioD_Nor.pcc
+  kdump find --in "props,bytes" Miranda BioD_Nor.pcc
   kdump find --hex "44 44 53 20" stage.pac
   kdump find --uses Engine.PointLight CookedPCConsole
   kdump find --uses 349002 CookedPCConsole --game "D:/Games/ME3"`,
