@@ -37,6 +37,9 @@ var writingCommands = []struct {
 	{"edit BioGame/a.pcc -o BioGame/a.pcc --set Sample.DeskLamp:Watts=60 --toc", true},
 	{"edit a.tlk -o a.tlk --text lines.csv", true},
 	{"edit forces_onesplit.pac -o new/forces_onesplit.pac", true},
+	{"merge game/b.pak one/b.pak two/b.pak -o one/b.pak --force", true},
+	{"merge forces_onesplit.pac forces_onesplit.pac -o new/a.pac", true},
+	{"merge game one two -o new", false},
 	{"extract a.pak -o changed --force", false},
 	{"extract lz4.pac -o changed --force --dependencies", false},
 	{"decompress lz4.pac -o new", false},
@@ -61,6 +64,8 @@ func mishapFiles(t *testing.T) snapshot {
 		"a.pcc": "pcc/me3_contents.pcc", "Textures_Sample.tfc": "pcc/Textures_Sample.tfc",
 		"BioGame/a.pcc": "pcc/me3_contents.pcc",
 		"game/a.pac":    "pac/frontiers_parents.pac", "game/b.pak": "pak/minimal.pak",
+		"one/b.pak": "pak/utf8_names.pak", "two/b.pak": "pak/latin1_name.pak", "two/c.tlk": "tlk/sample_INT.tlk",
+		"two/d.pac": "pac/forces_onesplit.pac", "two/d.pac.000": "pac/forces_onesplit.pac.000",
 	} {
 		files[name] = samples.Read(t, sample)
 	}

@@ -39,6 +39,8 @@ func MergedJSON(w io.Writer, r merge.Result) error {
 func Merged(w io.Writer, r merge.Result) error {
 	what := "nothing changed"
 	switch {
+	case r.IsNew && len(r.Mods) > 0:
+		what = "added by " + listOf(r.Mods)
 	case r.Members > 0 && r.HasMembers:
 		what = plural.Count(r.Members, "member") + " changed by " + listOf(r.Mods)
 	case len(r.Mods) > 0:

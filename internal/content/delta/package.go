@@ -154,20 +154,32 @@ func (p *Pair) AddedImports() (refs []int32) {
 	return refs
 }
 
+// AddedNames returns the texts that only the new package's name table has.
+func (p *Pair) AddedNames() (added []string) {
+	inOld := p.Old.names()
+	for i := range uint32(p.New.Package.NumNames()) {
+		if name := p.New.name(i, 0); !inOld[name] {
+			added = append(added, name)
+		}
+	}
+	return added
+}
+
+func (p *Package) names() map[string]bool {
+	set := make(map[string]bool, p.Package.NumNames())
+	for i := range uint32(p.Package.NumNames()) {
+		set[p.name(i, 0)] = true
+	}
+	return set
+}
+
 // Renamed returns the entries of the name table whose text was replaced by a new one.
 // That changes all that holds their numbers, even where no byte of it does.
 func (p *Pair) Renamed() (details []Detail) {
 	if p.IsStable {
 		return nil
 	}
-	texts := func(p *Package) map[string]bool {
-		set := make(map[string]bool, p.Package.NumNames())
-		for i := range uint32(p.Package.NumNames()) {
-			set[p.name(i, 0)] = true
-		}
-		return set
-	}
-	inOld, inNew := texts(p.Old), texts(p.New)
+	inOld, inNew := p.Old.names(), p.New.names()
 	for i := range uint32(min(p.Old.Package.NumNames(), p.New.Package.NumNames())) {
 		if old, new := p.Old.name(i, 0), p.New.name(i, 0); !inNew[old] && !inOld[new] {
 			details = append(details, changed(Header, fmt.Sprint("name ", i), old, new))

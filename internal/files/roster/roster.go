@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/files/inputs"
@@ -115,7 +116,7 @@ func (e *Entry) findSplits(ctx context.Context, options decompress.Options) erro
 
 // unlessOfContent drops a fault in a file's content, which whoever opens it meets again.
 func unlessOfContent(err error) error {
-	if _, isRead := errors.AsType[*fs.PathError](err); isRead {
+	if _, isRead := errors.AsType[*fs.PathError](err); isRead || fault.IsFailedRead(err) {
 		return err
 	}
 	return nil

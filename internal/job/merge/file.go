@@ -11,6 +11,7 @@ import (
 	"example.com/kdump/internal/content/delta"
 	"example.com/kdump/internal/files/roster"
 	"example.com/kdump/internal/job/diff"
+	"example.com/kdump/internal/write"
 	"example.com/kdump/internal/write/draft"
 )
 
@@ -81,6 +82,9 @@ func (m *merging) note(format string, args ...any) {
 }
 
 func (m *merging) run(ctx context.Context) error {
+	if err := m.checkWritable(ctx); err != nil {
+		return err
+	}
 	mods, err := m.differing(ctx)
 	if err != nil {
 		return err
@@ -113,6 +117,26 @@ func (m *merging) run(ctx context.Context) error {
 	return err
 }
 
+// checkWritable refuses a base that was named if its format is not written, even if a
+// copy of one mod's would do. In a folder, a file that only one mod changes is copied.
+func (m *merging) checkWritable(ctx context.Context) error {
+	if m.name != "" || m.base.Archive == nil {
+		return nil
+	}
+	if err := m.open(ctx, m.base); err != nil {
+		return err
+	}
+	return write.Can(m.base.archive)
+}
+
+// open leaves a file of no known format without an archive.
+func (m *merging) open(ctx context.Context, v *version) (err error) {
+	if v.archive == nil && v.Archive != nil {
+		v.archive, err = v.Archive.Open(ctx, m.Runner.Options)
+	}
+	return err
+}
+
 // differing returns the mods whose file is no copy of the base's.
 func (m *merging) differing(ctx context.Context) (mods []*version, _ error) {
 	for _, v := range m.all {
@@ -134,10 +158,8 @@ func (m *merging) differing(ctx context.Context) (mods []*version, _ error) {
 func (m *merging) merge(ctx context.Context, mods []*version) (err error) {
 	versions := m.withBase(mods)
 	for _, v := range versions {
-		if v.Archive != nil {
-			if v.archive, err = v.Archive.Open(ctx, m.Runner.Options); err != nil {
-				return err
-			}
+		if err := m.open(ctx, v); err != nil {
+			return err
 		}
 	}
 	first := versions[0]

@@ -85,6 +85,9 @@ func (h *hosting) build(ctx context.Context) error {
 		return !h.losers[v]
 	})
 	for _, v := range h.mods {
+		for _, name := range v.fromBase.AddedNames() {
+			h.draft.NameIndex(name)
+		}
 		for _, ref := range v.fromBase.AddedImports() {
 			if _, ok := h.carryObject(v, ref, 0); !ok {
 				path, _ := v.archive.Package.Path(ref)

@@ -57,6 +57,8 @@ type Result struct {
 	// Members counts those that are not as in the base. A file without members counts as one.
 	Members    int
 	HasMembers bool
+	// IsNew is set if the game has no such file.
+	IsNew bool
 	// Mods are those that change the file.
 	Mods []string
 	// Settled are the conflicts that Prefer decided.

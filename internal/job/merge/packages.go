@@ -35,7 +35,7 @@ func (v *packageVersion) counterpart(export *decompress.Member) *decompress.Memb
 }
 
 func (v *packageVersion) changesAnything() bool {
-	return len(v.contents)+len(v.headers)+v.addedExports+len(v.structure)+len(v.fromBase.AddedImports()) > 0
+	return len(v.contents)+len(v.headers)+v.addedExports+len(v.structure)+len(v.fromBase.AddedImports())+len(v.fromBase.AddedNames()) > 0
 }
 
 // mergePackages builds on the package of one mod, the host, since exports cannot be

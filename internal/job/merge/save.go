@@ -21,17 +21,15 @@ import (
 )
 
 func (m *merging) save(ctx context.Context, warn func(error)) (result Result, err error) {
-	result = Result{Output: m.output, Members: m.members, Mods: m.changers, Settled: m.conflicts}
+	result = Result{Output: m.output, Members: m.members, IsNew: m.base == nil, Mods: m.changers, Settled: m.conflicts}
 	source := m.copyOf
-	if source.archive == nil && source.Archive != nil {
-		// Only for what it is. One that does not open is copied all the same.
-		if source.archive, err = source.Archive.Open(ctx, m.Runner.Options); err != nil && (source.File == nil || !isOfContent(err)) {
-			return result, err
-		}
+	// It is opened only to tell what it is. One that does not open is copied all the same.
+	if err := m.open(ctx, source); err != nil && (source.File == nil || !isOfContent(err)) {
+		return result, err
 	}
 	result.HasMembers = source.archive != nil && source.archive.HasMembers()
 	// A root lists its split files by name, so one that gets another name must list them anew.
-	if m.draft == nil && m.name == "" && len(source.Splits) > 0 && source.archive != nil && write.Can(source.archive) == nil {
+	if m.draft == nil && m.name == "" && source.archive != nil && len(source.archive.SplitFiles()) > 0 {
 		m.draft = draft.New(source.archive)
 	}
 	if err := m.checkSplits(); err != nil {
