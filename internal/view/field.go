@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/content/tree"
 )
@@ -57,18 +56,11 @@ func (s *Server) field(r *request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		n.Layer.PointOut(r.tree.Damage())
+		n.Layer.PointOut(r.knownDamage())
 		return r.describe(n), nil
 	}
-	if damage := r.firstDamage(); damage != nil {
-		if n := r.nearest(fault.From(damage)); n != nil {
-			record := r.describe(n)
-			record.Error = r.explain(damage)
-			if offset := fault.From(damage).Offset; record.Start == record.End && offset >= 0 && offset < n.Layer.Size {
-				record.Start, record.End = offset, offset+1
-			}
-			return record, nil
-		}
+	if n, damage := r.firstDamage(); n != nil {
+		return r.describeDamage(n, damage), nil
 	}
 	n, err := r.tree.Find(r.tree.FirstLayer())
 	if err != nil {
@@ -86,42 +78,6 @@ func (r *request) withLayer(path string) string {
 		}
 	}
 	return last + path
-}
-
-// firstDamage reads a whole layer, to see where parsing stops, only if that is
-// a small member or has damage that names no field.
-func (r *request) firstDamage() error {
-	const largestWalked = 4 << 20
-	known, suspect := r.tree.Damage(), ""
-	switch {
-	case r.member != nil && r.member.Size <= largestWalked:
-		suspect = tree.MemberLayer
-	case known != nil && fault.From(known).Field == "":
-		suspect = cmp.Or(fault.From(known).Layer, r.tree.FirstLayer())
-	default:
-		return known
-	}
-	if layer, err := r.tree.Layer(suspect); err == nil && layer.Walk(tree.Visitor{}) != nil {
-		return cmp.Or(layer.Damage(), known)
-	}
-	return known
-}
-
-// nearest returns the node at as much of an error's field path as there is, or nil.
-func (r *request) nearest(damage *fault.Error) *tree.Node {
-	layer, err := r.tree.Layer(cmp.Or(damage.Layer, r.tree.FirstLayer()))
-	if err != nil {
-		return nil
-	}
-	n := layer.Root()
-	for key := range strings.SplitSeq(damage.Field, ".") {
-		child := n.Child(key)
-		if child == nil {
-			break
-		}
-		n = child
-	}
-	return n
 }
 
 func (r *request) fieldAt(layerName string, offset int64) (any, error) {

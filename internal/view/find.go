@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/plural"
@@ -25,10 +27,10 @@ const (
 
 // A findEvent is a line of a search's response. It has one of its fields.
 type findEvent struct {
-	Hit      *hitRecord `json:"hit,omitempty"`
-	Note     string     `json:"note,omitempty"`
-	Searched int        `json:"searched,omitempty"`
-	IsCut    bool       `json:"isCut,omitempty"`
+	Hit     *hitRecord `json:"hit,omitempty"`
+	Note    string     `json:"note,omitempty"`
+	Percent int        `json:"percent,omitempty"`
+	IsCut   bool       `json:"isCut,omitempty"`
 }
 
 type hitRecord struct {
@@ -37,6 +39,31 @@ type hitRecord struct {
 	// Parts are the text before the match, the match, and the text after.
 	Parts []string `json:"parts"`
 	To    place    `json:"to"`
+}
+
+// findEvents is the response to a search, whose workers all tell it of their progress.
+type findEvents struct {
+	mu    sync.Mutex
+	out   http.ResponseWriter
+	done  atomic.Int64
+	total int64
+}
+
+// send has no error to return: if the page has gone, the request's context ends.
+func (e *findEvents) send(events ...findEvent) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, event := range events {
+		_ = render.WriteJSON(e.out, event)
+	}
+	_ = http.NewResponseController(e.out).Flush()
+}
+
+func (e *findEvents) advance(bytes int64) {
+	done := e.done.Add(bytes)
+	if percent := 100 * done / e.total; percent > 100*(done-bytes)/e.total {
+		e.send(findEvent{Percent: int(percent)})
+	}
 }
 
 // find sends JSON Lines, as the hits are found.
@@ -51,15 +78,16 @@ func (s *Server) find(r *request) (any, error) {
 		return nil, err
 	}
 	files, _ := s.catalog.all()
-	found, indexOf := make([]inputs.Input, len(files)), map[string]int{}
+	found, fileAt := make([]inputs.Input, len(files)), map[string]*file{}
 	for i, f := range files {
-		found[i], indexOf[f.input.Path] = f.input, i
+		found[i], fileAt[f.input.Path] = f.input, f
 	}
 
 	ctx, stop := context.WithCancel(r.ctx)
 	defer stop()
 	r.out.Header().Set("Content-Type", "application/jsonl")
-	send := func(event findEvent) { _ = render.WriteJSON(r.out, event) } // if the page has gone, ctx ends
+	events := &findEvents{out: r.out, total: max(inputs.TotalSize(found), 1)}
+	send := events.send
 	hits, notes := 0, 0
 	report := func(p decompress.Problem) {
 		notes++
@@ -67,17 +95,18 @@ func (s *Server) find(r *request) (any, error) {
 			send(findEvent{Note: r.explain(p.Err)})
 		}
 	}
-	summary := search.Run(ctx, runner.Runner{Options: s.options.Reading, Report: report}, found, s.options.Finder, func(batch []find.Hit) {
+	each := runner.Runner{Options: s.options.Reading, Report: report, Progress: events.advance}
+	summary := search.Run(ctx, each, found, s.options.Finder, func(batch []find.Hit) {
+		var shown []findEvent
 		for _, hit := range batch {
 			if hits == mostHits {
 				stop()
 				break
 			}
-			index := indexOf[hit.File]
 			hits++
-			send(findEvent{Hit: &hitRecord{string(hit.In), safetext.Line(hit.Where), partsOf(hit), placeOfHit(files[index], hit)}, Searched: index})
+			shown = append(shown, findEvent{Hit: &hitRecord{string(hit.In), safetext.Line(hit.Where), partsOf(hit), placeOfHit(fileAt[hit.File], hit)}})
 		}
-		_ = http.NewResponseController(r.out).Flush()
+		send(shown...)
 	})
 	switch {
 	case ctx.Err() != nil:
@@ -110,7 +139,7 @@ func placeOfHit(f *file, hit find.Hit) place {
 	switch {
 	case hit.In == find.Text:
 		to.Show, to.Key = kindDialogue, hit.Where
-	case hit.In == find.Props:
+	case hit.In == find.Props, hit.In == find.Raw:
 		to.Show, to.Key = kindProperties, hit.Where
 	case hit.In == find.Bytes:
 		to.View, to.Offset = viewStudy, &hit.Number

@@ -117,8 +117,10 @@ func writeNew(path string, content io.Reader) error {
 	return errors.Join(err, file.Close())
 }
 
-// remove is for when no request is left.
+// remove may be called again, for what a request has made or held open meanwhile.
 func (s *scratch) remove() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, file := range s.kept {
 		file.Close()
 	}

@@ -97,6 +97,8 @@ func (s *Server) Serve(ctx context.Context) error {
 		err = nil
 	}
 	cancel()
+	// The process may not live to see a long request end, so what can go now does.
+	s.scratch.remove()
 	<-s.catalog.listed
 	working.Lock()
 	defer working.Unlock()

@@ -53,7 +53,7 @@ func positionOf(n *tree.Node) int {
 
 // each visits the rows [from, to), of which b's first child is 0.
 func (b *branch) each(from, to int, visit func(n *tree.Node, isOpen bool)) {
-	if to <= 0 || from >= b.rows {
+	if to <= 0 || max(from, 0) >= b.rows {
 		return
 	}
 	row, next := 0, 0 // of the first child that is still to come
@@ -121,7 +121,7 @@ func (s *Server) treeRows(r *request) (any, error) {
 	var tops []top
 	list, total := &rows[nodeRow]{At: -1}, 0
 	atLayer, atPath := tree.ParsePath(r.Get("at"))
-	damage := r.tree.Damage()
+	damage := r.knownDamage()
 	for layer, err := range r.tree.Layers() {
 		if layer == nil {
 			list.Error = r.explain(err)

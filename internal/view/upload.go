@@ -2,10 +2,14 @@ package view
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/files/inputs"
@@ -36,7 +40,7 @@ func (s *Server) upload(r *request) (reply any, err error) {
 		return nil, err
 	}
 	found := search(s.options).Find(r.ctx, []string{folder})
-	notes := slices.Concat(found.Warnings, s.strangers(r, found))
+	notes := slices.Concat(found.Warnings, s.strangers(r, folder, found))
 	if len(found.Inputs) == 0 {
 		return nil, errors.Join(append(notes, errors.New("nothing here is an archive that kdump opens; to replace a member, drop the file on that member"))...)
 	}
@@ -61,24 +65,40 @@ func receive(r *request, folder string) error {
 		case err != nil:
 			return err
 		}
-		name := membername.Escape(part.FileName())
-		if !filepath.IsLocal(name) {
-			return errors.New("a dropped file has no name")
+		path, err := pathIn(folder, part.FormName())
+		if err != nil {
+			return err
 		}
-		if err := writeNew(filepath.Join(folder, name), part); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := writeNew(path, part); err != nil {
 			return err
 		}
 	}
 }
 
+// pathIn places a file whose part is named by its path within the drop, escaped as in a URL.
+func pathIn(folder, partName string) (string, error) {
+	name, err := url.PathUnescape(partName)
+	if err != nil || !fs.ValidPath(name) || name == "." {
+		return "", fmt.Errorf("a dropped file cannot be named %q", partName)
+	}
+	for segment := range strings.SplitSeq(name, "/") {
+		folder = filepath.Join(folder, membername.Escape(segment))
+	}
+	return folder, nil
+}
+
 // strangers says why each dropped file is not listed, unless the search has said so, or a game may want it.
-func (s *Server) strangers(r *request, found inputs.Found) (reasons []error) {
+// What lies in a dropped folder was not chosen, and needs no reason.
+func (s *Server) strangers(r *request, folder string, found inputs.Found) (reasons []error) {
 	if len(found.Warnings) > 0 {
 		return nil
 	}
 	for _, path := range found.PassedOver {
 		extension := membername.Fold(filepath.Ext(path))
-		if len(found.Inputs) > 0 && (extension == ".tfc" || extension == ".ntsp") {
+		if filepath.Dir(path) != folder || len(found.Inputs) > 0 && (extension == ".tfc" || extension == ".ntsp") {
 			continue
 		}
 		file, err := inputs.Named(path).OpenFile(r.ctx, s.options.Reading)

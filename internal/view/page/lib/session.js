@@ -1,7 +1,7 @@
 // What this run of kdump has to show, and the ways to give it more.
 
 import {get, post} from './api.js';
-import {baseName, count, size} from './format.js';
+import {baseName, size} from './format.js';
 import {change} from './pending.js';
 import {go} from './place.js';
 import {pageStatus} from './widgets.js';
@@ -30,14 +30,15 @@ async function checkSize(files) {
 }
 
 /**
- * @param {File[]} files
+ * @param {File[] | Promise<File[]>} dropped
  * @param {(name: string) => void} [show] is given the first archive among them
  */
-export function openFiles(files, show = file => go({file})) {
-  return pageStatus.run(`Opening ${files.length === 1 ? files[0].name : count(files.length, 'file')}…`, async () => {
+export function openFiles(dropped, show = file => go({file})) {
+  return pageStatus.run('Opening…', async () => {
+    const files = await dropped;
     await checkSize(files);
     const form = new FormData();
-    for (const file of files) form.append('file', file);
+    for (const file of files) form.append(encodeURIComponent(file.name), file);
     /** @type {{files: string[], notes: string[]}} */
     const added = await post('upload', {}, form);
     await refreshSession();

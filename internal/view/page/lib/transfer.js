@@ -42,8 +42,28 @@ export function onDrop(element, hint, take) {
 }
 
 /**
+ * Returns the files at and below an entry, each named by its path within the drop.
+ * @type {(entry: FileSystemEntry) => Promise<File[]>}
+ */
+async function filesUnder(entry) {
+  if (entry.isFile) {
+    /** @type {File} */
+    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const files = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const some = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (some.length === 0) return files.flat();
+    files.push(...await Promise.all(some.map(filesUnder)));
+  }
+}
+
+/**
  * Follows drags over the page, and returns the element that says what a drop would do.
- * @param {() => void} onFolder
+ * @param {(files: Promise<File[]>) => unknown} onFolder gets a drop with a folder in it, wherever that falls
  */
 export function watchDrops(onFolder) {
   const banner = h('div', {class: 'drop-hint', hidden: true});
@@ -70,7 +90,8 @@ export function watchDrops(onFolder) {
     event.preventDefault();
     const target = mark(event);
     mark();
-    if ([...event.dataTransfer.items].some(item => item.webkitGetAsEntry()?.isDirectory)) onFolder();
+    const entries = [...event.dataTransfer.items].flatMap(item => item.webkitGetAsEntry() ?? []);
+    if (entries.some(entry => entry.isDirectory)) onFolder(Promise.all(entries.map(filesUnder)).then(all => all.flat()));
     else target?.take([...event.dataTransfer.files]);
   });
   return banner;

@@ -47,6 +47,12 @@ export function shortName(name) {
 }
 
 /**
+ * Lets a name wrap after its underscores, rather than within a word.
+ * @param {string} name
+ */
+export const breakable = name => name.slice(0, 200).split(/(?<=_)/).flatMap(part => [part, h('wbr')]);
+
+/**
  * A whole name, whose folders give way first where room is short.
  * @type {(name: string, separator?: string, suffix?: string) => HTMLElement} the suffix, if it has it, matters even less
  */

@@ -75,9 +75,7 @@ function follow(files) {
 async function start() {
   document.documentElement.dataset.theme = localStorage.getItem('theme') ?? '';
   pageStatus.element.classList.add('floating');
-  const refuseFolder = () => pageStatus.run('', () =>
-    Promise.reject(new Error('The page takes files. To browse a folder, drop it on kdump.exe, or run kdump view with its path.')));
-  document.body.append(topBar(), body, pageStatus.element, watchDrops(refuseFolder));
+  document.body.append(topBar(), body, pageStatus.element, watchDrops(openFiles));
   onDrop(document.body, 'Drop to open', openFiles);
   showChangeCount();
   onChanges(showChangeCount);

@@ -6,7 +6,7 @@ import {change} from '../lib/pending.js';
 import {href} from '../lib/place.js';
 import {replaceMember} from '../lib/session.js';
 import {chooseFiles, download} from '../lib/transfer.js';
-import {button} from '../lib/widgets.js';
+import {breakable, button} from '../lib/widgets.js';
 import {form, tableView} from './table.js';
 
 /** @typedef {{key: string, text: string, changed?: boolean}} Line */
@@ -45,7 +45,7 @@ export function dialogueView(archive, member, signal) {
   const view = tableView({
     name: 'dialogue', source, rowHeight: 48, headings: [hasStringIDs ? 'String id' : 'Key', 'Text'], none: 'This table has no lines',
     render: (/** @type {Line} */ line) => [
-      h('span', {class: 'key', title: line.key}, line.key),
+      h('span', {class: 'key', title: line.key}, ...breakable(line.key)),
       line.text ? h('span', {class: 'line', dir: 'auto'}, ...spoken(line.text)) : h('span', 'absent', 'empty'),
     ],
     editor,

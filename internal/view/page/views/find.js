@@ -2,7 +2,7 @@
 
 import {messageOf, stream} from '../lib/api.js';
 import {fill, h} from '../lib/dom.js';
-import {count, number} from '../lib/format.js';
+import {count} from '../lib/format.js';
 import {List} from '../lib/list.js';
 import {go, here, move} from '../lib/place.js';
 import {session} from '../lib/session.js';
@@ -17,13 +17,13 @@ import {showDialog} from './keys.js';
  * @property {string[]} parts the text before the match, the match, and the text after
  * @property {import('../lib/place.js').Place} to
  */
-/** @typedef {{hit?: Hit, note?: string, searched?: number, isCut?: boolean}} Progress */
-/** @typedef {{hits: Hit[], notes: string[], searched: number, ending: '' | 'done' | 'stopped' | 'cut', error: string, query: string}} Search */
+/** @typedef {{hit?: Hit, note?: string, percent?: number, isCut?: boolean}} Progress */
+/** @typedef {{hits: Hit[], notes: string[], percent: number, ending: '' | 'done' | 'stopped' | 'cut', error: string, query: string}} Search */
 
 const defaultKinds = 'names,text';
 
 /** @type {(query: string) => Search} */
-const newSearch = query => ({hits: [], notes: [], searched: 0, ending: '', error: '', query});
+const newSearch = query => ({hits: [], notes: [], percent: 0, ending: '', error: '', query});
 
 /** The last search outlives the view, so that Back need not search a whole game again. */
 let search = newSearch('');
@@ -64,9 +64,9 @@ export function findView(signal) {
   });
 
   function showProgress() {
-    const {hits, notes, searched, ending, error} = search;
+    const {hits, notes, percent, ending, error} = search;
     const endings = {
-      '': `searching file ${number(searched + 1)} of ${number(session.files)}…`,
+      '': `${percent}% searched…`,
       'done': `in ${count(session.files, 'file')}`,
       'stopped': 'stopped',
       'cut': 'there are more, so narrow the search or run kdump find',
@@ -91,11 +91,11 @@ export function findView(signal) {
     const life = running.signal;
     try {
       for await (const batch of query.q ? stream('find', query, life) : []) {
-        for (const {hit, note, searched, isCut} of /** @type {Progress[]} */ (batch)) {
+        for (const {hit, note, percent = 0, isCut} of /** @type {Progress[]} */ (batch)) {
           if (hit) own.hits.push({...hit, key: String(own.hits.length)});
           if (note) own.notes.push(note);
           if (isCut) own.ending = 'cut';
-          own.searched = searched ?? own.searched;
+          own.percent = Math.max(percent, own.percent);
         }
         showProgress();
       }

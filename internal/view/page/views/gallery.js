@@ -8,7 +8,7 @@ import {onChanges} from '../lib/pending.js';
 import {go, move} from '../lib/place.js';
 import {replaceMember} from '../lib/session.js';
 import {download, onDrop} from '../lib/transfer.js';
-import {button, choice, empty, filterBox, marks, shortName, Status} from '../lib/widgets.js';
+import {breakable, button, choice, empty, filterBox, marks, Status} from '../lib/widgets.js';
 
 /** @type {(archive: import('./file.js').Archive, signal: AbortSignal) => import('../lib/slot.js').View} */
 export function galleryView(archive, signal) {
@@ -35,14 +35,14 @@ export function galleryView(archive, signal) {
   };
   /** @type {List<import('./members.js').MemberRow>} */
   const list = new List({
-    label: 'Textures', class: 'gallery', rowHeight: 216, tileWidth: 168, signal,
+    label: 'Textures', class: 'gallery', rowHeight: 228, tileWidth: 168, signal,
     load: (stretch, request) => get('members', {file, kind: 'picture', filter: shown?.filter, ...stretch}, request),
     render(row, element) {
       const name = baseName(row.key);
       element.title = row.key;
       onDrop(element, `Drop a PNG or a DDS to replace ${name}`, files => replaceMember(status, {file, member: row.key}, files));
       const label = archive.isPackage ? name.replace(/\.[^.]*$/, '') : name;
-      return [h('div', 'tile', thumbnail(row), marks(row), shortName(label), h('span', 'detail', row.shape))];
+      return [h('div', 'tile', thumbnail(row), marks(row), h('span', 'caption', ...breakable(label)), h('span', 'detail', row.shape))];
     },
     empty: () => empty('picture', 'No texture matches'),
     onSelect: (row, byKey) => (byKey ? move({member: row.key}, true) : open(row)),

@@ -36,8 +36,8 @@ export async function memberView(archive, name, status, signal) {
   const switcher = choice('Show', kinds.map(kind => [kind, labels[kind]]), show => move({show, key: undefined, within: undefined}));
   const replace = (/** @type {File[]} */ files) => replaceMember(status, {file, member, part: here().part}, files);
   const save = () => status.run('Extracting…', () => download('extract', {file, member}));
-  /** @type {(label: string, to: import('../lib/place.js').Destination, name: import('../lib/dom.js').IconName) => HTMLElement} */
-  const link = (label, to, name) => h('a', {class: 'button', href: href(to)}, icon(name), h('span', {}, label));
+  /** @type {(label: string, title: string, to: import('../lib/place.js').Destination, name: import('../lib/dom.js').IconName) => HTMLElement} */
+  const link = (label, title, to, name) => h('a', {class: 'button', title, href: href(to)}, icon(name), h('span', {}, label));
 
   const element = h('div', 'pane member',
     h('div', 'member-head',
@@ -46,9 +46,9 @@ export async function memberView(archive, name, status, signal) {
     h('div', 'bar actions',
       kinds.length > 1 && switcher.element,
       h('span', 'grow'),
-      record.opens && link('Open', {file: record.opens}, 'folder'),
-      archive.isPackage && link('Uses', {view: 'find', mode: 'uses', q: record.object}, 'search'),
-      link('Study', {file, view: 'study', member}, 'bytes'),
+      record.opens && link('Open', 'Open it as a file', {file: record.opens}, 'folder'),
+      archive.isPackage && link('Uses', 'Find what uses it', {view: 'find', mode: 'uses', q: record.object}, 'search'),
+      link('Study', 'Study its fields and bytes', {file, view: 'study', member}, 'bytes'),
       button('download', 'Download', save, {title: 'Download its bytes as the file has them', id: 'extract'}),
       !archive.readOnly && button('upload', 'Replace', () => chooseFiles(replace), {title: 'Choose a file, or drop one here', id: 'replace'})),
     slot.element);

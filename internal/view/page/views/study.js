@@ -48,6 +48,17 @@ export function studyView(archive, member, signal) {
     go(Number.isNaN(offset) ? {...base, field: target.value.trim()} : {...base, layer: layer ?? bytes.layer, offset});
   }
 
+  // The tree has them too, but the fields of one layer push the next out of view.
+  const layers = h('select', {'aria-label': 'Layer', title: 'Layer', name: 'layer', hidden: true, onchange: () => go({...base, layer: layers.value})});
+  async function listLayers() {
+    /** @type {{rows: import('./tree.js').NodeRow[]}} */
+    const {rows} = await get('tree', {...source, count: 512}, signal);
+    fill(layers, ...rows.map(({key}) => h('option', {value: key}, `Layer: ${key}`)));
+    layers.value = bytes.layer;
+    layers.hidden = rows.length < 2;
+  }
+  if (!member) listLayers().catch(() => {}); // the tree tells why
+
   /** @param {import('../lib/place.js').Place} place */
   async function update(place) {
     request.abort();
@@ -57,11 +68,12 @@ export function studyView(archive, member, signal) {
     inspector.setAttribute('aria-busy', 'true');
     try {
       /** @type {Field} */
-      const field = await get('field', {...source, field: place.field, layer: place.layer, offset}, own);
+      const field = await get('field', {...source, field: place.field ?? place.layer, layer: place.layer, offset}, own);
       const isLayer = field.path === field.layer;
       const range = offset !== undefined && place.end ? {start: offset, end: parseOffset(place.end) || 0} : undefined;
       const {start, end} = range ?? field;
       bytes.show(field.layer, start, isLayer ? start : end, offset);
+      layers.value = field.layer;
       if (field.path) tree.reveal(field.path, !place.field && isLayer);
       else tree.deselect(field.layer);
       fill(inspector, ...describe(source, field, range));
@@ -82,6 +94,7 @@ export function studyView(archive, member, signal) {
       member && h('nav', {class: 'crumbs', 'aria-label': 'Inside'},
         h('a', {href: href({file: archive.name, view: 'study'})}, 'File'), icon('chevron'),
         h('a', {href: href(source), title: 'Show its content'}, fullName(member))),
+      layers,
       form(jump, h('label', 'field', icon('search'), target, h('kbd', {}, 'G'))),
       h('span', 'grow'),
       h('div', {class: 'legend', 'aria-hidden': 'true'}, ...legend.map(([kind, label]) => h('span', {'data-kind': kind}, label)))),

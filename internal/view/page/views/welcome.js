@@ -16,7 +16,7 @@ const abilities = [
 
 export function welcomeView() {
   const lead = session.files > 0
-    ? `${session.title || 'This page'} has ${count(session.files, 'file')}. Choose one on the left, or find something in all of them.`
+    ? `${count(session.files, 'file')}${session.title && ` in ${session.title}`}. Choose one on the left, or find something in all of them.`
     : 'Hedgehog Engine PAC archives, Mass Effect packages, talk tables and DLC, and Arcane Legends PAK.';
   const element = h('div', 'welcome', h('div', {},
     h('h1', {}, session.files > 0 ? 'Choose a file' : 'Open a game file'),
@@ -24,7 +24,7 @@ export function welcomeView() {
     session.files === 0 && session.title && h('p', 'lead', `There is none in ${session.title}.`),
     h('div', 'drop-zone',
       icon('upload'),
-      h('strong', {}, 'Drop files anywhere on this page'),
+      h('strong', {}, 'Drop files or a folder anywhere on this page'),
       button(undefined, 'Choose files…', () => chooseFiles(openFiles, true), {class: 'button primary'}),
       h('p', {}, `Drop a .pac together with its .pac.000 files, and a package with its .tfc. Up to ${size(session.uploadLimit)} in all.`)),
     h('ul', 'abilities', ...abilities.map(([name, title, text]) => h('li', {}, icon(name), h('strong', {}, title), h('span', {}, text)))),
