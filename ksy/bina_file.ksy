@@ -113,19 +113,27 @@ types:
           : head >= 0x40 ? (head.as<s8> - 0x40).as<s8> : 0.as<s8>)).as<s8>
         -kdump-format: hex
         doc: Where the pointer is, from the start of the body.
-      ofs_target:
+      short_target:
         io: _root._io
-        pos: 64 + position.as<s8>
+        pos: 64 + position
         type: u4
+        if: not is_padding and _root.version == "200L"
+        -kdump-format: hex
+      long_target:
+        io: _root._io
+        pos: 64 + position
+        type: u8
+        if: not is_padding and _root.version == "210L"
+        -kdump-format: hex
+      ofs_target:
+        value: '(_root.version == "200L" ? short_target.as<u8> : long_target).as<u8>'
         if: not is_padding
-        doc: |
-          The pointer itself or, in version 210, its lower half: no file is large enough
-          to need the other. Some tools list pointers that are 0, and so lead nowhere.
+        doc: Where the pointer leads. Some tools list pointers that are 0, and so lead nowhere.
       is_string:
         value: >-
           is_padding ? false
-          : ofs_target >= _root.len_body
-          and ofs_target - _root.len_body < _root.len_strings
+          : ofs_target >= _root.len_body.as<u8>
+          and ofs_target < _root.len_body.as<u8> + _root.len_strings.as<u8>
       string:
         io: _root._io
         pos: 64 + ofs_target.as<s8>

@@ -50,7 +50,8 @@ instances:
     doc: The games' own files have them in ascending order of id.
 types:
   string_ref:
-    -webide-representation: '{value}'
+    -webide-representation: '{label}'
+    -kdump-label: '{value}'
     seq:
       - id: ofs_value
         type: u8
@@ -62,7 +63,9 @@ types:
         pos: 64 + ofs_value.as<s8>
         type: strz
         if: ofs_value != 0
-        -webide-parse-mode: eager
+      label:
+        value: 'ofs_value != 0 ? value : ""'
+        -kdump-omit: true
   entry:
     -webide-representation: '{key}'
     seq:

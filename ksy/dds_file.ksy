@@ -64,7 +64,6 @@ instances:
     value: caps2 & 0x200 != 0
 types:
   pixel_format:
-    -webide-representation: '{code} {bits_per_pixel:dec}'
     seq:
       - id: len_format
         type: u4

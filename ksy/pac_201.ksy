@@ -125,7 +125,8 @@ types:
         repeat-expr: num_nodes
   type_node:
     meta: *either_order
-    -webide-representation: '{key}'
+    -webide-representation: '{label}'
+    -kdump-label: '{key}'
     seq:
       - id: ofs_key
         type: u4
@@ -135,11 +136,13 @@ types:
       key:
         pos: ofs_key
         type: strz
-        -webide-parse-mode: eager
         doc: An extension, a colon and a resource type, as in `dds:ResTexture`.
       files:
         pos: ofs_files
         type: file_dictionary(key == "pac.d:ResPacDepend")
+      label:
+        value: key
+        -kdump-omit: true
   file_dictionary:
     meta: *either_order
     -webide-representation: '{num_nodes:dec} file(s)'
@@ -162,7 +165,8 @@ types:
         repeat-expr: num_nodes
   file_node:
     meta: *either_order
-    -webide-representation: '{stem}'
+    -webide-representation: '{label}'
+    -kdump-label: '{stem}'
     seq:
       - id: ofs_stem
         type: u4
@@ -172,7 +176,6 @@ types:
       stem:
         pos: ofs_stem
         type: strz
-        -webide-parse-mode: eager
       entry:
         pos: ofs_entry
         type: entry
@@ -187,6 +190,9 @@ types:
         pos: ofs_content
         type: split_list
         if: _parent.has_split_list
+      label:
+        value: stem
+        -kdump-omit: true
   entry:
     meta: *either_order
     -webide-representation: '{len_content:dec} bytes'
@@ -223,7 +229,8 @@ types:
         repeat-expr: num_names
   string_pointer:
     meta: *either_order
-    -webide-representation: '{text}'
+    -webide-representation: '{label}'
+    -kdump-label: '{text}'
     doc: A merged member has these too, and pointers into itself.
     seq:
       - id: ofs_text
@@ -232,7 +239,9 @@ types:
       text:
         pos: ofs_text
         type: strz
-        -webide-parse-mode: eager
+      label:
+        value: text
+        -kdump-omit: true
   proxy_table:
     meta: *either_order
     doc: Repeats the proxies, in the order of the dictionaries.
@@ -252,7 +261,8 @@ types:
         repeat-expr: num_proxies
   proxy:
     meta: *either_order
-    -webide-representation: '{stem} {key}'
+    -webide-representation: '{label}'
+    -kdump-label: '{stem} {key}'
     seq:
       - id: ofs_key
         type: u4
@@ -265,11 +275,12 @@ types:
       key:
         pos: ofs_key
         type: strz
-        -webide-parse-mode: eager
       stem:
         pos: ofs_stem
         type: strz
-        -webide-parse-mode: eager
+      label:
+        value: stem + " " + key
+        -kdump-omit: true
   string_table:
     seq:
       - id: strings

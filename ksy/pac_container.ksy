@@ -164,7 +164,8 @@ types:
         repeat: expr
         repeat-expr: num_items
   parent:
-    -webide-representation: '{path}'
+    -webide-representation: '{label}'
+    -kdump-label: '{path}'
     seq:
       - id: ofs_path
         type: u8
@@ -174,8 +175,10 @@ types:
       path:
         pos: ofs_path
         type: strz
-        -webide-parse-mode: eager
         doc: Has backslashes and no `.pac`.
+      label:
+        value: path
+        -kdump-omit: true
   chunk_table:
     doc: Cuts an LZ4 blob into blocks. It means nothing for a stored blob.
     seq:

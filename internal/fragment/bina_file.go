@@ -301,24 +301,28 @@ func (this *BinaFile_OffsetTable) Read(io *kaitai.Stream, parent *BinaFile, root
 // The distance from the previous pointer, in units of 4 bytes: a big-endian
 // number whose top two bits give its length, 1, 2 or 4 bytes. A zero byte is padding.
 type BinaFile_Pointer struct {
-	Head         uint8
-	ShortTail    uint8
-	LongTail     uint16
-	Previous     int64
-	_io          *kaitai.Stream
-	_root        *BinaFile
-	_parent      *BinaFile_OffsetTable
-	isPadding    bool
-	isString     bool
-	ofsTarget    uint32
-	position     int64
-	string       string
-	_marks       *schema.Marks
-	_f_isPadding bool
-	_f_isString  bool
-	_f_ofsTarget bool
-	_f_position  bool
-	_f_string    bool
+	Head           uint8
+	ShortTail      uint8
+	LongTail       uint16
+	Previous       int64
+	_io            *kaitai.Stream
+	_root          *BinaFile
+	_parent        *BinaFile_OffsetTable
+	isPadding      bool
+	isString       bool
+	longTarget     uint64
+	ofsTarget      uint64
+	position       int64
+	shortTarget    uint32
+	string         string
+	_marks         *schema.Marks
+	_f_isPadding   bool
+	_f_isString    bool
+	_f_longTarget  bool
+	_f_ofsTarget   bool
+	_f_position    bool
+	_f_shortTarget bool
+	_f_string      bool
 }
 
 func NewBinaFile_Pointer(previous int64) *BinaFile_Pointer {
@@ -381,7 +385,7 @@ func (this *BinaFile_Pointer) IsString() (v bool, err error) {
 	}
 	this._f_isString = true
 	var at stream.Frame
-	at.Begin(this._io, &schemaBinaFile_Pointer, &this._marks, 6)
+	at.Begin(this._io, &schemaBinaFile_Pointer, &this._marks, 8)
 	this.isString = v // drops what a failed call left
 	var tmp27 bool
 	tmp28, err := this.IsPadding()
@@ -399,52 +403,84 @@ func (this *BinaFile_Pointer) IsString() (v bool, err error) {
 		if err != nil {
 			return false, at.FailInstance(err, &this._f_isString)
 		}
-		tmp27 = ((tmp29 >= this._root.LenBody) && (tmp30-this._root.LenBody < this._root.LenStrings))
+		tmp27 = ((tmp29 >= uint64(this._root.LenBody)) && (tmp30 < uint64(this._root.LenBody)+uint64(this._root.LenStrings)))
 	}
 	this.isString = bool(tmp27)
 	return this.isString, nil
 }
 
-// OfsTarget is an instance. The pointer itself or, in version 210, its lower half: no file is large enough
-// to need the other. Some tools list pointers that are 0, and so lead nowhere.
-func (this *BinaFile_Pointer) OfsTarget() (v uint32, err error) {
+func (this *BinaFile_Pointer) LongTarget() (v uint64, err error) {
+	if this._f_longTarget {
+		return this.longTarget, nil
+	}
+	this._f_longTarget = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaBinaFile_Pointer, &this._marks, 6)
+	this.longTarget = v // drops what a failed call left
+	tmp31, err := this.IsPadding()
+	if err != nil {
+		return 0, at.FailInstance(err, &this._f_longTarget)
+	}
+	if (!(tmp31)) && (this._root.Version == "210L") {
+		thisIo := this._root._io
+		_pos, err := thisIo.Pos()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_longTarget)
+		}
+		at.Detour(thisIo, _pos)
+		tmp32, err := this.Position()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_longTarget)
+		}
+		_, err = at.Jump(int64(64 + tmp32))
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_longTarget)
+		}
+		at.Enter(6, -1)
+		tmp33, err := at.U8le()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_longTarget)
+		}
+		this.longTarget = tmp33
+		at.Leave()
+		_, err = at.Jump(_pos)
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_longTarget)
+		}
+	}
+	return this.longTarget, nil
+}
+
+// OfsTarget is an instance. Where the pointer leads. Some tools list pointers that are 0, and so lead nowhere.
+func (this *BinaFile_Pointer) OfsTarget() (v uint64, err error) {
 	if this._f_ofsTarget {
 		return this.ofsTarget, nil
 	}
 	this._f_ofsTarget = true
 	var at stream.Frame
-	at.Begin(this._io, &schemaBinaFile_Pointer, &this._marks, 5)
+	at.Begin(this._io, &schemaBinaFile_Pointer, &this._marks, 7)
 	this.ofsTarget = v // drops what a failed call left
-	tmp31, err := this.IsPadding()
+	tmp34, err := this.IsPadding()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTarget)
 	}
-	if !(tmp31) {
-		thisIo := this._root._io
-		_pos, err := thisIo.Pos()
-		if err != nil {
-			return 0, at.FailInstance(err, &this._f_ofsTarget)
+	if !(tmp34) {
+		var tmp35 uint64
+		if this._root.Version == "200L" {
+			tmp36, err := this.ShortTarget()
+			if err != nil {
+				return 0, at.FailInstance(err, &this._f_ofsTarget)
+			}
+			tmp35 = uint64(tmp36)
+		} else {
+			tmp37, err := this.LongTarget()
+			if err != nil {
+				return 0, at.FailInstance(err, &this._f_ofsTarget)
+			}
+			tmp35 = tmp37
 		}
-		at.Detour(thisIo, _pos)
-		tmp32, err := this.Position()
-		if err != nil {
-			return 0, at.FailInstance(err, &this._f_ofsTarget)
-		}
-		_, err = at.Jump(int64(64 + int64(tmp32)))
-		if err != nil {
-			return 0, at.FailInstance(err, &this._f_ofsTarget)
-		}
-		at.Enter(5, -1)
-		tmp33, err := at.U4le()
-		if err != nil {
-			return 0, at.FailInstance(err, &this._f_ofsTarget)
-		}
-		this.ofsTarget = tmp33
-		at.Leave()
-		_, err = at.Jump(_pos)
-		if err != nil {
-			return 0, at.FailInstance(err, &this._f_ofsTarget)
-		}
+		this.ofsTarget = uint64(uint64(tmp35))
+		at.Touch(7)
 	}
 	return this.ofsTarget, nil
 }
@@ -455,26 +491,68 @@ func (this *BinaFile_Pointer) Position() (v int64, err error) {
 		return this.position, nil
 	}
 	this._f_position = true
-	var tmp34 int64
+	var tmp38 int64
 	if this.Head >= 192 {
-		tmp34 = int64(((int64(this.Head)-192)*16777216 + int64(this.ShortTail)*65536) + int64(this.LongTail))
+		tmp38 = int64(((int64(this.Head)-192)*16777216 + int64(this.ShortTail)*65536) + int64(this.LongTail))
 	} else {
-		var tmp35 int64
+		var tmp39 int64
 		if this.Head >= 128 {
-			tmp35 = int64((int64(this.Head)-128)*256 + int64(this.ShortTail))
+			tmp39 = int64((int64(this.Head)-128)*256 + int64(this.ShortTail))
 		} else {
-			var tmp36 int64
+			var tmp40 int64
 			if this.Head >= 64 {
-				tmp36 = int64(int64(this.Head) - 64)
+				tmp40 = int64(int64(this.Head) - 64)
 			} else {
-				tmp36 = int64(0)
+				tmp40 = int64(0)
 			}
-			tmp35 = tmp36
+			tmp39 = tmp40
 		}
-		tmp34 = tmp35
+		tmp38 = tmp39
 	}
-	this.position = int64(int64(this.Previous + 4*tmp34))
+	this.position = int64(int64(this.Previous + 4*tmp38))
 	return this.position, nil
+}
+
+func (this *BinaFile_Pointer) ShortTarget() (v uint32, err error) {
+	if this._f_shortTarget {
+		return this.shortTarget, nil
+	}
+	this._f_shortTarget = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaBinaFile_Pointer, &this._marks, 5)
+	this.shortTarget = v // drops what a failed call left
+	tmp41, err := this.IsPadding()
+	if err != nil {
+		return 0, at.FailInstance(err, &this._f_shortTarget)
+	}
+	if (!(tmp41)) && (this._root.Version == "200L") {
+		thisIo := this._root._io
+		_pos, err := thisIo.Pos()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_shortTarget)
+		}
+		at.Detour(thisIo, _pos)
+		tmp42, err := this.Position()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_shortTarget)
+		}
+		_, err = at.Jump(int64(64 + tmp42))
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_shortTarget)
+		}
+		at.Enter(5, -1)
+		tmp43, err := at.U4le()
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_shortTarget)
+		}
+		this.shortTarget = tmp43
+		at.Leave()
+		_, err = at.Jump(_pos)
+		if err != nil {
+			return 0, at.FailInstance(err, &this._f_shortTarget)
+		}
+	}
+	return this.shortTarget, nil
 }
 
 func (this *BinaFile_Pointer) String() (v string, err error) {
@@ -483,33 +561,33 @@ func (this *BinaFile_Pointer) String() (v string, err error) {
 	}
 	this._f_string = true
 	var at stream.Frame
-	at.Begin(this._io, &schemaBinaFile_Pointer, &this._marks, 7)
+	at.Begin(this._io, &schemaBinaFile_Pointer, &this._marks, 9)
 	this.string = v // drops what a failed call left
-	tmp37, err := this.IsString()
+	tmp44, err := this.IsString()
 	if err != nil {
 		return "", at.FailInstance(err, &this._f_string)
 	}
-	if tmp37 {
+	if tmp44 {
 		thisIo := this._root._io
 		_pos, err := thisIo.Pos()
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_string)
 		}
 		at.Detour(thisIo, _pos)
-		tmp38, err := this.OfsTarget()
+		tmp45, err := this.OfsTarget()
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_string)
 		}
-		_, err = at.Jump(int64(64 + int64(tmp38)))
+		_, err = at.Jump(int64(64 + int64(tmp45)))
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_string)
 		}
-		at.Enter(7, -1)
-		tmp39, err := at.Strz()
+		at.Enter(9, -1)
+		tmp46, err := at.Strz()
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_string)
 		}
-		this.string = string(tmp39)
+		this.string = string(tmp46)
 		at.Leave()
 		_, err = at.Jump(_pos)
 		if err != nil {
@@ -557,22 +635,22 @@ func (this *BinaFile_StringTable) Read(io *kaitai.Stream, parent *BinaFile, root
 		}
 	} else {
 		for i := 0; ; i++ {
-			tmp40, err := at.EOF()
+			tmp47, err := at.EOF()
 			if err != nil {
 				return at.Fail(err)
 			}
-			if tmp40 {
+			if tmp47 {
 				break
 			}
 			if err := at.Count(i + 1); err != nil {
 				return at.Fail(err)
 			}
 			at.Enter(0, len(this.Items))
-			tmp41, err := at.Strz()
+			tmp48, err := at.Strz()
 			if err != nil {
 				return at.Fail(err)
 			}
-			this.Items = append(this.Items, string(tmp41))
+			this.Items = append(this.Items, string(tmp48))
 			at.Leave()
 		}
 	}
@@ -584,13 +662,13 @@ func (this *BinaFile_StringTable) _item_Items(itemIo *kaitai.Stream, item *schem
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp41, err := at.Strz()
+	tmp48, err := at.Strz()
 	if err != nil {
 		return err
 	}
-	item.Value = string(tmp41)
+	item.Value = string(tmp48)
 	if item.Keep {
-		this.Items = append(stream.Room(this.Items), string(tmp41))
+		this.Items = append(stream.Room(this.Items), string(tmp48))
 	}
 	return nil
 }

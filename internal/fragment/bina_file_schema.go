@@ -182,8 +182,31 @@ func init() {
 				Value: func(v any) any { return v.(*BinaFile_Pointer).position },
 			},
 			{
+				ID:          "short_target",
+				Conditional: true,
+				Format:      "hex",
+				Load: func(v any) error {
+					v.(*BinaFile_Pointer)._f_shortTarget = false
+					_, err := v.(*BinaFile_Pointer).ShortTarget()
+					return err
+				},
+				Value: func(v any) any { return v.(*BinaFile_Pointer).shortTarget },
+			},
+			{
+				ID:          "long_target",
+				Conditional: true,
+				Format:      "hex",
+				Load: func(v any) error {
+					v.(*BinaFile_Pointer)._f_longTarget = false
+					_, err := v.(*BinaFile_Pointer).LongTarget()
+					return err
+				},
+				Value: func(v any) any { return v.(*BinaFile_Pointer).longTarget },
+			},
+			{
 				ID:          "ofs_target",
-				Doc:         "The pointer itself or, in version 210, its lower half: no file is large enough\nto need the other. Some tools list pointers that are 0, and so lead nowhere.",
+				Doc:         "Where the pointer leads. Some tools list pointers that are 0, and so lead nowhere.",
+				Computed:    true,
 				Conditional: true,
 				Format:      "hex",
 				Load: func(v any) error {

@@ -120,7 +120,6 @@ func init() {
 	})
 	schemaDdsFile_PixelFormat = schema.Type{
 		ID:    "dds_file.pixel_format",
-		Label: "{code} {bits_per_pixel:dec}",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewDdsFile_PixelFormat(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*DdsFile_PixelFormat)._marks },
 		Fields: []schema.Field{

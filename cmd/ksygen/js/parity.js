@@ -51,6 +51,7 @@ class Comparison {
 
   /**
    * The IDE shows a red "no value" for a part of a label that is absent, or that it has not read yet.
+   * An instance with a pos must come through one with a value: made eager, it stops the IDE's byte map.
    * @type {(path: string, ide: object) => void}
    */
   label(path, ide) {
@@ -58,8 +59,7 @@ class Comparison {
       let value = ide;
       for (const id of placeholder.split('.')) {
         const field = this.fields[value?.constructor.name]?.find(field => field.id === id);
-        const isUnread = field?.pos !== undefined && field['-webide-parse-mode'] !== 'eager';
-        value = field && !isUnread ? value[field.name] : undefined;
+        value = field && field.pos === undefined ? value[field.name] : undefined;
       }
       this.same(`{${placeholder}} in the label of ${path}`, value !== undefined, true);
     }
