@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/kdump/internal/base/cell"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/dialogue"
@@ -16,12 +17,13 @@ import (
 // A textCommand is text or tlk.
 type textCommand struct {
 	dialogue.Listing
+	guard  func(string) string // of a CSV's cells
 	format string
 	output outputFlag
 }
 
 func newTextCommand(a *app) *cobra.Command {
-	c := &textCommand{}
+	c := &textCommand{guard: cell.Guard}
 	command := &cobra.Command{
 		Use:   "text PATH...",
 		Short: "Print dialogue, to read or to translate",
@@ -81,15 +83,10 @@ func (c *textCommand) run(a *app, found []inputs.Input, argument string) {
 func (c *textCommand) printCSV(a *app, found []inputs.Input) {
 	c.Survey(a.ctx, a.options(), found)
 	toTerminal := isTerminal(a.stdout)
-	c.Printer = func(t *runner.Task) func(*text.Table, text.Entry) error {
-		return render.TextCSV(t.Out, t.Path, render.TextColumns(c.Kinds), toTerminal)
-	}
-	a.stdout = &headedWriter{Writer: a.stdout, head: func() string {
-		if toTerminal {
-			return render.TextColumns(c.Kinds).Header()
-		}
-		return render.ByteOrderMark + render.TextColumns(c.Kinds).Header()
-	}}
+	// A single input tells its kind only once it is open.
+	csv := func() render.TextCSV { return render.TextCSV{Kinds: c.Kinds, Guard: c.guard, ToTerminal: toTerminal} }
+	c.Printer = func(t *runner.Task) func(*text.Table, text.Entry) error { return csv().Rows(t.Out, t.Path) }
+	a.stdout = &headedWriter{Writer: a.stdout, head: func() string { return csv().Head() }}
 }
 
 // A headedWriter holds back its head until something follows, so that a run

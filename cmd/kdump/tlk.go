@@ -1,10 +1,14 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/kdump/internal/base/cell"
+	"example.com/kdump/internal/job/dialogue"
+)
 
 func newTlkCommand(a *app) *cobra.Command {
-	c := &textCommand{}
-	c.TalkOnly = true
+	c := &textCommand{Listing: dialogue.Listing{TalkOnly: true}, guard: cell.GuardFormula}
 	command := &cobra.Command{
 		Use:   "tlk PATH...",
 		Short: "Print the strings of Mass Effect talk tables",

@@ -11,14 +11,19 @@ import (
 	"example.com/kdump/internal/content/text"
 )
 
-// ByteOrderMark makes a spreadsheet read CSV as UTF-8, and not in the system's code page.
-const ByteOrderMark = "\uFEFF"
+// byteOrderMark makes a spreadsheet read CSV as UTF-8, and not in the system's code page.
+const byteOrderMark = "\uFEFF"
 
-// TextColumns says which families' columns a CSV of dialogue has.
-type TextColumns text.Kinds
+// TextCSV is the shape of a CSV of dialogue.
+type TextCSV struct {
+	text.Kinds // whose columns it has
+	// Guard is one of package cell's.
+	Guard      func(string) string
+	ToTerminal bool
+}
 
-// Header returns the first row.
-func (c TextColumns) Header() string {
+// Head returns the first row.
+func (c TextCSV) Head() string {
 	names := []string{"file"}
 	if c.Talk || !c.Sheet {
 		names = append(names, "index", "object", "table")
@@ -26,32 +31,36 @@ func (c TextColumns) Header() string {
 	if c.Sheet {
 		names = append(names, "member", "language", "key")
 	}
-	return strings.Join(names, ",") + ",id,text\r\n"
+	head := strings.Join(names, ",") + ",id,text\r\n"
+	if c.ToTerminal {
+		return head
+	}
+	return byteOrderMark + head
 }
 
-// TextCSV returns the printer of one file's entries as rows of CSV.
-func TextCSV(out *bufio.Writer, file string, columns TextColumns, toTerminal bool) func(*text.Table, text.Entry) error {
+// Rows returns the printer of one file's entries.
+func (c TextCSV) Rows(out *bufio.Writer, file string) func(*text.Table, text.Entry) error {
 	var table *text.Table
 	var start, row []byte // start has the cells that all of a table's rows share
 	return func(t *text.Table, e text.Entry) error {
 		if t != table {
-			table, start = t, columns.appendTable(start[:0], file, t)
+			table, start = t, c.appendTable(start[:0], file, t)
 		}
 		row = append(row[:0], start...)
 		if t.Keyed {
-			row = strconv.AppendUint(appendCell(row, e.Key, ","), uint64(e.ID), 10)
+			row = strconv.AppendUint(c.appendCell(row, e.Key, ","), uint64(e.ID), 10)
 		} else {
 			if t.Member == nil {
 				row = append(row, gender(e)...)
 			}
 			row = append(row, ',')
-			if columns.Sheet {
+			if c.Sheet {
 				row = append(row, ",,,"...)
 			}
 			row = strconv.AppendInt(row, e.ID, 10)
 		}
-		row = appendCell(append(row, ','), wtf8.Valid(e.Text), "\r\n")
-		if toTerminal {
+		row = c.appendCell(append(row, ','), wtf8.Valid(e.Text), "\r\n")
+		if c.ToTerminal {
 			row = []byte(safetext.Lines(string(row)))
 		}
 		_, err := out.Write(row)
@@ -60,22 +69,22 @@ func TextCSV(out *bufio.Writer, file string, columns TextColumns, toTerminal boo
 }
 
 // appendTable appends the cells before a talk table's "table", or before a sheet's "key".
-func (c TextColumns) appendTable(row []byte, file string, t *text.Table) []byte {
-	row = appendCell(row, file, ",")
+func (c TextCSV) appendTable(row []byte, file string, t *text.Table) []byte {
+	row = c.appendCell(row, file, ",")
 	switch {
 	case t.Keyed:
 		if c.Talk {
 			row = append(row, ",,,"...)
 		}
-		return appendCell(appendCell(row, t.Member.Name, ","), t.Language, ",")
+		return c.appendCell(c.appendCell(row, t.Member.Name, ","), t.Language, ",")
 	case t.Member == nil:
 		return append(row, ",,"...)
 	}
-	return appendCell(append(strconv.AppendInt(row, int64(t.Member.Index), 10), ','), t.Member.Object, ",")
+	return c.appendCell(append(strconv.AppendInt(row, int64(t.Member.Index), 10), ','), t.Member.Object, ",")
 }
 
-func appendCell(row []byte, content, end string) []byte {
-	content = strings.ReplaceAll(cell.Guard(cell.Escape(content)), `"`, `""`)
+func (c TextCSV) appendCell(row []byte, content, end string) []byte {
+	content = strings.ReplaceAll(c.Guard(cell.Escape(content)), `"`, `""`)
 	row = append(append(row, '"'), content...)
 	return append(append(row, '"'), end...)
 }

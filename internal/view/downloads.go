@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/cell"
+	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/job/extract"
@@ -179,9 +181,9 @@ func (s *Server) exportDialogue(r *request, folder string) ([]error, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, columns := bufio.NewWriter(file), render.TextColumns{Talk: !t.Keyed, Sheet: t.Keyed}
-	out.WriteString(render.ByteOrderMark + columns.Header())
-	printRow := render.TextCSV(out, r.name, columns, false)
+	out, csv := bufio.NewWriter(file), render.TextCSV{Kinds: text.Kinds{Talk: !t.Keyed, Sheet: t.Keyed}, Guard: cell.Guard}
+	out.WriteString(csv.Head())
+	printRow := csv.Rows(out, r.name)
 	for _, entry := range t.Entries {
 		_ = printRow(t.Table, entry) // Flush tells
 	}

@@ -79,9 +79,6 @@ func Members(a *decompress.Archive) (members []*decompress.Member) {
 	return members
 }
 
-// Has reports whether an archive has a table.
-func Has(a *decompress.Archive) bool { return len(Members(a)) > 0 }
-
 // IsTable reports whether a member of a is a table.
 func IsTable(a *decompress.Archive, m *decompress.Member) bool {
 	switch {
