@@ -3,7 +3,6 @@ package decompress
 import (
 	"errors"
 	"io"
-	"strings"
 	"sync"
 
 	"example.com/kdump/internal/base/fault"
@@ -172,20 +171,11 @@ func (a *Archive) Members() []*Member {
 	return a.members
 }
 
-// namedByPaths has the members named after their stored names, which have folders.
-func (a *Archive) namedByPaths() error {
-	for _, m := range a.members {
-		path := strings.TrimLeft(m.StoredName, `/\`)
-		if depth, limit := strings.Count(path, "/")+strings.Count(path, `\`), a.options.Limits.Depth; int64(depth) > limit {
-			return fault.OverLimit("depth", limit, "the name %.40q is %d folders deep", path, depth)
-		}
+// storedPaths is storedNames for members whose stored names have folders.
+func (a *Archive) storedPaths() []membername.Stored {
+	stored := make([]membername.Stored, len(a.members))
+	for i, m := range a.members {
+		stored[i] = membername.Split(m.StoredName)
 	}
-	a.storedNames = func() []membername.Stored {
-		stored := make([]membername.Stored, len(a.members))
-		for i, m := range a.members {
-			stored[i] = membername.Split(m.StoredName)
-		}
-		return stored
-	}
-	return nil
+	return stored
 }

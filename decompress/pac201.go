@@ -13,6 +13,9 @@ import (
 // pac201Reader reads a Sonic Lost World archive, with the split files beside it.
 type pac201Reader struct{ pacSet }
 
+// A tally is what the files of one archive have used of the tables limit so far.
+type tally struct{ tables, names int64 }
+
 func sniffPAC201(f *File, head []byte) (reader, error) {
 	if !bytes.HasPrefix(head, []byte("PACx201")) {
 		return nil, nil

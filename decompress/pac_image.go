@@ -1,6 +1,8 @@
 package decompress
 
 import (
+	"sync/atomic"
+
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/parse/stream"
@@ -28,6 +30,11 @@ func tablesSize(image *gen.PacImage) int64 {
 	return size
 }
 
+func numEntries(image *gen.PacImage) int64 {
+	const entrySize = 48
+	return int64(image.LenEntries / entrySize)
+}
+
 // loadPACTables parses the image whose header is given anew, from memory: its
 // pointers lead all over the tables.
 func loadPACTables(layer *Layer, header *gen.PacImage) (*gen.PacImage, error) {
@@ -42,19 +49,14 @@ func loadPACTables(layer *Layer, header *gen.PacImage) (*gen.PacImage, error) {
 	return image, image.Read(s, nil, image)
 }
 
-// readPACEntries returns an image's entries in tree order.
-func readPACEntries(layer *Layer, header *gen.PacImage) ([]pacEntry, error) {
-	// The tables are loaded whole, so too many entries are refused by their size first.
-	const entrySize = 48
-	if err := layer.file.checkMembers(int64(header.LenEntries/entrySize), 0); err != nil {
-		return nil, fault.InLayer(err, layer.Name)
-	}
+// readPACEntries returns an image's entries in tree order, and adds the size of
+// their names to that of the whole archive's.
+func readPACEntries(layer *Layer, header *gen.PacImage, nameBytes *atomic.Int64) ([]pacEntry, error) {
 	image, err := loadPACTables(layer, header)
 	if err != nil {
 		return nil, fault.InLayer(err, layer.Name)
 	}
-	var nameBytes int64
-	entries := make([]pacEntry, 0, header.LenEntries/entrySize)
+	entries := make([]pacEntry, 0, numEntries(header))
 	var data gen.PacImage_DataEntry
 	extensions := map[uint64]string{} // by offset
 	err = eachFileTree(image, func(typeName string, files *gen.PacImage_Tree) error {
@@ -81,8 +83,7 @@ func readPACEntries(layer *Layer, header *gen.PacImage) ([]pacEntry, error) {
 				e.splitIndex = data.SplitIndex
 			}
 			entries = append(entries, e)
-			nameBytes += int64(len(e.name))
-			return layer.file.checkMembers(int64(len(entries)), nameBytes)
+			return layer.file.checkMembers(int64(len(entries)), nameBytes.Add(int64(len(e.name))))
 		})
 	})
 	if err != nil {

@@ -2,6 +2,7 @@ package decompress
 
 import (
 	"cmp"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -58,17 +59,31 @@ func (r *pacReader) readImages() ([]pacImage, error) {
 		group.Wait()
 	}
 	forEach(func(image *pacImage) { image.header, image.err = readPACHeader(image.layer) })
-	var tables int64
-	for _, image := range images {
-		if image.err == nil {
-			tables += tablesSize(image.header)
-		}
-	}
-	if err := r.file.checkTableSize(tables); err != nil {
+	if err := r.checkDeclared(images); err != nil {
 		return nil, err
 	}
-	forEach(func(image *pacImage) { image.entries, image.err = readPACEntries(image.layer, image.header) })
-	return images, images[0].err
+	var nameBytes atomic.Int64
+	forEach(func(image *pacImage) {
+		image.entries, image.err = readPACEntries(image.layer, image.header, &nameBytes)
+	})
+	return images, cmp.Or(r.file.checkMembers(0, nameBytes.Load()), images[0].err)
+}
+
+// checkDeclared holds the images' headers to the limits, before their tables are loaded whole.
+func (r *pacReader) checkDeclared(images []pacImage) error {
+	var tables, inRoot, inSplits int64
+	for i, image := range images {
+		if image.err != nil {
+			continue
+		}
+		tables += tablesSize(image.header)
+		if i == 0 {
+			inRoot = numEntries(image.header) // with a proxy for each of the splits'
+		} else {
+			inSplits += numEntries(image.header)
+		}
+	}
+	return cmp.Or(r.file.checkTableSize(tables), r.file.checkMembers(max(inRoot, inSplits), 0))
 }
 
 func (r *pacReader) checkImageSize(image *pacImage) error {

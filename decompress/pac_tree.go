@@ -5,7 +5,6 @@ import (
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/parse/stream"
 )
 
 // maxKey is the longest type name or stem that a node's length field can describe.
@@ -66,9 +65,9 @@ func eachKey(image *gen.PacImage, tree *gen.PacImage_Tree, visit func(key []byte
 }
 
 func readNodes(image *gen.PacImage, tree *gen.PacImage_Tree) ([]pacNode, error) {
-	s := seek(image.IO_(), int64(tree.OfsNodes))
-	if err := stream.CheckCount(s, int64(tree.NumNodes)); err != nil {
-		return nil, fault.At(err, "nodes", int64(tree.OfsNodes))
+	s := image.IO_()
+	if err := checkCount(s, "nodes", int64(tree.OfsNodes), int64(tree.NumNodes)); err != nil {
+		return nil, err
 	}
 	nodes := make([]pacNode, tree.NumNodes) // the spec holds it to the size of the trees
 	var node gen.PacImage_Node

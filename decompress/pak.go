@@ -186,8 +186,12 @@ func (r *pakReader) readMembers(a *Archive, content *Layer) error {
 			m.err = faultAt("file", fmt.Sprint("entries.", i, ".ofs_name"), "the name at 0x%X does not end inside the name table, which has %d bytes", entry.OfsName, r.names.Size)
 		}
 		m.StoredName = name.Text
+		if err := r.file.checkDepth(name.Text); err != nil {
+			return err
+		}
 	}
-	return a.namedByPaths()
+	a.storedNames = a.storedPaths
+	return nil
 }
 
 const standardCRCHint = "standard CRC-32C, but this format's CRC starts at 0 and has no final xor"

@@ -1,6 +1,7 @@
 package decompress
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -95,6 +96,13 @@ func readPackage(layer *Layer) (*Package, error) {
 	if t.NumChunks != 0 {
 		return nil, faultAt(layer.Name, "num_chunks", "found %d, expected none; the first chunk starts inside the summary", t.NumChunks)
 	}
+	// A count that is too high is refused before the tables ahead of it take memory.
+	err = cmp.Or(checkCount(t.IO_(), "names", int64(t.OfsNames), int64(t.NumNames)),
+		checkCount(t.IO_(), "imports", int64(t.OfsImports), int64(t.NumImports)),
+		checkCount(t.IO_(), "exports", int64(t.OfsExports), int64(t.NumExports)))
+	if err != nil {
+		return nil, err
+	}
 	p.names, err = readTable(t, "names", t.OfsNames, t.NumNames, func(_ int32, e *gen.PccPackage_NameEntry) string {
 		text, _ := e.Name.Text() // a choice between fields cannot fail
 		return text
@@ -116,7 +124,9 @@ func readTable[Entry, Kept any, Parser interface {
 	*Entry
 	Read(*kaitai.Stream, *gen.PccPackage, *gen.PccPackage) error
 }](t *gen.PccPackage, field string, offset, count uint32, keep func(int32, Parser) Kept) ([]Kept, error) {
-	table := make([]Kept, 0, min(count, 1<<16))
+	const smallestEntry = 4
+	size, _ := stream.Size(t.IO_()) // our streams always know it
+	table := make([]Kept, 0, min(int64(count), size/smallestEntry))
 	err := eachItem(t.IO_(), field, int64(offset), int64(count), t, t, func(i int, entry Parser) error {
 		table = append(table, keep(int32(i+1), entry))
 		return nil

@@ -131,7 +131,7 @@ func TestPayloadThroughTables(t *testing.T) {
 func TestTails(t *testing.T) {
 	for name, warns := range map[string]bool{
 		"pak/minimal.pak": true, "pac/frontiers_small.pac": true, "pac/forces_small.pac": true,
-		"pac201/synthetic_plain.pac": true, "pac201/synthetic_empty.pac": true, "pcc/le1_small.pcc": false,
+		"pac201/synthetic_plain.pac": true, "pac201/synthetic_empty.pac": true, "tlk/sample_INT.tlk": true, "pcc/le1_small.pcc": false,
 	} {
 		data := samples.Read(t, name)
 		if tails := mustRead(t, data).Tails(); len(tails) > 0 {

@@ -88,6 +88,9 @@ func TestLimits(t *testing.T) {
 		numberedPaths.exports = append(numberedPaths.exports, export{outer: min(i, 298), number: 2_000_000_000})
 	}
 	escapedPaths := pcc{game: me3, names: []string{strings.Repeat("?", 1<<20)}, exports: make([]export, 100)}
+	lateCount := pcc{game: me3, names: slices.Repeat([]string{strings.Repeat("n", 1<<20)}, 30), exports: []export{{data: strings.Repeat("x", 3<<20)}}}.bytes()
+	const numExports = 37
+	u32s(lateCount[:numExports], 2_000_001)
 	// Each block claims 16 MiB from 8 bytes.
 	bomb := u32s([]byte("0006"), 0, 0, 0, 1<<24, 1<<27)
 	for i := range 9 {
@@ -104,6 +107,8 @@ func TestLimits(t *testing.T) {
 	}{
 		{"depth", chain.bytes(), decompress.Limits{Depth: 400}},
 		{"depth", pak{blockSize: 1, entries: []pakEntry{{name: strings.Repeat("a/", 400)}}}.bytes(), decompress.Limits{Depth: 400}},
+		{"count", lateCount, decompress.Limits{}},
+		{"depth", samples.SFAR(strings.Repeat("a/", 400), nil), decompress.Limits{Depth: 400}},
 		{"tables", longPaths.bytes(), decompress.Limits{}},
 		{"tables", numberedPaths.bytes(), decompress.Limits{}},
 		{"tables", escapedPaths.bytes(), decompress.Limits{}},

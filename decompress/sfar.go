@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 
 	"example.com/kdump/gen"
@@ -63,11 +64,12 @@ func (r *sfarReader) layers() ([]*Layer, error) {
 		return nil, fault.InLayer(err, "file")
 	}
 	var nameList *sfarEntry
+	r.entries = make([]sfarEntry, 0, min(int64(r.header.NumEntries), r.file.options.Limits.Count))
 	err := eachItem(s, "entries", int64(r.header.OfsEntries), int64(r.header.NumEntries), r.header, r.header,
 		func(i int, parsed *gen.SfarArchive_Entry) error {
 			entry := sfarEntry{contentOf(parsed), nameHash(parsed.NameHash), i}
 			if isNameList, _ := parsed.IsNameList(); isNameList && nameList == nil {
-				nameList = &entry
+				nameList = new(entry)
 			} else {
 				r.entries = append(r.entries, entry)
 			}
@@ -114,12 +116,13 @@ func (r *sfarReader) nameLayer(list *sfarEntry) *Layer {
 // checkRange checks that the file has an entry's content or, if that is in blocks, their sizes.
 func (r *sfarReader) checkRange(e *sfarEntry) error {
 	const itemSize = 2
-	switch field := fmt.Sprint("entries.", e.index); {
+	field := func() string { return fmt.Sprint("entries.", e.index) }
+	switch {
 	case e.size == 0:
 	case e.hasBlocks && e.blockSizes+itemSize*e.numBlocks > r.file.size:
-		return faultAt("file", field, "the sizes of its %d blocks, at 0x%X, run past the file, which has %d bytes; it may be cut short", e.numBlocks, e.blockSizes, r.file.size)
+		return faultAt("file", field(), "the sizes of its %d blocks, at 0x%X, run past the file, which has %d bytes; it may be cut short", e.numBlocks, e.blockSizes, r.file.size)
 	case !e.hasBlocks && e.offset+e.size > r.file.size:
-		return faultAt("file", field, "%d bytes at 0x%X run past the file, which has %d; it may be cut short", e.size, e.offset, r.file.size)
+		return faultAt("file", field(), "%d bytes at 0x%X run past the file, which has %d; it may be cut short", e.size, e.offset, r.file.size)
 	}
 	return nil
 }
@@ -158,6 +161,12 @@ var errSFARCutShort = faultAt("file", "", "cut short: blocks lie past the end of
 func (r *sfarReader) readTables(a *Archive) error {
 	f := r.file
 	a.Version, a.Game, a.Codec = "1.0", GameME3, codec.LZMA.Name
+	paths, err := r.readNameList()
+	if errors.Is(err, ErrLimit) {
+		return err
+	}
+	a.opening.fail(err) // without names, the members can still be saved
+	a.storedNames = a.storedPaths
 	members := make([]Member, len(r.entries))
 	// Members in blocks are joined into one layer. The others lie in the file itself.
 	content := &Layer{Name: contentLayer, file: f}
@@ -167,7 +176,7 @@ func (r *sfarReader) readTables(a *Archive) error {
 	for i := range r.entries {
 		e, m := &r.entries[i], &members[i]
 		a.members = append(a.members, m)
-		*m = Member{Size: e.size, layer: f.first, offset: e.offset, err: r.checkRange(e)}
+		*m = Member{StoredName: paths[e.hash], Size: e.size, layer: f.first, offset: e.offset, err: r.checkRange(e)}
 		if m.err != nil || e.size == 0 {
 			m.offset = 0
 			continue
@@ -189,7 +198,7 @@ func (r *sfarReader) readTables(a *Archive) error {
 		return err
 	}
 	a.sources = append(a.sources, content.source)
-	return r.nameMembers(a)
+	return nil
 }
 
 // joinBlocks checks the expansion as it goes, since entries that overlap can list

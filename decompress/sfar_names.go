@@ -1,11 +1,13 @@
 package decompress
 
 import (
+	"cmp"
 	"crypto/md5"
 	"strings"
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/membername"
 )
 
 // A nameHash is what an entry of an SFAR has in place of a name.
@@ -20,20 +22,6 @@ func hashName(path string) nameHash {
 		}
 	}
 	return md5.Sum(lower)
-}
-
-// nameMembers gives each member the line of the name list that has its hash. If the
-// list is damaged the members stay without names, so that they can still be saved.
-func (r *sfarReader) nameMembers(a *Archive) error {
-	paths, err := r.readNameList()
-	if err != nil && fault.From(err).Kind == ErrLimit {
-		return err
-	}
-	a.opening.fail(err)
-	for i, m := range a.members {
-		m.StoredName = paths[r.entries[i].hash]
-	}
-	return a.namedByPaths()
 }
 
 // readNameList returns the path of each entry, which is empty if the list lacks it.
@@ -51,7 +39,7 @@ func (r *sfarReader) readNameList() (map[nameHash]string, error) {
 	if lines, limit := strings.Count(list.Text, "\n"), r.file.options.Limits.Count; int64(lines) > limit {
 		return nil, fault.InLayer(fault.OverLimit("count", limit, "has %d lines", lines), "names")
 	}
-	paths := make(map[nameHash]string, len(r.entries))
+	paths := map[nameHash]string{}
 	for _, e := range r.entries {
 		paths[e.hash] = ""
 	}
@@ -62,5 +50,18 @@ func (r *sfarReader) readNameList() (map[nameHash]string, error) {
 			paths[hash] = path
 		}
 	}
-	return paths, nil
+	return paths, r.checkPaths(paths)
+}
+
+// checkPaths holds the names to the limits before there are members to take memory.
+func (r *sfarReader) checkPaths(paths map[nameHash]string) error {
+	var nameBytes int64
+	for _, e := range r.entries {
+		path := paths[e.hash]
+		nameBytes += membername.Size(path)
+		if err := cmp.Or(r.file.checkDepth(path), r.file.checkMembers(0, nameBytes)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package decompress
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
@@ -24,14 +25,19 @@ func seek(s *kaitai.Stream, offset int64) *kaitai.Stream {
 	return s
 }
 
+// checkCount holds the count of the table at offset to its limit, and moves s there.
+func checkCount(s *kaitai.Stream, field string, offset, count int64) error {
+	return fault.At(stream.CheckCount(seek(s, offset), count), field, offset)
+}
+
 // eachItem parses the table at offset into one value, an item at a time, and calls
 // visit with each. The whole table would take ten times the memory of what is kept.
 func eachItem[Item, Parent, Root any, Parser interface {
 	*Item
 	Read(*kaitai.Stream, Parent, Root) error
 }](s *kaitai.Stream, field string, offset, count int64, parent Parent, root Root, visit func(int, Parser) error) error {
-	if err := stream.CheckCount(seek(s, offset), count); err != nil {
-		return fault.At(err, field, offset)
+	if err := checkCount(s, field, offset, count); err != nil {
+		return err
 	}
 	item := Parser(new(Item))
 	for i := range int(count) {
@@ -48,9 +54,6 @@ func eachItem[Item, Parent, Root any, Parser interface {
 	return nil
 }
 
-// A tally is what the parts of one archive have used of the tables limit so far.
-type tally struct{ tables, names int64 }
-
 func (f *File) checkTableSize(size int64) error {
 	if limit := f.options.Limits.Tables; size > limit {
 		return fault.OverLimit("tables", limit, "its tables take %d bytes", size)
@@ -65,6 +68,15 @@ func (f *File) checkMembers(count, nameBytes int64) error {
 		return fault.OverLimit("count", limits.Count, "has at least %d members", count)
 	case nameBytes > limits.Tables:
 		return fault.OverLimit("tables", limits.Tables, "its members' names take at least %d bytes", nameBytes)
+	}
+	return nil
+}
+
+// checkDepth holds the folders of a stored path to their limit.
+func (f *File) checkDepth(path string) error {
+	path = strings.TrimLeft(path, `/\`)
+	if depth, limit := strings.Count(path, "/")+strings.Count(path, `\`), f.options.Limits.Depth; int64(depth) > limit {
+		return fault.OverLimit("depth", limit, "the name %.40q is %d folders deep", path, depth)
 	}
 	return nil
 }

@@ -40,9 +40,9 @@ func (r *tlkReader) readTables(a *Archive) (err error) {
 	a.sources = []*blocks.Source{f.first.source}
 	if end := r.tables.End(); end > f.size {
 		a.opening.fail(f.cutShort(end))
-	} else if end < f.size {
-		a.opening.warn(faultAt("file", "data", "ends %d bytes before the file does", f.size-end))
 	}
+	a.endsAt(f.first, r.tables.End())
+	a.warnOfTails(&a.opening)
 	return nil
 }
 
