@@ -20,6 +20,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"kdump": main
 //	status N COMMAND...     like exec, but wants exit status N
 //	truncate FILE SIZE      cuts a file
 //	poke FILE OFFSET BYTE   sets one byte of a file
+//	sfar OUT PATH FILE      makes an SFAR that has FILE at PATH
 func TestScripts(t *testing.T) {
 	dir := samples.Path("")
 	testscript.Run(t, testscript.Params{
@@ -44,6 +45,9 @@ func TestScripts(t *testing.T) {
 			},
 			"truncate": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.Truncate(ts.MkAbs(args[0]), number(ts, args[1])))
+			},
+			"sfar": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), samples.SFAR(args[1], []byte(ts.ReadFile(args[2]))), 0o666))
 			},
 			"poke": func(ts *testscript.TestScript, _ bool, args []string) {
 				data := []byte(ts.ReadFile(args[0]))

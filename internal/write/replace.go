@@ -25,6 +25,8 @@ func (s *saving) checkTarget() error {
 	switch {
 	case s.out.InPlace && s.Read != nil && !safe.Unchanged(s.Read, main.Old):
 		return fmt.Errorf("%s: %w", main.Path, safe.ErrChanged)
+	case !s.out.InPlace && os.SameFile(s.Read, main.Old): // as the SFAR is that holds the original
+		return fmt.Errorf("%s: %w", main.Path, safe.ErrIsInput)
 	case s.isOldSplit(main.Old):
 		return errPartOfOriginal(main.Path)
 	case s.Force || main.Old.Size() == 0:

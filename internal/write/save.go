@@ -10,6 +10,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/files/folder"
+	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/write/draft"
 	"example.com/kdump/internal/write/feed"
@@ -69,6 +70,9 @@ func Save(ctx context.Context, d *draft.Draft, path string, o Options) (Result, 
 	writer, err := writerFor(d, o.Format)
 	if err != nil {
 		return Result{}, err
+	}
+	if inputs.Named(path).IsInside() {
+		return Result{}, fmt.Errorf("%s: leads into a file, and an SFAR can be read, but not written; unpack it with kdump extract, or give -o a place outside it", path)
 	}
 	set, err := safe.Begin(ctx, path)
 	if err != nil {

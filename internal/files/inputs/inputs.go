@@ -45,6 +45,9 @@ func (in Input) IsOnDisk() bool {
 	return in.Path != Stdin && in.holder == nil && in.Info != nil && ospath.IsFile(in.Info.Mode())
 }
 
+// IsInside reports whether Path leads through a file, as into an SFAR.
+func (in Input) IsInside() bool { return in.holder != nil }
+
 // IsFolder reports whether an input that [Named] gave is a folder on disk.
 func (in Input) IsFolder() bool { return in.Info != nil && in.Info.IsDir() }
 

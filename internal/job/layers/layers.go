@@ -10,6 +10,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
 )
@@ -30,8 +31,11 @@ func Choose(file *decompress.File) (chosen []Choice, problems decompress.Report)
 			chosen = append(chosen, Choice{layer.Name, layer})
 		}
 	}
-	if len(chosen) > 1 || len(problems) > 0 || !file.IsPackage() {
+	if len(problems) > 0 || !file.IsPackage() {
 		return chosen[1:], problems
+	}
+	if len(chosen) > 1 {
+		return chosen[1:], warnOfTail(file, chosen[0].Layer, chosen[1].Layer)
 	}
 	// A package without chunks is its own plain package, which a batch wants too.
 	archive, err := file.ReadTables()
@@ -42,6 +46,26 @@ func Choose(file *decompress.File) (chosen []Choice, problems decompress.Report)
 		return nil, decompress.Report{{Err: err}}
 	}
 	return []Choice{{"plain", chosen[0].Layer}}, nil
+}
+
+// warnOfTail tells of what follows a package's chunks. It goes by the blocks, since
+// the package's tables need not be readable.
+func warnOfTail(file *decompress.File, stored, plain *decompress.Layer) decompress.Report {
+	var end int64
+	blocks := plain.Blocks()
+	for _, b := range blocks {
+		end = max(end, b.StoredOffset+b.StoredSize)
+	}
+	// Legendary Explorer ends each package with this, unless it has something to note.
+	const noNotes = "\x01\x00\x00\x00\x04\x00\x00\x00LECL"
+	tail := make([]byte, len(noNotes)+1)
+	n, _ := stored.ReadAt(tail, end) // which is short at the end of the file
+	if len(blocks) == 0 || end >= stored.Size || string(tail[:n]) == noNotes {
+		return nil
+	}
+	err := fmt.Errorf("%s: the plain package is without the %s after the last chunk, where modding tools keep their notes",
+		file.Options().Name, plural.Count(stored.Size-end, "byte"))
+	return decompress.Report{{Err: err, Warning: true}}
 }
 
 // Write writes the layer as STEM.LAYER.EXT, and returns its path.
