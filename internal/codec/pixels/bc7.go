@@ -60,7 +60,8 @@ func decodeBC7(dst *block, src []byte) {
 	colourWeights := in.weights(mode.index, anchors)
 	alphaWeights := colourWeights
 	if mode.secondIndex > 0 {
-		if alphaWeights = in.weights(mode.secondIndex, anchors); selector == 1 {
+		alphaWeights = in.weights(mode.secondIndex, anchors)
+		if selector == 1 {
 			colourWeights, alphaWeights = alphaWeights, colourWeights
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/text/rows"
+	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/write/draft"
 )
 
@@ -41,9 +41,9 @@ type group struct {
 // maxImportSize is many times the text of any game in all its languages.
 const maxImportSize = 1 << 30
 
-// LoadImport reads CSV, JSON Lines or XML from a file.
+// LoadImport reads CSV, JSON Lines or XML from a file or a pipe.
 func LoadImport(ctx context.Context, path string) (*Import, error) {
-	file, err := os.Open(path)
+	file, err := inputs.OpenStream(path)
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func FuzzFile(f *testing.F) {
 		d := draft.New(openWith(t, samples.Read(t, "pac-members/members.pac"), fuzzLimits))
 		m := d.Original.Members()[target.Index-1]
 		o := beside(t, folderWith(t, map[string][]byte{"sample.ntsp": streamed}))
-		if change, err := Replace(t.Context(), d, m, NewPicture("picture", member), o); err == nil && change != nil {
+		if change, err := ReplacePart(t.Context(), d, m, Whole, NewPicture("picture", member), o); err == nil && change != nil {
 			if tex := readDraft(t, d, m.Name); tex.Shape != change.New {
 				t.Fatalf("%v gives %+v", change, tex.Shape)
 			}

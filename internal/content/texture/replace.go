@@ -41,27 +41,11 @@ type Change struct {
 	Notes []string
 }
 
-func (c Change) String() string {
-	describe := func(s Shape, format string) string {
-		return fmt.Sprintf("%dx%d %s, %s", s.Width, s.Height, format, plural.Count(s.Mips, "mip"))
-	}
-	text := fmt.Sprintf("%s: replaced by %s, %s", c.Member.Name, c.Picture, describe(c.New, c.NewFormat))
-	if c.OldFormat != "" && (c.Old != c.New || c.OldFormat != c.NewFormat) {
-		text += fmt.Sprintf(" (was %s)", describe(c.Old, c.OldFormat))
-	}
-	return text
-}
-
 // Whole stands for all the Parts of a texture.
 const Whole = -1
 
-// Replace gives a texture the pixels of a picture. It returns nil, and changes
-// nothing, if the texture has them already. Of the Options, only Game counts.
-func Replace(ctx context.Context, d *draft.Draft, m *decompress.Member, p *Picture, o Options) (*Change, error) {
-	return ReplacePart(ctx, d, m, Whole, p, o)
-}
-
-// ReplacePart is Replace for a PNG of one of a texture's Parts.
+// ReplacePart gives a texture, or one of its Parts, the pixels of a picture. It returns
+// nil, and changes nothing, if it has them already. Of the Options, only Game counts.
 func ReplacePart(ctx context.Context, d *draft.Draft, m *decompress.Member, part int, p *Picture, o Options) (*Change, error) {
 	old, err := ReadDraft(ctx, d, m, Options{Game: o.Game})
 	if err != nil {
@@ -93,7 +77,7 @@ func ReplacePart(ctx context.Context, d *draft.Draft, m *decompress.Member, part
 	return &r.Change, nil
 }
 
-// A replacement is the work of Replace.
+// A replacement is the work of ReplacePart.
 type replacement struct {
 	Change
 	ctx     context.Context

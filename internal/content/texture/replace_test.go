@@ -20,7 +20,7 @@ import (
 
 func replace(t *testing.T, d *draft.Draft, name string, p *Picture) *Change {
 	t.Helper()
-	change, err := Replace(t.Context(), d, member(t, d.Original, name), p, Options{})
+	change, err := ReplacePart(t.Context(), d, member(t, d.Original, name), Whole, p, Options{})
 	if err != nil || change == nil {
 		t.Fatalf("%s: %v, %v", name, change, err)
 	}
@@ -52,7 +52,7 @@ func checkOwnPictures(t *testing.T, a *decompress.Archive, withCaches Options) {
 			pictures := []*Picture{ddsOf(tex), pngOf(t, img)}
 			DropAlpha(img)
 			for _, p := range append(pictures, pngOf(t, img)) {
-				if change, err := Replace(t.Context(), d, tex.Member, p, withCaches); change != nil || err != nil || !d.IsUnchanged() {
+				if change, err := ReplacePart(t.Context(), d, tex.Member, Whole, p, withCaches); change != nil || err != nil || !d.IsUnchanged() {
 					t.Fatalf("%s: %v, %v", tex.Name, change, err)
 				}
 			}
@@ -157,7 +157,7 @@ func TestRefusals(t *testing.T) {
 		{exports, "Sample.DeskLamp", square, "is not a texture"},
 	} {
 		d := draft.New(c.archive)
-		_, err := Replace(t.Context(), d, member(t, c.archive, c.name), c.picture, Options{})
+		_, err := ReplacePart(t.Context(), d, member(t, c.archive, c.name), Whole, c.picture, Options{})
 		if !strings.Contains(fmt.Sprint(err), c.reason) || !d.IsUnchanged() {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.reason)
 		}

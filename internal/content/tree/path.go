@@ -151,7 +151,8 @@ func (n *Node) placesOf(paths []Path) iter.Seq[int] {
 // descend follows a path without wildcards, or returns nil.
 func (n *Node) descend(path Path) *Node {
 	for _, key := range path {
-		if n = n.Child(key); n == nil {
+		n = n.Child(key)
+		if n == nil {
 			break
 		}
 	}

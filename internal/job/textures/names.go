@@ -56,20 +56,25 @@ func partStem(stem string, t *texture.Texture, part int) string {
 	return fmt.Sprint(stem, partMark, t.PartKind(), part)
 }
 
-// find returns the texture that a user means by query: a member, or the stem of its pictures.
+// find returns the texture that a user means by query: a member, or the name or stem of its pictures.
 func find(a *decompress.Archive, stems map[*decompress.Member]string, query string) (*decompress.Member, error) {
 	m, err := a.Find(query)
 	if _, isTexture := stems[m]; isTexture {
 		return m, nil
 	}
 	folded := membername.Fold(strings.ReplaceAll(query, `\`, "/"))
-	for candidate, stem := range stems {
-		if membername.Fold(stem) == folded && (m != nil || errors.Is(err, fs.ErrNotExist)) {
-			return candidate, nil
+	for _, extension := range []string{"", pngExtension, ddsExtension} {
+		for candidate, stem := range stems {
+			if membername.Fold(stem)+extension == folded && (m != nil || errors.Is(err, fs.ErrNotExist)) {
+				return candidate, nil
+			}
 		}
 	}
 	if err == nil && a.IsPackage() {
 		return nil, fmt.Errorf("%s: export %d (%s), of class %s, %w", a.Options().Name, m.Index, m.Object, m.Class, errNoTexture)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; kdump ls lists them", err)
 	}
 	return m, err // a DDS under another extension is told by its content
 }

@@ -3,7 +3,9 @@ package textures
 import (
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,6 +19,7 @@ import (
 	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/files/inputs"
 )
 
 // A pictureFile is a PNG or a DDS in a folder of pictures.
@@ -105,17 +108,15 @@ func ownerOf(name string, owners map[string]string) (owner, inner string) {
 
 // readPicture refuses a file of more than limit bytes.
 func readPicture(path string, limit int64) (*texture.Picture, error) {
-	// Opening a named pipe would wait for its writer.
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
+	file, err := inputs.OpenStream(path)
+	if err != nil {
 		return nil, err
-	case !ospath.IsFile(info.Mode()):
-		return nil, fmt.Errorf("%s: is not a file", path)
-	case info.Size() > limit:
-		return nil, fault.InFile(fault.OverLimit("tables", limit, "takes %d bytes", info.Size()), path)
 	}
-	data, err := os.ReadFile(path)
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, min(limit, math.MaxInt64-1)+1))
+	if int64(len(data)) > limit {
+		return nil, fault.InFile(fault.OverLimit("tables", limit, "takes at least %d bytes", len(data)), path)
+	}
 	return texture.NewPicture(path, data), err
 }
 
@@ -126,6 +127,10 @@ func (f *pictureFile) differsFrom(ctx context.Context, t *texture.Texture, limit
 	f.matched = true
 	picture := f.kept
 	if picture == nil {
+		// A named pipe that lies in the folder would wait for a writer.
+		if info, err := os.Stat(f.path); err == nil && !ospath.IsFile(info.Mode()) {
+			return false, fmt.Errorf("%s: is not a file", f.path)
+		}
 		if picture, err = readPicture(f.path, limit); err != nil {
 			return false, err
 		}
