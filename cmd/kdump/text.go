@@ -17,13 +17,12 @@ import (
 // A textCommand is text or tlk.
 type textCommand struct {
 	dialogue.Listing
-	guard  func(string) string // of a CSV's cells
 	format string
 	output outputFlag
 }
 
 func newTextCommand(a *app) *cobra.Command {
-	c := &textCommand{guard: cell.Guard}
+	c := &textCommand{}
 	command := &cobra.Command{
 		Use:   "text PATH...",
 		Short: "Print dialogue, to read or to translate",
@@ -84,7 +83,9 @@ func (c *textCommand) printCSV(a *app, found []inputs.Input) {
 	c.Survey(a.ctx, a.options(), found)
 	toTerminal := isTerminal(a.stdout)
 	// A single input tells its kind only once it is open.
-	csv := func() render.TextCSV { return render.TextCSV{Kinds: c.Kinds, Guard: c.guard, ToTerminal: toTerminal} }
+	csv := func() render.TextCSV {
+		return render.TextCSV{Kinds: c.Kinds, Guard: cell.Guard, ToTerminal: toTerminal}
+	}
 	c.Printer = func(t *runner.Task) func(*text.Table, text.Entry) error { return csv().Rows(t.Out, t.Path) }
 	a.stdout = &headedWriter{Writer: a.stdout, head: func() string { return csv().Head() }}
 }

@@ -3,12 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/internal/base/cell"
 	"example.com/kdump/internal/job/dialogue"
 )
 
 func newTlkCommand(a *app) *cobra.Command {
-	c := &textCommand{Listing: dialogue.Listing{TalkOnly: true}, guard: cell.GuardFormula}
+	c := &textCommand{Listing: dialogue.Listing{TalkOnly: true}}
 	command := &cobra.Command{
 		Use:   "tlk PATH...",
 		Short: "Print the strings of Mass Effect talk tables",

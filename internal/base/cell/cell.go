@@ -36,15 +36,7 @@ func Guard(text string) string {
 	return text
 }
 
-// GuardFormula is Guard for formulas alone, and for what Unguard would otherwise change.
-func GuardFormula(text string) string {
-	if isFormula(text) || Unguard(text) != text {
-		return "'" + text
-	}
-	return text
-}
-
-// Unguard is the inverse of both. A cell that has lost its guard stays as it is.
+// Unguard is the inverse of Guard. A cell that has lost its guard stays as it is.
 func Unguard(cell string) string {
 	if text, guarded := strings.CutPrefix(cell, "'"); guarded && needsGuard(text) {
 		return text
@@ -52,15 +44,11 @@ func Unguard(cell string) string {
 	return cell
 }
 
-// isFormula allows for a spreadsheet that trims a cell before it looks at it.
-func isFormula(text string) bool {
-	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(text))
-	return strings.ContainsRune(formulaSigns, first)
-}
-
 func needsGuard(text string) bool {
+	// A spreadsheet may trim a cell before it looks at it.
 	text = strings.TrimSpace(strings.TrimLeft(text, "'"))
-	if isFormula(text) {
+	first, _ := utf8.DecodeRuneInString(text)
+	if strings.ContainsRune(formulaSigns, first) {
 		return true
 	}
 	// Most dialogue is ruled out here, several times faster than by the pattern.

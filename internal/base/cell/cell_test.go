@@ -29,9 +29,6 @@ func TestGuardIsUndoneExactly(t *testing.T) {
 		if got := Unescape(Unguard(Guard(Escape(text))), text); got != text {
 			t.Fatalf("got %q", got)
 		}
-		if got := Unguard(GuardFormula(text)); got != text {
-			t.Fatalf("GuardFormula: got %q", got)
-		}
 	})
 }
 

@@ -78,15 +78,15 @@ func (p *Picture) describe(limit int64) (*Texture, error) {
 
 // decode returns the first image of a picture that describe has passed.
 func (p *Picture) decode(ctx context.Context, described *Texture) (img image.Image, err error) {
-	if !p.IsPNG() {
+	if p.IsPNG() {
+		img, err = png.Decode(untilDone{ctx, bytes.NewReader(p.data)})
+	} else {
 		img, err = described.Image(0, 0, 0)
-	} else if img, err = png.Decode(untilDone{ctx, bytes.NewReader(p.data)}); err == nil {
-		img = straighten(img)
 	}
 	if err != nil {
 		return nil, p.errorf("%w", err)
 	}
-	return img, nil
+	return straighten(img), nil
 }
 
 // untilDone lets an interruption end the decoding of a large image.
