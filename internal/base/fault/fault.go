@@ -96,6 +96,19 @@ func InLayer(err error, layer string) error {
 	return e
 }
 
+// InMember puts the name of a member before any layer of err, unless err is nil.
+func InMember(err error, member string) error {
+	if err == nil {
+		return nil
+	}
+	e := From(err)
+	if e.Layer != "" {
+		member += ": " + e.Layer
+	}
+	e.Layer = member
+	return e
+}
+
 // InFile names the file of err, unless it has one or is nil.
 func InFile(err error, file string) error {
 	if err == nil {

@@ -3,8 +3,6 @@ package text
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"sync"
 
 	"example.com/kdump/decompress"
@@ -143,14 +141,10 @@ func (r *reader) load(ctx context.Context, m *decompress.Member, data []byte) (*
 // locate names the table that err is about.
 func locate(err error, m *decompress.Member) error {
 	switch {
-	case err == nil:
-		return nil
 	case m == nil:
 		return fault.InLayer(err, "file")
 	case m.Class != "":
 		return exports.Locate(err, m)
 	}
-	located := fault.From(err)
-	located.Layer = strings.TrimSuffix(fmt.Sprintf("%s: %s", m.Name, located.Layer), ": ")
-	return located
+	return fault.InMember(err, m.Name)
 }

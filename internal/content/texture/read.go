@@ -75,18 +75,10 @@ func Read(ctx context.Context, a *decompress.Archive, m *decompress.Member, o Op
 
 // Locate names the texture that err is about.
 func (t *Texture) Locate(err error) error {
-	if err == nil {
-		return nil
-	}
 	if t.Class != "" {
 		return exports.Locate(err, t.Member)
 	}
-	located := fault.From(err)
-	if located.Layer != "" {
-		located.Layer = ": " + located.Layer
-	}
-	located.Layer = t.Name + located.Layer
-	return located
+	return fault.InMember(err, t.Name)
 }
 
 // greatestDecoding is how many times larger a mip can be as RGBA, which it is in BC1.
