@@ -68,7 +68,7 @@ func TestFailedReadIsNeitherDamageNorLost(t *testing.T) {
 	causes := []error{errors.New("bad sector"), io.ErrUnexpectedEOF, fmt.Errorf("connection closed: %w", io.EOF)}
 	for _, name := range []string{
 		"pac/forces_onesplit.pac", "pac/frontiers_parents.pac", "pac/ppt2_deflate_onesplit.pac", "pac201/synthetic_splits.pac",
-		"pak/names_compressed.pak", "pcc/le2_two_chunks.pcc", "sfar/synthetic_lzma.sfar", "sfar/synthetic_patched.sfar",
+		"pak/names_compressed.pak", "pcc/le2_two_chunks.pcc", "sfar/synthetic_lzma.sfar", "sfar/synthetic_patched.sfar", "tlk/sample_INT.tlk",
 	} {
 		var sound outage
 		if report := verifyDuring(&sound, samples.Path(name)); len(report) > 0 {

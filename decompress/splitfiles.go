@@ -107,6 +107,8 @@ func (s *splitFinder) find(layerName, storedName string) (*splitFile, error) {
 	case own != nil && (stored == nil || stored.archiveID != s.archiveID):
 		stored.close()
 		return own, nil
+	case len(s.places) == 0:
+		return nil, fault.Corrupt("split file %q is missing; an archive that comes from a pipe or a reader has no folder to find it in", storedName)
 	case stored == nil:
 		return nil, cmp.Or(err, fault.Corrupt("split file %q is missing; it belongs beside the archive", storedName))
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -28,6 +29,10 @@ func (o *outputFlag) add(command *cobra.Command) {
 func (o *outputFlag) redirect(a *app, found []inputs.Input, work func()) {
 	if o.path == "" || o.path == "-" {
 		work()
+		return
+	}
+	if os.IsPathSeparator(o.path[len(o.path)-1]) {
+		a.fail(fmt.Errorf("%s: is a folder; -o takes the name of the file to write", o.path))
 		return
 	}
 	path, err := safe.Follow(o.path)

@@ -72,7 +72,7 @@ func Save(ctx context.Context, d *draft.Draft, path string, o Options) (Result, 
 		return Result{}, err
 	}
 	if inputs.Named(path).IsInside() {
-		return Result{}, fmt.Errorf("%s: leads into a file, and an SFAR can be read, but not written; unpack it with kdump extract, or give -o a place outside it", path)
+		return Result{}, fmt.Errorf("%s: leads through a file; give -o another place. An SFAR can be read, but not written; unpack it with kdump extract", path)
 	}
 	set, err := safe.Begin(ctx, path)
 	if err != nil {
