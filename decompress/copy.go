@@ -97,7 +97,7 @@ func (a *Archive) withChecks(ctx context.Context, work func(*findings)) Report {
 // it only checks the members' CRCs. It returns the blocks that failed.
 func (a *Archive) copyMembers(ctx context.Context, members []*Member, whole []*blocks.Source,
 	create func(*Member) (Sink, error), found *findings) map[*blocks.Source][]blocks.Failure {
-	if err := a.checkSharing(members); err != nil {
+	if err := a.CheckSharing(members); err != nil {
 		found.fail(err)
 		return nil
 	}
@@ -135,7 +135,9 @@ func (a *Archive) copyMembers(ctx context.Context, members []*Member, whole []*b
 	return failures
 }
 
-func (a *Archive) checkSharing(members []*Member) error {
+// CheckSharing refuses members that share so many bytes that reading each of them
+// would be past [Limits.Shared]. Copy and CopyAll call it themselves.
+func (a *Archive) CheckSharing(members []*Member) error {
 	var excess int64
 	for _, m := range members {
 		if m.err == nil {
@@ -146,7 +148,7 @@ func (a *Archive) checkSharing(members []*Member) error {
 		excess -= source.Size()
 	}
 	if limit := a.options.Limits.Shared; excess > limit {
-		return fault.OverLimit("shared", limit, "its members share bytes, and come to %d more than it holds", excess)
+		return fault.InFile(fault.OverLimit("shared", limit, "its members share bytes, and come to %d more than it holds", excess), a.options.Name)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (n *Neighbours) usersOf(split, main string) []string {
 func isAlias(root, main string) bool {
 	link, linkErr := os.Lstat(root)
 	old, oldErr := os.Stat(main)
-	return linkErr == nil && oldErr == nil && isAt(old, root) && (link.Mode()&fs.ModeSymlink != 0 || strings.EqualFold(root, main))
+	return linkErr == nil && oldErr == nil && ospath.LeadsTo(root, old) && (link.Mode()&fs.ModeSymlink != 0 || strings.EqualFold(root, main))
 }
 
 // rootsBySplit returns the paths of a folder's roots, by the key of each split file that they read.

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/files/safe"
@@ -21,7 +22,7 @@ func (s *saving) checkTarget() error {
 	if main.Old == nil {
 		return nil
 	}
-	s.out.InPlace = s.draft.Original != nil && isAt(main.Old, s.draft.Original.Options().Name)
+	s.out.InPlace = s.draft.Original != nil && ospath.LeadsTo(s.draft.Original.Options().Name, main.Old)
 	switch {
 	case s.out.InPlace && s.Read != nil && !safe.Unchanged(s.Read, main.Old):
 		return fmt.Errorf("%s: %w", main.Path, safe.ErrChanged)
@@ -44,7 +45,7 @@ func (s *saving) checkSplitFile(file *safe.Staged) error {
 	switch {
 	case file.Old == nil:
 		return nil
-	case s.draft.Original != nil && isAt(file.Old, s.draft.Original.Options().Name):
+	case s.draft.Original != nil && ospath.LeadsTo(s.draft.Original.Options().Name, file.Old):
 		return fmt.Errorf("%s: %w", file.Path, safe.ErrIsInput)
 	case s.isOldSplit(file.Old) && !s.out.InPlace:
 		return errPartOfOriginal(file.Path)
@@ -65,12 +66,7 @@ func errPartOfOriginal(path string) error {
 }
 
 func (s *saving) isOldSplit(info fs.FileInfo) bool {
-	return slices.ContainsFunc(s.oldSplits, func(path string) bool { return isAt(info, path) })
-}
-
-func isAt(info fs.FileInfo, path string) bool {
-	other, err := os.Stat(path)
-	return err == nil && os.SameFile(info, other)
+	return slices.ContainsFunc(s.oldSplits, func(path string) bool { return ospath.LeadsTo(path, info) })
 }
 
 // warnOfStaleSplits leaves them be, since a renamed root may still use them.

@@ -2,8 +2,24 @@ package ospath
 
 import (
 	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 )
+
+// Absolute is filepath.Abs, but returns path as it is if the working folder is unknown.
+func Absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil {
+		return full
+	}
+	return path
+}
+
+// LeadsTo reports whether path, with its links followed, is the given file.
+func LeadsTo(path string, file fs.FileInfo) bool {
+	info, err := os.Stat(path)
+	return err == nil && os.SameFile(info, file)
+}
 
 // IsWithin reports whether path is folder or lies below it, going by their names alone.
 func IsWithin(path, folder string) bool {

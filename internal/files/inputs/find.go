@@ -61,7 +61,7 @@ func (options Search) Find(ctx context.Context, arguments []string) Found {
 			s.Inputs = append(s.Inputs, Input{Path: argument, Err: fmt.Errorf("%s: no file matches", argument)})
 		}
 		for _, path := range paths {
-			base := absolute(path)
+			base := ospath.Absolute(path)
 			isFolder := s.add(path)
 			s.Walked = s.Walked || isFolder
 			for isPattern(base) {
@@ -84,7 +84,7 @@ func (s *search) add(path string) (isFolder bool) {
 	in := Named(path)
 	switch {
 	case in.IsFolder():
-		s.walk(path, absolute(path))
+		s.walk(path, ospath.Absolute(path))
 		return true
 	case in.holder != nil && s.inside(in.holder.input, below(in.member)):
 		return true
@@ -101,13 +101,6 @@ func (s *search) add(path string) (isFolder bool) {
 	}
 	s.Inputs = append(s.Inputs, in)
 	return false
-}
-
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
 }
 
 func commonFolder(folders []string) string {
@@ -129,7 +122,7 @@ func setRelative(found []Input, base string) {
 		if path == Stdin || in.holder != nil && in.holder.input.Path == Stdin {
 			path = "stdin" + strings.TrimPrefix(path, Stdin)
 		}
-		path = absolute(path)
+		path = ospath.Absolute(path)
 		if relative, err := filepath.Rel(base, path); err == nil {
 			path = relative
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -118,11 +119,14 @@ func (s *search) inside(outer Input, wanted func(name string) bool) bool {
 	if err != nil {
 		return false // whoever opens the input meets the error again
 	}
+	members := slices.DeleteFunc(slices.Clone(archive.Members()), func(m *decompress.Member) bool { return !wanted(m.Name) })
+	if err := archive.CheckSharing(members); err != nil {
+		h.Close()
+		s.Inputs = append(s.Inputs, Input{Path: outer.Path, Err: err})
+		return true
+	}
 	var candidates []candidate
-	for _, m := range archive.Members() {
-		if !wanted(m.Name) {
-			continue
-		}
+	for _, m := range members {
 		in := Input{Path: filepath.Join(outer.Path, m.Name), Size: m.Size, Info: outer.Info, holder: h, member: m.Name}
 		candidates = append(candidates, candidate{Input: in, open: func(options decompress.Options) (*decompress.File, error) {
 			options.Name = in.Path

@@ -44,6 +44,20 @@ func TestAFolderIsListedOnce(t *testing.T) {
 	}
 }
 
+func TestFilesThatShareBytesInsideAreLimited(t *testing.T) {
+	data := samples.SFAR("a.pcc", samples.Read(t, "pcc/le1_small.pcc"))
+	const firstEntry, secondEntry = 32, 62
+	copy(data[secondEntry:], data[firstEntry:secondEntry])
+	path := filepath.Join(t.TempDir(), "a.sfar")
+	write(t, path, data)
+	for limit, want := range map[int64]error{1: decompress.ErrLimit, 1000: nil} {
+		found := Search{Inside: true, Options: decompress.Options{Limits: decompress.Limits{Shared: limit}}}.Find(t.Context(), []string{path}).Inputs
+		if err := found[len(found)-1].Err; !errors.Is(err, want) {
+			t.Errorf("with a limit of %d: got %v, want %v", limit, err, want)
+		}
+	}
+}
+
 func TestAnArchiveIsOpenOnlyWhileItsMembersNeedIt(t *testing.T) {
 	found := Search{Inside: true}.Find(t.Context(), []string{samples.Path("sfar/synthetic_lzma.sfar")}).Inputs
 	if len(found) != 3 {

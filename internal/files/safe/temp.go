@@ -1,7 +1,6 @@
 package safe
 
 import (
-	"cmp"
 	"crypto/rand"
 	"fmt"
 	"os"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"example.com/kdump/internal/base/ospath"
 )
 
 // prefix starts the name of every file that this package makes for itself.
@@ -36,8 +37,7 @@ var swept sync.Map // of folders
 
 // sweepOnce spares a run that writes thousands of files to a folder as many listings.
 func sweepOnce(folder string) {
-	full, _ := filepath.Abs(folder)
-	once, _ := swept.LoadOrStore(cmp.Or(full, folder), new(sync.Once))
+	once, _ := swept.LoadOrStore(ospath.Absolute(folder), new(sync.Once))
 	once.(*sync.Once).Do(func() { sweep(folder) })
 }
 

@@ -126,12 +126,6 @@ func (t *Tree) take(name string) {
 // warnOfStrays names what lies in no archive's folder, and so is not packed.
 func (t *Tree) warnOfStrays(ctx context.Context) {
 	isExcluded := t.options.Exclude.Matcher()
-	var ours []fs.FileInfo
-	for _, path := range []string{t.options.Original, t.options.Output} {
-		if info, err := os.Stat(path); err == nil {
-			ours = append(ours, info)
-		}
-	}
 	var strays []string
 	// What cannot be listed here fails when it is packed.
 	_ = fs.WalkDir(os.DirFS(ospath.Folder(t.options.Dir)), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -140,8 +134,10 @@ func (t *Tree) warnOfStrays(ctx context.Context) {
 			return ctx.Err()
 		}
 		info, _ := os.Stat(t.pathOf(name))
-		isOurs := slices.ContainsFunc(ours, func(other fs.FileInfo) bool { return os.SameFile(info, other) })
-		if role == 0 && !isOurs && !isExcluded(name) && !folder.IsLitter(entry.Name()) && !t.isOriginal(name, info) {
+		// The original is here too if it was extracted into itself.
+		ours := []string{t.options.Original, t.options.Output, filepath.Join(t.options.Original, filepath.FromSlash(name))}
+		isOurs := slices.ContainsFunc(ours, func(path string) bool { return ospath.LeadsTo(path, info) })
+		if role == 0 && !isOurs && !isExcluded(name) && !folder.IsLitter(entry.Name()) {
 			strays = append(strays, t.pathOf(name))
 		}
 		if entry.IsDir() {
@@ -152,13 +148,6 @@ func (t *Tree) warnOfStrays(ctx context.Context) {
 	if strays != nil {
 		t.options.warn("%s: not packed, since it is the folder of no archive in %s, and lies in none", plural.Some(strays), t.options.Original)
 	}
-}
-
-// isOriginal reports whether what has a name in Dir is a part of the original
-// folder, as it is if that was extracted into itself.
-func (t *Tree) isOriginal(name string, info fs.FileInfo) bool {
-	other, err := os.Stat(filepath.Join(t.options.Original, filepath.FromSlash(name)))
-	return err == nil && os.SameFile(info, other)
 }
 
 // Pack writes each archive that has changed to its relative path in the output

@@ -4,10 +4,10 @@ package verify
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/files/inputs"
@@ -54,7 +54,7 @@ func Run(ctx context.Context, r runner.Runner, found inputs.Found, finder *game.
 		t.Report(result.Problems)
 		t.Then(func() {
 			for _, path := range result.Caches {
-				caches[absolute(path)] = true
+				caches[ospath.Absolute(path)] = true
 			}
 			show(result)
 		})
@@ -62,7 +62,7 @@ func Run(ctx context.Context, r runner.Runner, found inputs.Found, finder *game.
 	})
 	count := Count{Checked: len(ready), Failed: len(ready) - succeeded, Splits: len(found.Splits), Caches: len(caches)}
 	for _, path := range found.PassedOver {
-		if !caches[absolute(path)] {
+		if !caches[ospath.Absolute(path)] {
 			count.PassedOver++
 		}
 	}
@@ -80,11 +80,4 @@ func File(ctx context.Context, in inputs.Input, options decompress.Options, find
 	inCaches, caches := texture.CheckCaches(ctx, archive, finder.Around(in.Path))
 	result.Problems, result.Caches = slices.Concat(result.Problems, inCaches), caches
 	return result
-}
-
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
 }

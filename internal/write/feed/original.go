@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/parse/stream"
 )
 
@@ -65,21 +64,4 @@ func TailOf(a *decompress.Archive, layer string) Range {
 func Parsing(a *decompress.Archive, layer *decompress.Layer) *kaitai.Stream {
 	limits := a.Options().Limits
 	return stream.New(layer, layer.Size, stream.Bounded(layer.Size, limits.Tables, limits.Count))
-}
-
-// CheckSharing refuses kept members that share so many bytes that writing each
-// of them out would be past the limit.
-func CheckSharing(a *decompress.Archive, kept []*decompress.Member) error {
-	var excess int64
-	layers := map[*decompress.Layer]bool{nil: true}
-	for _, m := range kept {
-		excess += m.Size
-		if !layers[m.Layer()] {
-			layers[m.Layer()], excess = true, excess-m.Layer().Size
-		}
-	}
-	if limit := a.Options().Limits.Shared; excess > limit {
-		return fault.InFile(fault.OverLimit("shared", limit, "its members share bytes, and come to %d more than it holds", excess), a.Options().Name)
-	}
-	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/write/feed"
 )
@@ -57,9 +58,8 @@ func (o *Output) HasSplitInPlace(index int) bool {
 	if !o.InPlace || index >= len(o.OldSplitFiles) {
 		return false
 	}
-	old, oldErr := os.Stat(o.OldSplitFiles[index])
-	named, err := os.Stat(SplitName(o.Main().Path, index))
-	return oldErr == nil && err == nil && os.SameFile(old, named)
+	old, err := os.Stat(o.OldSplitFiles[index])
+	return err == nil && ospath.LeadsTo(SplitName(o.Main().Path, index), old)
 }
 
 // KeepTail appends to the main file what follows the end of the original.

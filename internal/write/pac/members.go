@@ -12,7 +12,6 @@ import (
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/base/restype"
 	"example.com/kdump/internal/write/draft"
-	"example.com/kdump/internal/write/feed"
 )
 
 // oldMembers returns those of the original that the draft keeps or replaces.
@@ -47,7 +46,7 @@ func oldMembers(ctx context.Context, d *draft.Draft, style *Style) ([]Member, er
 		}
 		members = append(members, m)
 	}
-	if err := feed.CheckSharing(d.Original, kept); err != nil {
+	if err := d.Original.CheckSharing(kept); err != nil {
 		return nil, err
 	}
 	misleading, err := idsMisleadReaders(ctx, style, members)

@@ -42,7 +42,7 @@ func (Writer) Write(ctx context.Context, d *draft.Draft, out *output.Output) err
 	var old *feed.Blocks
 	if len(kept) > 0 {
 		file, err = d.Original.Layer("file")
-		if err := cmp.Or(err, feed.CheckSharing(d.Original, kept)); err != nil {
+		if err := cmp.Or(err, d.Original.CheckSharing(kept)); err != nil {
 			return err
 		}
 		old = feed.BlocksOf(kept[0].Layer(), file)
