@@ -22,14 +22,18 @@ func start(ctx context.Context, args []string) int {
 	return run(ctx, args, os.Stdout, os.Stderr)
 }
 
-// runFromExplorer starts the viewer for a double click, and for dropped files, whose
+// explorerArguments start the viewer for a double click, and for dropped files, whose
 // paths are absolute. Other arguments come from a shortcut, and are run as they are.
-// The window closes with the process, so after a failure it waits for Enter.
-func runFromExplorer(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	if !slices.ContainsFunc(args, func(arg string) bool { return !filepath.IsAbs(arg) }) {
-		args = append([]string{"view"}, args...)
+func explorerArguments(args []string) []string {
+	if slices.ContainsFunc(args, func(arg string) bool { return !filepath.IsAbs(arg) }) {
+		return args
 	}
-	status := run(ctx, args, stdout, stderr)
+	return append([]string{"view"}, args...)
+}
+
+// runFromExplorer waits for Enter after a failure, since the window closes with the process.
+func runFromExplorer(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	status := run(ctx, explorerArguments(args), stdout, stderr)
 	if status != exitOK && ctx.Err() == nil {
 		fmt.Fprintln(stderr, "Press Enter to close this window.")
 		_, _ = bufio.NewReader(stdin).ReadString('\n') // whatever comes will do

@@ -25,27 +25,45 @@ func (r *request) knownDamage() error {
 func (r *request) firstDamage() (*tree.Node, error) {
 	const largestWalked = 4 << 20
 	known := r.knownDamage()
-	isSmallMember := r.member != nil && r.member.Size <= largestWalked
-	if known == nil && !isSmallMember {
-		return nil, nil
-	}
-	where := &fault.Error{}
-	if known != nil {
-		where = fault.From(known)
-	}
-	layer, err := r.tree.Layer(cmp.Or(where.Layer, r.tree.FirstLayer()))
-	if err != nil {
-		return nil, nil
-	}
-	if isSmallMember || where.Field == "" {
-		if layer.Walk(tree.Visitor{}, tree.Path{}) != nil && layer.Damage() != nil {
-			return deepestDamaged(layer.Root()), layer.Damage()
+	if r.member != nil && r.member.Size <= largestWalked {
+		if n := r.walkToDamage(tree.MemberLayer); n != nil {
+			return n, n.Layer.Damage()
 		}
 	}
 	if known == nil {
 		return nil, nil
 	}
-	return nearest(layer.Root(), where.Field), known
+	where := fault.From(known)
+	layer, err := r.tree.Layer(cmp.Or(where.Layer, r.tree.FirstLayer()))
+	if err != nil {
+		return nil, nil
+	}
+	named := nearest(layer.Root(), where.Field)
+	if named.Parent == nil {
+		if n := r.walkToDamage(layer.Name); n != nil {
+			return n, n.Layer.Damage()
+		}
+	}
+	return named, known
+}
+
+// walkToDamage reads a layer, and then the next, since a block that is cut short
+// shows only in what it decodes to. It returns nil if both are sound.
+func (r *request) walkToDamage(name string) *tree.Node {
+	walked := 0
+	for layer, err := range r.tree.Layers() {
+		if err != nil || walked == 0 && layer.Name != name {
+			continue
+		}
+		if layer.Walk(tree.Visitor{}, tree.Path{}) != nil && layer.Damage() != nil {
+			return deepestDamaged(layer.Root())
+		}
+		walked++
+		if walked == 2 {
+			break
+		}
+	}
+	return nil
 }
 
 // deepestDamaged follows the marks that a walk has left.
@@ -82,9 +100,11 @@ func (r *request) describeDamage(n *tree.Node, damage error) fieldRecord {
 	if record.Start < record.End || n.Layer.Size == 0 {
 		return record
 	}
-	offset := fault.From(damage).Offset
-	if offset < 0 {
-		offset = record.Start
+	where := fault.From(damage)
+	offset := where.Offset
+	// Damage to a block has its offset in the file, and no field of this layer.
+	if offset < 0 || nearest(n.Layer.Root(), where.Field).Parent == nil {
+		offset = spanOf(cmp.Or(n.Parent, n)).End
 	}
 	record.Start = min(offset, n.Layer.Size-1)
 	record.End = record.Start + 1

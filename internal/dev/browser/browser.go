@@ -1,10 +1,9 @@
-// Package browser drives a headless Chromium, for the viewer's tests and benchmark.
+// Package browser drives a headless Chromium, for the viewer's tests, benchmark and screenshot.
 package browser
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 
@@ -40,30 +39,4 @@ func start(path string) (context.Context, func(), error) {
 		return nil, nil, err
 	}
 	return ctx, stop, nil
-}
-
-// prelude gives a script $ and $$ to select elements, and text for what the first one says.
-const prelude = `const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)], text = s => $(s)?.textContent ?? '';`
-
-// Eval runs the body of an async function in the page.
-func Eval[T any](ctx context.Context, body string) (T, error) {
-	return chromedp.Run(ctx, chromedp.Evaluate[T]("(async () => {"+prelude+body+"})()", chromedp.EvalAwaitPromise))
-}
-
-// Until returns once an expression is true in the page. It tries again at each
-// change to the page, and whenever a picture has loaded.
-func Until(ctx context.Context, condition string) error {
-	_, err := Eval[bool](ctx, `
-		let wake;
-		const changes = new MutationObserver(() => wake?.());
-		changes.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
-		for (const type of ['hashchange', 'focusin']) addEventListener(type, () => wake?.());
-		document.addEventListener('load', () => wake?.(), true);
-		while (!(`+condition+`)) await new Promise(resolve => { wake = resolve; });
-		changes.disconnect();
-		return true;`)
-	if err != nil {
-		return fmt.Errorf("waiting for %s: %w", condition, err)
-	}
-	return nil
 }

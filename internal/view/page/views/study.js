@@ -49,6 +49,7 @@ export function studyView(archive, member, signal) {
   }
 
   // The tree has them too, but the fields of one layer push the next out of view.
+  /** @type {HTMLSelectElement} */
   const layers = h('select', {'aria-label': 'Layer', title: 'Layer', name: 'layer', hidden: true, onchange: () => go({...base, layer: layers.value})});
   async function listLayers() {
     /** @type {{rows: import('./tree.js').NodeRow[]}} */
