@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/internal/base/cell"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/dialogue"
@@ -84,7 +83,7 @@ func (c *textCommand) printCSV(a *app, found []inputs.Input) {
 	toTerminal := isTerminal(a.stdout)
 	// A single input tells its kind only once it is open.
 	csv := func() render.TextCSV {
-		return render.TextCSV{Kinds: c.Kinds, Guard: cell.Guard, ToTerminal: toTerminal}
+		return render.TextCSV{Kinds: c.Kinds, ToTerminal: toTerminal}
 	}
 	c.Printer = func(t *runner.Task) func(*text.Table, text.Entry) error { return csv().Rows(t.Out, t.Path) }
 	a.stdout = &headedWriter{Writer: a.stdout, head: func() string { return csv().Head() }}

@@ -17,8 +17,6 @@ const byteOrderMark = "\uFEFF"
 // TextCSV is the shape of a CSV of dialogue.
 type TextCSV struct {
 	text.Kinds // whose columns it has
-	// Guard is one of package cell's.
-	Guard      func(string) string
 	ToTerminal bool
 }
 
@@ -48,7 +46,7 @@ func (c TextCSV) Rows(out *bufio.Writer, file string) func(*text.Table, text.Ent
 		}
 		row = append(row[:0], start...)
 		if t.Keyed {
-			row = strconv.AppendUint(c.appendCell(row, e.Key, ","), uint64(e.ID), 10)
+			row = strconv.AppendUint(appendCell(row, e.Key, ","), uint64(e.ID), 10)
 		} else {
 			if t.Member == nil {
 				row = append(row, gender(e)...)
@@ -59,7 +57,7 @@ func (c TextCSV) Rows(out *bufio.Writer, file string) func(*text.Table, text.Ent
 			}
 			row = strconv.AppendInt(row, e.ID, 10)
 		}
-		row = c.appendCell(append(row, ','), wtf8.Valid(e.Text), "\r\n")
+		row = appendCell(append(row, ','), wtf8.Valid(e.Text), "\r\n")
 		if c.ToTerminal {
 			row = []byte(safetext.Lines(string(row)))
 		}
@@ -70,21 +68,21 @@ func (c TextCSV) Rows(out *bufio.Writer, file string) func(*text.Table, text.Ent
 
 // appendTable appends the cells before a talk table's "table", or before a sheet's "key".
 func (c TextCSV) appendTable(row []byte, file string, t *text.Table) []byte {
-	row = c.appendCell(row, file, ",")
+	row = appendCell(row, file, ",")
 	switch {
 	case t.Keyed:
 		if c.Talk {
 			row = append(row, ",,,"...)
 		}
-		return c.appendCell(c.appendCell(row, t.Member.Name, ","), t.Language, ",")
+		return appendCell(appendCell(row, t.Member.Name, ","), t.Language, ",")
 	case t.Member == nil:
 		return append(row, ",,"...)
 	}
-	return c.appendCell(append(strconv.AppendInt(row, int64(t.Member.Index), 10), ','), t.Member.Object, ",")
+	return appendCell(append(strconv.AppendInt(row, int64(t.Member.Index), 10), ','), t.Member.Object, ",")
 }
 
-func (c TextCSV) appendCell(row []byte, content, end string) []byte {
-	content = strings.ReplaceAll(c.Guard(cell.Escape(content)), `"`, `""`)
+func appendCell(row []byte, content, end string) []byte {
+	content = strings.ReplaceAll(cell.Guard(cell.Escape(content)), `"`, `""`)
 	row = append(append(row, '"'), content...)
 	return append(append(row, '"'), end...)
 }

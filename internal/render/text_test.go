@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"example.com/kdump/internal/base/cell"
 	"example.com/kdump/internal/base/wtf8"
 	"example.com/kdump/internal/content/text"
 )
@@ -21,7 +20,7 @@ func TestTextPrinters(t *testing.T) {
 	} {
 		var got strings.Builder
 		out, table, entry := bufio.NewWriter(&got), &text.Table{}, text.TalkEntry(7, true, c.text)
-		_ = TextCSV{Guard: cell.Guard}.Rows(out, "=f")(table, entry)
+		_ = TextCSV{}.Rows(out, "=f")(table, entry)
 		_ = TextJSON(out, "f")(table, entry)
 		out.Flush()
 		want := `"'=f",,,female,7,` + c.csv + "\r\n" + `{"file":"f","table":"female","id":7,"text":` + c.json + "}\n"

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/cell"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
@@ -181,7 +180,7 @@ func (s *Server) exportDialogue(r *request, folder string) ([]error, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, csv := bufio.NewWriter(file), render.TextCSV{Kinds: text.Kinds{Talk: !t.Keyed, Sheet: t.Keyed}, Guard: cell.Guard}
+	out, csv := bufio.NewWriter(file), render.TextCSV{Kinds: text.Kinds{Talk: !t.Keyed, Sheet: t.Keyed}}
 	out.WriteString(csv.Head())
 	printRow := csv.Rows(out, r.name)
 	for _, entry := range t.Entries {
