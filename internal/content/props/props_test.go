@@ -307,6 +307,7 @@ func TestElementsOverTheLimitAreNotKept(t *testing.T) {
 	}
 }
 
+// Only one export holds the number, and its raw array and its references are stepped over.
 func TestEachHolding(t *testing.T) {
 	p, _ := pcctest.Sample("LE3")
 	archive := pcctest.Open(t, p.Bytes())
@@ -320,7 +321,7 @@ func TestEachHolding(t *testing.T) {
 		found = append(found, e.Object)
 		return nil
 	})
-	if got := strings.Join(found, ", "); err != nil || got != "Title 100 100, Links 0 7 -1, Bulbs[0].Owner 0 Engine.Actor, Sample.DeskLamp" {
+	if got := strings.Join(found, ", "); err != nil || got != "Title 100 100, Sample.DeskLamp" {
 		t.Error(got, err)
 	}
 }
