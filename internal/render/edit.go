@@ -49,7 +49,8 @@ func Edit(w io.Writer, r edit.Result) error {
 	fmt.Fprintf(&out, "%s: %s, %s\n", safetext.Line(r.Output), what, plural.Count(r.Size, "byte"))
 	for _, c := range r.Changes[:min(len(r.Changes), mostShown)] {
 		place := strings.Trim(c.Member+":"+c.Where, ":")
-		fmt.Fprintf(&out, "  %s: %s -> %s\n", safetext.Line(place), changedValue(c.Old, c.IsText), changedValue(c.New, c.IsText))
+		before, after := withoutCommonStart(c.Old, c.New)
+		fmt.Fprintf(&out, "  %s: %s -> %s\n", safetext.Line(place), changedValue(before, c.IsText), changedValue(after, c.IsText))
 	}
 	if hidden := len(r.Changes) - mostShown; hidden > 0 {
 		fmt.Fprintf(&out, "  and %d more, which --json lists\n", hidden)

@@ -128,11 +128,5 @@ func Locate(err error, m *decompress.Member) error {
 	if err == nil {
 		return nil
 	}
-	e := fault.From(err)
-	export := fmt.Sprintf("export %d (%s)", m.Index, m.Object)
-	if e.Layer != "" {
-		export += ": " + e.Layer
-	}
-	e.Layer = export
-	return e
+	return fault.InMember(err, fmt.Sprintf("export %d (%s)", m.Index, m.Object))
 }

@@ -16,6 +16,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/base/ospath"
 )
 
 // A Finder lists each folder and opens each file once. It is safe for
@@ -151,16 +152,9 @@ func (g *Game) Files(name string) (paths []string) {
 func distinct(paths []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(paths, func(path string) bool {
-		full := absolute(path)
+		full := ospath.Absolute(path)
 		repeated := seen[full]
 		seen[full] = true
 		return repeated
 	})
-}
-
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
 }

@@ -114,7 +114,7 @@ func (f *Finder) beside(folder string) *listing {
 			}
 		} else {
 			for _, path := range f.Within {
-				if info, err := os.Stat(path); err == nil && absolute(filepath.Dir(path)) == absolute(folder) {
+				if info, err := os.Stat(path); err == nil && ospath.Absolute(filepath.Dir(path)) == ospath.Absolute(folder) {
 					f.consider(l, path, fs.FileInfoToDirEntry(info))
 				}
 			}
@@ -149,10 +149,10 @@ func (f *Finder) subfolders(folder string) (listings []*listing) {
 // tree lists a folder with all below it.
 func (f *Finder) tree(root string) *listing {
 	type key string
-	return once(f, key(absolute(root)), func() *listing {
+	return once(f, key(ospath.Absolute(root)), func() *listing {
 		l := newListing(root)
 		// Unlike filepath.WalkDir, this follows root if it is a link.
-		_ = fs.WalkDir(os.DirFS(absolute(root)), ".", func(name string, entry fs.DirEntry, err error) error {
+		_ = fs.WalkDir(os.DirFS(ospath.Absolute(root)), ".", func(name string, entry fs.DirEntry, err error) error {
 			path := filepath.Join(root, name)
 			if err != nil {
 				f.warn(&fs.PathError{Op: "list", Path: path, Err: errors.Unwrap(err)})
@@ -192,7 +192,7 @@ var landmarks = [][]string{
 // installedAround returns the landmarks above a folder, the nearest first.
 func (f *Finder) installedAround(folder string) (roots []string) {
 	folder, _ = onDisk(folder)
-	for at := absolute(folder); f.mayRead(at); at = filepath.Dir(at) {
+	for at := ospath.Absolute(folder); f.mayRead(at); at = filepath.Dir(at) {
 		for _, landmark := range landmarks {
 			if root, found := f.descend(at, landmark); found && f.mayRead(root) {
 				roots = append(roots, root)

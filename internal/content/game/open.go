@@ -10,6 +10,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/parse/stream"
 )
 
@@ -22,7 +23,7 @@ func (g *Game) Open(path string) (*io.SectionReader, error) {
 		content *io.SectionReader
 		err     error
 	}
-	o := once(g.finder, key(absolute(path)), func() opened {
+	o := once(g.finder, key(ospath.Absolute(path)), func() opened {
 		content, closer, err := g.finder.open(path)
 		if err == nil {
 			g.finder.closeLater(closer)
@@ -55,7 +56,7 @@ func (f *Finder) open(path string) (*io.SectionReader, io.Closer, error) {
 // archive is nil for a file that cannot be opened.
 func (g *Game) archive(path string) *decompress.Archive {
 	type key string
-	return once(g.finder, key(absolute(path)), func() (archive *decompress.Archive) {
+	return once(g.finder, key(ospath.Absolute(path)), func() (archive *decompress.Archive) {
 		content, err := g.Open(path)
 		if err == nil {
 			options := g.finder.options

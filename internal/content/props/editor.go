@@ -56,7 +56,18 @@ func (ed *Editor) Set(ctx context.Context, m *decompress.Member, path, text stri
 
 // Unset removes a property, which brings back its default, or an element of an array.
 func (ed *Editor) Unset(ctx context.Context, m *decompress.Member, path string) ([]Change, error) {
-	return ed.editPath(ctx, m, path, formRemoved, "")
+	before, err := ed.Read(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := ed.editPath(ctx, m, path, formRemoved, "")
+	// Leaf by leaf, all the elements that move up would seem to have changed.
+	if steps, _ := parsePath(path); err == nil && steps[len(steps)-1].hasIndex {
+		if removed := follow(before, steps); removed != nil {
+			changes = []Change{{Export: m, Property: path, Old: before.Objects.Show(removed)}}
+		}
+	}
+	return changes, err
 }
 
 func (ed *Editor) editPath(ctx context.Context, m *decompress.Member, path string, f form, text string) ([]Change, error) {

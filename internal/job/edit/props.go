@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strconv"
 	"sync/atomic"
 
@@ -81,6 +80,9 @@ func (s *settings) apply(ctx context.Context, t *target) error {
 		s.used[i].Store(true)
 		var changes []props.Change
 		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			refusals = append(refusals, fmt.Errorf("%w; kdump ls -l lists the exports, with their numbers", err))
+			continue
 		case err != nil:
 		case setting.Unset:
 			changes, err = editor.Unset(ctx, m, setting.Property)
@@ -107,7 +109,7 @@ func (s *settings) unused() error {
 type propsFile map[string][]*props.List
 
 func readPropsFile(name, folder string, paths []string, limits decompress.Limits) (propsFile, error) {
-	file, err := os.Open(name)
+	file, err := inputs.OpenStream(name)
 	if err != nil {
 		return nil, err
 	}
