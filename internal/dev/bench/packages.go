@@ -101,7 +101,7 @@ func (b *bench) startOoz(blocks []block) (pass side, stop func()) {
 	}
 	path := filepath.Join(b.dir, "oodle.blocks")
 	check(os.WriteFile(path, file, 0o666))
-	node := exec.Command("node", filepath.Join("internal", "bench", "js", "ooz.js"), path)
+	node := exec.Command("node", filepath.Join("internal", "dev", "bench", "js", "ooz.js"), path)
 	node.Stderr = os.Stderr
 	requests, replies := must(node.StdinPipe()), must(node.StdoutPipe())
 	check(node.Start())
