@@ -41,7 +41,7 @@ On a terminal, control characters and bytes that are not UTF-8 are shown as %XX.
 }
 
 func cat(a *app, t *task, query string) error {
-	archive, err := t.open()
+	archive, err := t.Open()
 	if err != nil {
 		return err
 	}
@@ -52,11 +52,11 @@ func cat(a *app, t *task, query string) error {
 	}
 	// With one task there is no order to keep, so its buffer is passed by.
 	sink := stdoutSink{a.console, isTerminal(a.stdout)}
-	problems := archive.Copy(t.ctx, []*decompress.Member{member}, func(*decompress.Member) (decompress.Sink, error) { return sink, nil })
-	t.summarize(problems)
+	problems := archive.Copy(t.Context, []*decompress.Member{member}, func(*decompress.Member) (decompress.Sink, error) { return sink, nil })
+	t.Summarize(problems)
 	// Trouble elsewhere in the archive did not keep this member from being read.
 	if problems.Err() == nil && len(archive.Problems()) > 0 {
-		t.warn(archive.Problems()[0].Err)
+		t.Warn(archive.Problems()[0].Err)
 	}
 	return nil
 }

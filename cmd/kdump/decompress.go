@@ -60,26 +60,26 @@ becomes its images. Drop one into the Kaitai Web IDE with its spec (kdump spec).
 }
 
 func (d *decompressor) decompress(t *task) error {
-	file, err := t.openFile()
+	file, err := t.OpenFile()
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	chosen, problems := layers.Choose(file)
-	t.report(problems)
+	t.Report(problems)
 	if len(chosen) == 0 && len(problems) == 0 && !t.WasFound() {
 		whole, _ := file.Layer("file") // every file has it
-		t.warn(fmt.Errorf("%s: nothing in it is compressed; %s.ksy opens it as it is", t.Path, whole.Spec))
+		t.Warn(fmt.Errorf("%s: nothing in it is compressed; %s.ksy opens it as it is", t.Path, whole.Spec))
 	}
 	for _, choice := range chosen {
 		dir, err := d.dir()
 		if err != nil {
 			return err
 		}
-		path, err := choice.Write(t.ctx, dir, d.stems[t.index])
+		path, err := choice.Write(t.Context, dir, d.stems[t.Index])
 		switch {
 		case err != nil:
-			t.fail(err)
+			t.Fail(err)
 		case d.asJSON:
 			_ = t.printJSON(decompressRecord{t.Path, choice.Name, choice.Layer.Spec, path}) // the files matter more
 		default:

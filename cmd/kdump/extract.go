@@ -69,7 +69,7 @@ func (e *extractor) run(a *app, args []string) {
 }
 
 func (e *extractor) extract(t *task) error {
-	archive, err := t.open()
+	archive, err := t.Open()
 	if err != nil {
 		return err
 	}
@@ -79,22 +79,22 @@ func (e *extractor) extract(t *task) error {
 	}
 	members := e.globs.Select(archive.Members())
 	if len(members) == 0 && len(e.globs) > 0 {
-		t.summarize(archive.Problems())
+		t.Summarize(archive.Problems())
 		return nil
 	}
 	e.matched.Store(true)
 	dir, err := e.parent()
 	if err == nil {
-		dir, err = dir.Sub(e.folders[t.index])
+		dir, err = dir.Sub(e.folders[t.Index])
 	}
 	if err != nil {
 		return fmt.Errorf("%s: cannot make its folder: %w", t.Path, err)
 	}
 	defer dir.Close()
-	result := extract.Members(t.ctx, archive, members, dir, e.options)
-	t.report(result.Problems)
+	result := extract.Members(t.Context, archive, members, dir, e.options)
+	t.Report(result.Problems)
 	if e.asJSON {
-		return render.ExtractJSON(t.out, result)
+		return render.ExtractJSON(t.Out, result)
 	}
-	return render.Extract(t.out, result)
+	return render.Extract(t.Out, result)
 }

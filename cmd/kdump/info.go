@@ -17,17 +17,17 @@ func newInfoCommand(a *app) *cobra.Command {
 		Run: func(_ *cobra.Command, args []string) {
 			found, _ := a.findInputs(args)
 			a.each(found, "", func(t *task) error {
-				archive, err := t.open()
+				archive, err := t.Open()
 				if err != nil {
 					return err
 				}
 				defer archive.Close()
-				defer t.summarize(archive.Problems())
+				defer t.Summarize(archive.Problems())
 				info := render.NewInfo(t.Path, archive)
 				if asJSON {
 					return t.printJSON(info)
 				}
-				return info.WriteText(t.out)
+				return info.WriteText(t.Out)
 			})
 		},
 	}

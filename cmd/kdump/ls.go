@@ -52,30 +52,30 @@ func newLsCommand(a *app) *cobra.Command {
 }
 
 func (l *lister) listMembers(t *task) error {
-	archive, err := t.open()
+	archive, err := t.Open()
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
 	if err := t.unlessFound(t.holdsMembers(archive)); err != nil {
-		t.warn(err)
+		t.Warn(err)
 	}
 	members := l.globs.Select(archive.Members())
 	listing := l.style
 	listing.File = t.Path
 	var unreadable decompress.Report
 	if l.hashes {
-		listing.Sums, unreadable = list.Sums(t.ctx, archive, members)
+		listing.Sums, unreadable = list.Sums(t.Context, archive, members)
 	}
 	if listing.Long {
-		listing.StandIns = list.StandIns(t.ctx, members)
+		listing.StandIns = list.StandIns(t.Context, members)
 	}
-	defer t.summarize(slices.Concat(archive.Problems(), unreadable))
-	return listing.Members(t.out, archive, members)
+	defer t.Summarize(slices.Concat(archive.Problems(), unreadable))
+	return listing.Members(t.Out, archive, members)
 }
 
 func (l *lister) listImports(t *task) error {
-	file, err := t.openFile()
+	file, err := t.OpenFile()
 	if err != nil {
 		return err
 	}
@@ -87,8 +87,8 @@ func (l *lister) listImports(t *task) error {
 	if err != nil {
 		return err
 	}
-	defer t.summarize(archive.Problems())
+	defer t.Summarize(archive.Problems())
 	listing := l.style
 	listing.File = t.Path
-	return listing.Imports(t.out, list.Imports(t.ctx, archive.Package, l.globs))
+	return listing.Imports(t.Out, list.Imports(t.Context, archive.Package, l.globs))
 }

@@ -92,7 +92,7 @@ func namesPackages(argument string) bool {
 }
 
 func (p *propsPrinter) print(t *task) error {
-	file, err := t.openFile()
+	file, err := t.OpenFile()
 	if err != nil {
 		return err
 	}
@@ -112,24 +112,24 @@ func (p *propsPrinter) print(t *task) error {
 		}
 		members = []*decompress.Member{member}
 	} else if len(members) == 0 && len(p.globs) > 0 && !p.manyFiles {
-		t.warn(fmt.Errorf("%s: no export matches %s; kdump ls lists them", t.Path, &p.globs))
+		t.Warn(fmt.Errorf("%s: no export matches %s; kdump ls lists them", t.Path, &p.globs))
 	}
 	defer damage.Finish(archive, p.export == nil)
 	g := p.finder.Around(t.Path)
-	printer := render.Props{All: p.all, Line: text.NewStrings(t.ctx, archive, g, p.language).Lookup}
+	printer := render.Props{All: p.all, Line: text.NewStrings(t.Context, archive, g, p.language).Lookup}
 	if p.manyFiles {
 		printer.File = t.Path
 	}
-	err = props.NewReader(archive, t.options.Limits).UseGame(g).Each(t.ctx, members, func(e *props.Export, _ *kaitai.Stream) error {
+	err = props.NewReader(archive, t.Options.Limits).UseGame(g).Each(t.Context, members, func(e *props.Export, _ *kaitai.Stream) error {
 		defer damage.Add(e.Err)
 		if !p.asJSON {
-			return printer.WriteText(t.out, e)
+			return printer.WriteText(t.Out, e)
 		}
 		problem := ""
 		if e.Err != nil {
 			problem = render.ErrorText(fault.InFile(e.Err, t.Path))
 		}
-		return printer.WriteJSON(t.out, e, problem)
+		return printer.WriteJSON(t.Out, e, problem)
 	})
 	return fault.InFile(err, t.Path)
 }

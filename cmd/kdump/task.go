@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"context"
 	"fmt"
 
 	"example.com/kdump/decompress"
@@ -58,33 +56,17 @@ func (a *app) each(found []inputs.Input, verb string, work func(*task) error) {
 	r, finish := a.runner(found, verb)
 	defer finish()
 	a.succeeded += r.Each(a.ctx, found, func(t *runner.Task) error {
-		return work(&task{t, t.Index, t.Context, t.Out, t.Options})
+		return work(&task{t})
 	})
 }
 
 // A task is a runner's task, with what commands add to it.
-type task struct {
-	*runner.Task
-	index   int
-	ctx     context.Context
-	out     *bufio.Writer
-	options decompress.Options
-}
-
-func (t *task) fail(err error)                       { t.Fail(err) }
-func (t *task) warn(err error)                       { t.Warn(err) }
-func (t *task) report(problems decompress.Report)    { t.Report(problems) }
-func (t *task) summarize(problems decompress.Report) { t.Summarize(problems) }
+type task struct{ *runner.Task }
 
 // printf writes results. Text from a file must have been through safetext.
-func (t *task) printf(format string, args ...any) { fmt.Fprintf(t.out, format, args...) }
+func (t *task) printf(format string, args ...any) { fmt.Fprintf(t.Out, format, args...) }
 
-func (t *task) printJSON(value any) error { return render.WriteJSON(t.out, value) }
-
-// open opens the task's file, even if it is damaged. See summarize.
-func (t *task) open() (*decompress.Archive, error) { return t.Input.Open(t.ctx, t.options) }
-
-func (t *task) openFile() (*decompress.File, error) { return t.Input.OpenFile(t.ctx, t.options) }
+func (t *task) printJSON(value any) error { return render.WriteJSON(t.Out, value) }
 
 // holdsMembers says so if the file is of a kind that has none.
 func (t *task) holdsMembers(archive *decompress.Archive) error {
