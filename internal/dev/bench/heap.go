@@ -11,9 +11,10 @@ func (b *bench) heap() {
 		log.Print("bench: no real packages; give their folder with -corpus")
 		return
 	}
+	b.linkPackages("packages", 600)
 	list := func(setting string) side {
-		return timed(func() { b.exec("env", "GOGC="+setting, b.kdump, "ls", b.corpus) })
+		return timed(func() { b.exec("env", "GOGC="+setting, b.kdump, "ls", "packages") })
 	}
 	t := b.compare(list(""), list("100"))
-	row("`ls` of all real packages", ms(t[0]), "the same without the heap ballast", ms(t[1]), times(t[0]/t[1])+" its time")
+	row("`ls` of 600 packages", ms(t[0]), "the same without the heap ballast", ms(t[1]), times(t[0]/t[1])+" its time")
 }
