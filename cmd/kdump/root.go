@@ -77,8 +77,10 @@ func run(interrupt context.Context, args []string, stdout, stderr io.Writer) int
 	return a.status
 }
 
+// The help lists the commands in the order of their jobs, which is how they are added.
+func init() { cobra.EnableCommandSorting = false }
+
 func newRootCommand(a *app) *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use: "kdump FILE...",
 		Long: `kdump opens game archives through their compression: Hedgehog Engine PACx,
