@@ -35,7 +35,7 @@ lint-js: $(LINTERS)
 
 check-generated: $(COMPILER)
 	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
-	go run ./cmd/ksygen -o "$$fresh" && diff -r gen "$$fresh/gen" && diff -r internal/fragment "$$fresh/internal/fragment" || { echo "the generated code is not what the specs give; run make generate"; exit 1; }
+	go run ./cmd/ksygen -strict -o "$$fresh" && diff -r gen "$$fresh/gen" && diff -r internal/fragment "$$fresh/internal/fragment" || { echo "the generated code is not what the specs give; run make generate"; exit 1; }
 
 check-api:
 	@git rev-parse --quiet --verify HEAD~1 >/dev/null 2>&1 || { echo "check-api is skipped: this copy has no history to compare with"; exit 0; }; \

@@ -257,7 +257,7 @@ func init() {
 				ID:          "data_nodes",
 				Doc:         "The index of each data node.",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
+				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
 				List: &schema.List{
 					ItemSize: 4,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
@@ -318,12 +318,12 @@ func init() {
 			{
 				ID:    "parent_index",
 				Doc:   "-1 in the top node.",
-				Ref:   &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PacImage_Node).ParentIndex },
 			},
 			{
 				ID:    "index",
-				Ref:   &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PacImage_Node).Index },
 			},
 			{
@@ -357,7 +357,7 @@ func init() {
 			{
 				ID:          "children",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: ""},
+				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
 				List: &schema.List{
 					ItemSize: 4,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {

@@ -126,7 +126,7 @@ func init() {
 				ID:     "ofs_name",
 				Doc:    "Counts from the start of the decompressed name table.",
 				Format: "hex",
-				Ref:    &schema.Ref{List: "", Negative: "", Layer: "names", Type: "name"},
+				Ref:    &schema.Ref{List: "", Negative: "", Layer: "names", Type: "name", File: ""},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).OfsName },
 			},
 			{

@@ -34,7 +34,7 @@ func init() {
 			{
 				ID:          "template_owner_class",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value:       func(v any) any { return v.(*PccExportPrefix).TemplateOwnerClass },
 			},
 			{
@@ -59,12 +59,12 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "node",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).Node },
 			},
 			{
 				ID:    "state_node",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).StateNode },
 			},
 			{
@@ -120,7 +120,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "index",
-				Ref:   &schema.Ref{List: "names", Negative: "", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccExportPrefix_NameRef).Index },
 			},
 			{

@@ -687,7 +687,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "index",
-				Ref:   &schema.Ref{List: "names", Negative: "", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccPackage_NameRef).Index },
 			},
 			{
@@ -727,7 +727,7 @@ func init() {
 			},
 			{
 				ID:    "outer",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccPackage_ImportEntry).Outer },
 			},
 			{
@@ -748,19 +748,19 @@ func init() {
 			{
 				ID:    "class_ref",
 				Doc:   "0 if the export is itself a class.",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).ClassRef },
 			},
 			{
 				ID:    "super_ref",
 				Doc:   "The parent class, struct or function.",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).SuperRef },
 			},
 			{
 				ID:    "outer",
 				Doc:   "The object that contains this one.",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).Outer },
 			},
 			{
@@ -769,7 +769,7 @@ func init() {
 			},
 			{
 				ID:    "archetype",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).Archetype },
 			},
 			{

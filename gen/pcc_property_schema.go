@@ -104,7 +104,7 @@ func init() {
 			{
 				ID:      "index",
 				Expects: "an index into the name table",
-				Ref:     &schema.Ref{List: "names", Negative: "", Layer: "", Type: ""},
+				Ref:     &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
 				Value:   func(v any) any { return v.(*PccProperty_NameRef).Index },
 			},
 			{
@@ -173,7 +173,7 @@ func init() {
 			{
 				ID:    "value",
 				Doc:   "0 for nothing, n for the nth export, and -n for the nth import.",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccProperty_ObjectValue).Value },
 			},
 		},

@@ -383,7 +383,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "value",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*PccStruct_ObjectRef).Value },
 			},
 		},

@@ -20,12 +20,16 @@ var (
 	position     = regexp.MustCompile(`_io\.(size|pos)`)
 )
 
-// check refuses what the compiler accepts, but would go wrong in some language.
-func (s *spec) check() error {
+// check refuses wrong keys of ours and, if it is strict, what would go wrong in another language.
+func (s *spec) check(isStrict bool) error {
 	var refused []error
 	for _, t := range s.types {
 		for _, f := range t.fields {
-			if err := s.checkField(f); err != nil {
+			err := f.checkKeys()
+			if err == nil && isStrict {
+				err = s.checkPortable(f)
+			}
+			if err != nil {
 				refused = append(refused, fmt.Errorf("%s.%s: %w", t.id, f.ID, err))
 			}
 		}
@@ -33,13 +37,14 @@ func (s *spec) check() error {
 	return errors.Join(refused...)
 }
 
-func (s *spec) checkField(f *specField) error {
+func (f *specField) checkKeys() error {
 	if f.Format != "" && f.Format != "hex" && f.Format != "guid" {
 		return fmt.Errorf("-kdump-format is %q, expected hex or guid", f.Format)
 	}
-	if f.containsItself() {
-		return fmt.Errorf("its type contains it, so a file could overflow the stack; use an instance")
-	}
+	return nil
+}
+
+func (s *spec) checkPortable(f *specField) error {
 	for _, expression := range f.expressions() {
 		if position.MatchString(castPosition.ReplaceAllString(expression, "")) && s.mayBeNegative(expression, f, map[*specField]bool{}) {
 			return fmt.Errorf("%q wraps around in C++, where _io.size and _io.pos are unsigned; write _io.size.as<s8> or (_io.size - _io.pos).as<s8>", expression)

@@ -18,13 +18,13 @@ import (
 func TestFeatures(t *testing.T) {
 	t.Chdir(samples.Root())
 	out := t.TempDir()
-	if err := generate("cmd/ksygen/testdata", out); err != nil {
+	if err := generate("cmd/ksygen/testdata", out, true); err != nil {
 		t.Fatal(err)
 	}
 	// An overlay puts the parsers beside their tests without writing to the project.
 	const features = "./cmd/ksygen/testdata/features"
 	overlay := struct{ Replace map[string]string }{map[string]string{}}
-	parsers, _ := filepath.Glob(filepath.Join(out, "gen", "*.go"))
+	parsers, _ := filepath.Glob(filepath.Join(out, "internal", "fragment", "*.go"))
 	for _, path := range parsers {
 		overlay.Replace[filepath.Join(samples.Root(), features, filepath.Base(path))] = path
 	}

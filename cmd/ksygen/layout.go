@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,27 +27,83 @@ func (f *specField) typeNames() (names []string, isTotal bool) {
 		_ = f.Type.Decode(&choice) // the compiler has accepted it
 		cases = choice.Cases
 	}
-	for _, typ := range cases {
-		name, _, _ := strings.Cut(typ, "(")
-		names = append(names, name)
+	for _, key := range slices.Sorted(maps.Keys(cases)) {
+		name, _, _ := strings.Cut(cases[key], "(")
+		names = append(names, strings.TrimSpace(name))
 	}
 	return names, cases["_"] != ""
 }
 
-// lookUp finds a type by the name that t's fields know it by. It returns nil for
-// a built-in type, and for one of another spec.
+// lookUp finds a type by the name that t's fields know it by, which may be a path
+// such as a::b. It returns nil for a built-in type.
 func (t *specType) lookUp(name string) *specType {
-	for scope := t; scope != nil; scope = scope.outer {
-		for _, inner := range scope.Types {
-			if inner.key == name {
-				return inner.value
-			}
+	steps := strings.Split(name, "::")
+	found := t.lookUpInScope(steps[0])
+	for _, step := range steps[1:] {
+		if found != nil {
+			found = found.inner(step)
 		}
-		if scope.id == name {
-			return scope
+	}
+	return found
+}
+
+func (t *specType) lookUpInScope(name string) *specType {
+	for scope := t; scope != nil; scope = scope.outer {
+		if inner := scope.inner(name); inner != nil {
+			return inner
+		}
+	}
+	for _, s := range t.spec.all {
+		if s.id == name {
+			return s.types[0]
 		}
 	}
 	return nil
+}
+
+func (t *specType) inner(name string) *specType {
+	for _, inner := range t.Types {
+		if inner.key == name {
+			return inner.value
+		}
+	}
+	return nil
+}
+
+// userTypes returns the types that the field may have, less the built-in ones.
+func (f *specField) userTypes() (types []*specType) {
+	names, _ := f.typeNames()
+	for _, name := range names {
+		if t := f.owner.lookUp(name); t != nil {
+			types = append(types, t)
+		}
+	}
+	return types
+}
+
+// markRecursion chooses the types that count towards the depth limit: those at
+// which a walk down the seqs comes back to where it has been.
+func markRecursion(specs []*spec) {
+	isOpen := map[*specType]bool{}
+	var descend func(*specType)
+	descend = func(t *specType) {
+		if open, seen := isOpen[t]; seen {
+			t.countsDepth = t.countsDepth || open
+			return
+		}
+		isOpen[t] = true
+		for _, f := range t.Seq {
+			for _, inner := range f.userTypes() {
+				descend(inner)
+			}
+		}
+		isOpen[t] = false
+	}
+	for _, s := range specs {
+		for _, t := range s.types {
+			descend(t)
+		}
+	}
 }
 
 // isPlainSubstream reports whether the field's bytes, if it has a size, go to a type and nowhere else.
@@ -79,7 +136,7 @@ func (t *specType) sizeOf(name string) (size int64) {
 		return int64(number[1][0] - '0')
 	}
 	inner := t.lookUp(name)
-	if inner == nil {
+	if inner == nil || inner.countsDepth {
 		return -1
 	}
 	for _, f := range inner.Seq {
@@ -106,14 +163,7 @@ func literal(expression yaml.Node) int64 {
 
 // reaches reports whether a field below f may read at a position of its own.
 func (f *specField) reaches() bool {
-	below := f.fieldsBelow(map[*specType]bool{}, true)
-	return slices.ContainsFunc(below, func(other *specField) bool { return !other.Pos.IsZero() }) ||
-		slices.ContainsFunc(append(below, f), (*specField).isImported)
-}
-
-func (f *specField) isImported() bool {
-	names, _ := f.typeNames()
-	return slices.ContainsFunc(names, func(name string) bool { return !builtinType.MatchString(name) && f.owner.lookUp(name) == nil })
+	return slices.ContainsFunc(f.fieldsBelow(map[*specType]bool{}, true), func(other *specField) bool { return !other.Pos.IsZero() })
 }
 
 // containsItself reports whether reading the field may lead to reading it again at once.
@@ -122,10 +172,8 @@ func (f *specField) containsItself() bool {
 }
 
 func (f *specField) fieldsBelow(seen map[*specType]bool, withInstances bool) (below []*specField) {
-	names, _ := f.typeNames()
-	for _, name := range names {
-		t := f.owner.lookUp(name)
-		if t == nil || seen[t] {
+	for _, t := range f.userTypes() {
+		if seen[t] {
 			continue
 		}
 		seen[t] = true

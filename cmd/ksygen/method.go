@@ -33,6 +33,11 @@ func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
 		return nil
 	}
 	const begin = "var at stream.Frame\nat.Begin(this._io, &%s, &this._marks, %d)"
+	const descend = "\nif err := at.Descend(); err != nil {\nreturn err\n}\ndefer at.Ascend()"
+	beginSeq := fmt.Sprintf(begin, t.descriptor(), 0)
+	if t.countsDepth {
+		beginSeq += descend
+	}
 	m, body := &method{src: src, typ: t, stream: "this._io"}, decl.Body.List
 	instance := t.fieldStoredIn(lowerFirst(decl.Name.Name))
 	switch {
@@ -44,11 +49,11 @@ func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
 		if len(t.Seq) == 0 {
 			return nil
 		}
-		src.lineBefore(body[0], begin, t.descriptor(), 0)
+		src.lineBefore(body[0], "%s", beginSeq)
 		m.fail = "at.Fail(%s)"
 	case decl.Name.Name == "Read" && len(t.Seq) > 0:
 		// The first three statements store the stream, the parent and the root.
-		src.lineAfter(body[2], begin, t.descriptor(), 0)
+		src.lineAfter(body[2], "%s", beginSeq)
 		m.fail = "at.Fail(%s)"
 	case instance != nil:
 		if instance.Doc != "" {
@@ -198,7 +203,7 @@ func (m *method) placeChild(statement *ast.AssignStmt, call *ast.CallExpr, field
 	case field.Repeat == "expr":
 		m.src.lineBefore(m.loop, "var batch%s []%s", child, childType)
 		m.src.replace(call, "stream.Next(&batch%s, int(%s)-i)", child, m.count)
-	case field.Repeat == "" && !field.instance && field.If.IsZero():
+	case field.Repeat == "" && !field.instance && field.If.IsZero() && !field.containsItself():
 		// A type of either byte order reads each field in two methods.
 		if declaration := "_in_" + field.storage() + " " + childType + "\n"; !strings.Contains(m.typ.inPlace, declaration) {
 			m.typ.inPlace += declaration

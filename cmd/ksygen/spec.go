@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,20 +18,28 @@ const unnamed = "_unnamed"
 // spec is what the rewrite and the descriptors need to know of a .ksy file.
 type spec struct {
 	id    string
+	name  string      // its path within the folder of specs, without .ksy
 	types []*specType // the top level first
+	all   []*spec     // those of the folder, which it may import
 }
 
-func (s *spec) isInternal() bool { return s.types[0].Internal }
+// publicSpecs have their parsers in package gen, whose names a release freezes.
+var publicSpecs = []string{
+	"pac_201", "pac_container", "pac_image", "pak_archive", "pak_names",
+	"pcc_export_prefix", "pcc_package", "pcc_property", "pcc_struct", "pcc_talk_table", "pcc_texture",
+	"sfar_archive", "sfar_names", "tlk_file",
+}
+
+func (s *spec) isPublic() bool { return slices.Contains(publicSpecs, s.id) }
 
 func (s *spec) goPackage() string {
-	if s.isInternal() {
-		return "fragment"
+	if s.isPublic() {
+		return "gen"
 	}
-	return "gen"
+	return "fragment"
 }
 
 type specType struct {
-	Internal  bool `yaml:"-kdump-internal"`
 	Meta      struct{ ID string }
 	Doc       string
 	Params    []*specField
@@ -42,12 +52,15 @@ type specType struct {
 	Title     string       `yaml:"-kdump-title"`
 	Path      *schema.Path `yaml:"-kdump-path"`
 
+	spec   *spec
 	outer  *specType
 	id     string // as in schema.Type
 	goName string
 	fields []*specField // seq, then instances
 	// inPlace declares the Go fields in which children are kept, to save allocating them.
 	inPlace string
+	// countsDepth is set on one type of each circle of types that contain each other.
+	countsDepth bool
 }
 
 type specField struct {
@@ -97,6 +110,22 @@ func (o *ordered[T]) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
+func loadSpecs(dir string, names []string) ([]*spec, error) {
+	specs, byID := make([]*spec, len(names)), map[string]string{}
+	for i, name := range names {
+		s, err := loadSpec(filepath.Join(dir, name+".ksy"))
+		if err != nil {
+			return nil, fmt.Errorf("%s.ksy: %w", name, err)
+		}
+		if other, isTaken := byID[s.id]; isTaken {
+			return nil, fmt.Errorf("%s.ksy and %s.ksy both have the id %s", other, name, s.id)
+		}
+		s.name, s.all, specs[i], byID[s.id] = name, specs, s, name
+	}
+	markRecursion(specs)
+	return specs, nil
+}
+
 func loadSpec(path string) (*spec, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
@@ -108,11 +137,11 @@ func loadSpec(path string) (*spec, error) {
 	}
 	s := &spec{id: top.Meta.ID}
 	s.add(&top, s.id, upperCamel(s.id))
-	return s, s.check()
+	return s, nil
 }
 
 func (s *spec) add(t *specType, id, goName string) {
-	t.id, t.goName, t.fields = id, goName, t.Seq
+	t.spec, t.id, t.goName, t.fields = s, id, goName, t.Seq
 	for _, instance := range t.Instances {
 		instance.value.ID, instance.value.instance = instance.key, true
 		if !instance.value.Omit {

@@ -8,11 +8,15 @@ import (
 )
 
 func specOf(t *testing.T, body string) (*spec, error) {
-	path := filepath.Join(t.TempDir(), "sample.ksy")
-	if err := os.WriteFile(path, []byte("meta: {id: sample}\n"+body), 0o666); err != nil {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "sample.ksy"), []byte("meta: {id: sample}\n"+body), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return loadSpec(path)
+	specs, err := loadSpecs(dir, []string{"sample"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return specs[0], specs[0].check(true)
 }
 
 func TestWhatWrapsInCPlusPlusIsRefused(t *testing.T) {
@@ -36,12 +40,17 @@ func TestWhatWrapsInCPlusPlusIsRefused(t *testing.T) {
 	}
 }
 
-func TestRecursionIsRefusedOutsideInstances(t *testing.T) {
-	if _, err := specOf(t, "seq: [{id: a, type: link}]\ntypes: {link: {seq: [{id: next, type: link, if: true}]}}"); err == nil {
-		t.Error("a type may contain itself")
-	}
-	if _, err := specOf(t, "seq: [{id: a, type: link}]\ntypes: {link: {instances: {next: {pos: 1, type: link}}}}"); err != nil {
-		t.Error(err)
+func TestOneTypeOfACircleCountsDepth(t *testing.T) {
+	s, _ := specOf(t, `
+seq: [{id: a, type: chunk}, {id: b, type: link}]
+types:
+  chunk: {seq: [{id: body, size: 8, type: form}]}
+  form: {seq: [{id: chunks, type: chunk, repeat: eos}]}
+  link: {instances: {next: {pos: 1, type: link}}}`)
+	for _, typ := range s.types {
+		if typ.countsDepth != (typ.id == "sample.chunk") {
+			t.Errorf("%s: countsDepth is %t", typ.id, typ.countsDepth)
+		}
 	}
 }
 
@@ -63,7 +72,6 @@ types:
 		"type: conditional":          {-1, false},
 		"size: 5, type: conditional": {5, false},
 		"type: around":               {1, true},
-		"type: of_another_spec":      {-1, true},
 		"type: {switch-on: 1, cases: {1: u2le, _: u2be}}": {2, false},
 		"type: {switch-on: 1, cases: {1: u2le}}":          {-1, false},
 		"type: {switch-on: 1, cases: {1: u1, _: u2}}":     {-1, false},

@@ -55,10 +55,9 @@ func init() {
 				Value:   func(v any) any { return v.(*NtsiStandIn).SmallMip },
 			},
 			{
-				ID:      "header",
-				Doc:     "That of the whole texture, with no pixels after it.",
-				Reaches: true,
-				Value:   func(v any) any { return v.(*NtsiStandIn).Header },
+				ID:    "header",
+				Doc:   "That of the whole texture, with no pixels after it.",
+				Value: func(v any) any { return v.(*NtsiStandIn).Header },
 			},
 		},
 	}

@@ -79,7 +79,7 @@ func init() {
 			},
 			{
 				ID:    "first_block",
-				Ref:   &schema.Ref{List: "blocks", Negative: "", Layer: "", Type: ""},
+				Ref:   &schema.Ref{List: "blocks", Negative: "", Layer: "", Type: "", File: ""},
 				Value: func(v any) any { return v.(*NtspPackage_Entry).FirstBlock },
 			},
 			{

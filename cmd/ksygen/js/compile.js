@@ -1,9 +1,10 @@
 // Compiles the specs of a folder with kaitai-struct-compiler, which has no
-// command of its own. A warning counts as an error.
+// command of its own.
 //
-// usage: node compile.js LANGUAGE KSY_DIR
+// usage: node compile.js LANGUAGE KSY_DIR [strict]
 // prints: {"SPEC": {"FILE": "SOURCE"}}
 'use strict';
+const crypto = require('crypto');
 const fs = require('fs');
 const path = require('path');
 const yaml = require('js-yaml');
@@ -27,8 +28,12 @@ function loadCompiler(warn) {
   return loaded.exports;
 }
 
-const warnings = [];
-const compiler = loadCompiler(warning => warnings.push(warning));
+// Installing another version of the compiler empties node_modules, and so the cache.
+const cacheDir = path.join(__dirname, 'node_modules', '.cache');
+/** @type {string[]} */
+const hints = [];
+/** @type {{compile: Function} | undefined} Loading it takes longer than all that is cached. */
+let compiler;
 
 /**
  * Reads YAML as the Web IDE does.
@@ -57,22 +62,78 @@ function forKdump(type) {
 }
 
 /**
+ * Finds the spec that an import names: beside the one that imports it or, as
+ * "/common/x" needs, from the top of the folder. A flat folder serves for any path.
+ * @param {string} dir
+ * @param {string} from the importing spec's name
+ * @param {string} imported
+ * @returns {string} its name within dir
+ */
+function resolveImport(dir, from, imported) {
+  const inPlace = path.posix.join(imported.startsWith('/') ? '.' : path.posix.dirname(from), imported);
+  const name = [inPlace, path.posix.basename(imported)].find(each => fs.existsSync(path.join(dir, `${each}.ksy`)));
+  if (!name) throw new Error(`it imports ${imported}, but there is no ${path.join(dir, inPlace)}.ksy`);
+  return name;
+}
+
+/**
+ * Loads a spec and all that it imports, and rewrites each import as a name within dir.
+ * @param {string} dir
+ * @param {string} name
+ * @param {Object<string, object>} loaded
+ * @returns {Object<string, object>} loaded
+ */
+function loadWithImports(dir, name, loaded = {}) {
+  if (name in loaded) return loaded;
+  loaded[name] = loadSpec(dir, name);
+  const meta = loaded[name]?.meta;
+  if (meta?.imports) {
+    const names = meta.imports.map(imported => resolveImport(dir, name, imported));
+    meta.imports = names.map(each => `/${each}`);
+    names.forEach(each => loadWithImports(dir, each, loaded));
+  }
+  return loaded;
+}
+
+/**
  * Debug mode is what the Web IDE runs, and it keeps the partial tree of a failed parse.
+ * The result is cached by all that it depends on.
  * @param {string} language
  * @param {string} dir
+ * @param {string} name
+ * @returns {Promise<{files: Object<string, string>, hints: string[]}>}
+ */
+async function compileSpec(language, dir, name) {
+  const specs = loadWithImports(dir, name);
+  if (language === 'go') Object.values(specs).forEach(forKdump);
+  const key = crypto.createHash('sha256').update(fs.readFileSync(__filename)).update(JSON.stringify([language, specs])).digest('hex');
+  const cached = path.join(cacheDir, key);
+  if (fs.existsSync(cached)) return JSON.parse(fs.readFileSync(cached, 'utf8'));
+
+  compiler ??= loadCompiler(hint => hints.push(hint));
+  const importer = {importYaml: async imported => specs[imported.replace(/^\//, '')]};
+  const result = {files: await compiler.compile(language, specs[name], importer, true), hints: hints.splice(0)};
+  fs.mkdirSync(cacheDir, {recursive: true});
+  fs.writeFileSync(`${cached}.${process.pid}`, JSON.stringify(result));
+  fs.renameSync(`${cached}.${process.pid}`, cached);
+  return result;
+}
+
+/**
+ * @param {string} language
+ * @param {string} dir
+ * @param {boolean} isStrict a hint on style is an error
  * @returns {Promise<Object<string, Object<string, string>>>}
  */
-async function compileAll(language, dir) {
-  const importer = {importYaml: async name => language === 'go' ? forKdump(loadSpec(dir, name)) : loadSpec(dir, name)};
+async function compileAll(language, dir, isStrict = false) {
   const sources = {};
-  for (const file of fs.readdirSync(dir).filter(f => f.endsWith('.ksy')).sort()) {
-    const name = path.basename(file, '.ksy');
-    try {
-      sources[name] = await compiler.compile(language, await importer.importYaml(name), importer, true);
-    } catch (error) {
-      throw new Error(`${file} (${language}): ${error}`);
-    }
-    if (warnings.length > 0) throw new Error(`${file}:\n${warnings.splice(0).join('\n')}`);
+  for (const file of fs.readdirSync(dir, {recursive: true, encoding: 'utf8'}).filter(f => f.endsWith('.ksy')).sort()) {
+    const name = file.slice(0, -'.ksy'.length).replaceAll(path.sep, '/');
+    const result = await compileSpec(language, dir, name).catch(error => {
+      throw new Error(`${file} (${language}): ${error.message ?? error}`);
+    });
+    if (isStrict && result.hints.length > 0) throw new Error(`${file}:\n${result.hints.join('\n')}`);
+    sources[name] = result.files;
   }
   return sources;
 }
@@ -80,7 +141,7 @@ async function compileAll(language, dir) {
 module.exports = {compileAll, loadSpec};
 
 if (require.main === module) {
-  compileAll(process.argv[2], process.argv[3]).then(
+  compileAll(process.argv[2], process.argv[3], process.argv[4] === 'strict').then(
     sources => console.log(JSON.stringify(sources)),
     error => {
       console.error(error.message);

@@ -55,7 +55,7 @@ func (l *Layer) Root() *Node {
 
 func parseSpec(l *Layer) any {
 	options := stream.Bounded(l.Size, l.limits.Tables, l.limits.Count)
-	options.Lazy = true
+	options.Lazy, options.MaxDepth = true, l.limits.Depth
 	l.stream = stream.New(l.source, l.Size, options)
 	value, _ := schema.Lookup(l.Spec).Parse(l.stream)
 	return value

@@ -72,6 +72,10 @@ type Ref struct {
 
 	Layer string
 	Type  string // within the layer's spec
+
+	// File marks an offset from the start of the file, which changes when the data moves.
+	// "end" leads to the end of the record that holds it, and "next" to just past itself.
+	File string
 }
 
 // Path says that a value is named by the chain of values that contain it.

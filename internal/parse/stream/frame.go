@@ -6,6 +6,7 @@ import (
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/parse/schema"
 )
 
@@ -40,6 +41,26 @@ func (f *Frame) Use(s *kaitai.Stream) {
 		r = foreign
 	}
 	f.s, f.r = s, r
+}
+
+// Descend counts a level of a type that may contain itself. Unless it fails, Ascend must follow.
+func (f *Frame) Descend() error {
+	if f.r == foreign {
+		return nil
+	}
+	if f.r.depth == f.r.MaxDepth {
+		f.start = f.r.pos
+		return f.blame(fault.OverLimit("depth", f.r.MaxDepth, "is nested %d deep", f.r.depth+1))
+	}
+	f.r.depth++
+	return nil
+}
+
+// Ascend undoes Descend.
+func (f *Frame) Ascend() {
+	if f.r != foreign {
+		f.r.depth--
+	}
 }
 
 // Detour notes that an instance is about to leave position home of s.

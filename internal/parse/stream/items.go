@@ -20,7 +20,8 @@ type Items struct {
 	owner any
 	field *schema.Field
 	start int64
-	count int // as declared, or -1
+	depth int64 // at which its owner was read
+	count int   // as declared, or -1
 
 	isEven    bool    // item i is at start + i*ItemSize
 	isSkimmed bool    // ends and the failure are known
@@ -53,7 +54,7 @@ func (f *Frame) Defer(owner any, count int64) error {
 	}
 	field := &f.typ.Fields[f.field]
 	size, used := field.List.ItemSize, field.List.Used
-	l := &Items{s: f.s, r: f.r, owner: owner, field: field, start: f.r.pos, count: int(max(count, -1))}
+	l := &Items{s: f.s, r: f.r, owner: owner, field: field, start: f.r.pos, depth: f.r.depth, count: int(max(count, -1))}
 	l.isEven = size >= 0 && count > 0 && count*size <= f.Left()
 	if f.r.Record || field.Reaches {
 		marks := f.ownMarks()
@@ -205,7 +206,11 @@ func (l *Items) read(item *schema.Item) error {
 		}
 		l.r.left--
 	}
-	return l.field.List.Read(l.owner, l.s, item)
+	depth := l.r.depth
+	l.r.depth = l.depth
+	err := l.field.List.Read(l.owner, l.s, item)
+	l.r.depth = depth
+	return err
 }
 
 func (l *Items) readUnmarked(item *schema.Item) error {

@@ -19,6 +19,8 @@ const (
 	maxPages = 512
 	// largeRegion is the size from which a lazy stream does not load a substream.
 	largeRegion = 4 * pageSize
+	// maxDepth keeps recursion far from the end of the stack, which no program survives.
+	maxDepth = 10_000
 )
 
 // Options tune a stream. The zero value reads without limit and records nothing.
@@ -28,6 +30,8 @@ type Options struct {
 	Budget int64
 	// MaxItems caps the count of any one list.
 	MaxItems int64
+	// MaxDepth caps how deep a type may lie within itself. It is never above maxDepth.
+	MaxDepth int64
 	// Record makes parsers keep marks, which takes several times the memory.
 	Record bool
 	// Lazy makes parsers keep marks, and leave their lists empty. [ItemsOf] then
@@ -67,6 +71,7 @@ type lender interface {
 type shared struct {
 	Options               // Record is off while a list is skimmed
 	left    int64         // of the budget
+	depth   int64         // of the types that contain themselves
 	refusal error         // the last that the budget has caused
 	spare   *schema.Marks // of a value that was thrown away
 }
@@ -77,6 +82,9 @@ func newReader(size int64, o Options) *reader {
 	}
 	if o.MaxItems <= 0 || o.MaxItems > math.MaxInt32 {
 		o.MaxItems = math.MaxInt32
+	}
+	if o.MaxDepth <= 0 || o.MaxDepth > maxDepth {
+		o.MaxDepth = maxDepth
 	}
 	o.Record = o.Record || o.Lazy
 	return &reader{size: size, shared: &shared{Options: o, left: o.Budget}}

@@ -1,5 +1,5 @@
 // These tests run on the parsers of the specs one folder up. See TestFeatures.
-package gen
+package fragment
 
 import (
 	"bytes"
