@@ -2,7 +2,10 @@ package decompress
 
 import (
 	"context"
+	"errors"
 	"io"
+
+	"example.com/kdump/internal/base/fault"
 )
 
 // The values of [File.Format].
@@ -12,6 +15,8 @@ const (
 	FormatPAK  = "pak"  // an Arcane Legends archive
 	FormatTLK  = "tlk"  // a Mass Effect talk table
 	FormatSFAR = "sfar" // a Mass Effect 3 DLC archive
+	// FormatLoose is a file that [Options.IsLoose] has accepted, such as an extracted member.
+	FormatLoose = "loose"
 )
 
 // A format is a family of files.
@@ -90,7 +95,12 @@ func (f *File) identify() error {
 			return err
 		}
 	}
-	return f.describeStranger(head)
+	err = f.describeStranger(head)
+	isLoose := f.options.IsLoose
+	if isLoose != nil && !errors.Is(err, fault.ErrFailedDownload) && isLoose(f.options.Name, head) {
+		f.Format, f.reader, err = FormatLoose, looseReader{}, nil
+	}
+	return err
 }
 
 // readStart returns the first n bytes, or all of a shorter file.

@@ -52,6 +52,10 @@ type Options struct {
 	// many it will. It is called from several goroutines.
 	Progress func(done, total int64)
 
+	// IsLoose, if set, is shown the name and the first bytes of a file of no known
+	// format. If it says yes, the file opens as [FormatLoose].
+	IsLoose func(name string, head []byte) bool
+
 	// Name and Folder stand in for the path when reading from an io.ReaderAt.
 	// Name appears in errors. Folder is where the split files of a PAC 201 or
 	// 301 are; its files must implement io.ReaderAt.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/base/safetext"
 )
@@ -17,8 +18,15 @@ func ErrorText(err error) string {
 	if pathErr, ok := err.(*fs.PathError); ok {
 		text = pathErr.Path + ": " + pathErr.Err.Error()
 	}
-	if fault, ok := errors.AsType[*decompress.Error](err); ok && fault.Limit != "" {
-		text += fmt.Sprintf("; if you trust the file, raise it with --limit %s=N", fault.Limit)
+	if e, ok := errors.AsType[*decompress.Error](err); ok && e.Limit != "" {
+		text += fmt.Sprintf("; if you trust the file, raise it with --limit %s=N", e.Limit)
+	}
+	for _, way := range fault.WaysOut(err) {
+		if way.Command != "" {
+			text += "; kdump " + way.Command + " " + way.Does
+		} else {
+			text += "; --" + way.Option + " " + way.Does
+		}
 	}
 	return safetext.Line(text)
 }

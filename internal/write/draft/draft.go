@@ -1,12 +1,12 @@
 // Package draft holds the changes to an archive that are yet to be written.
-// Edits of text, textures and properties fill a Draft, and the family's writer
-// takes it from there.
+// Edits fill a Draft, and the family's writer takes it from there.
 package draft
 
 import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -29,6 +29,8 @@ type Addition struct {
 	// Type is a PAC's resource type. If it is empty, the extension decides.
 	Type    string
 	Content Content
+	// Member stands for it among the draft's Members. Only [Draft.Add] sets it.
+	Member *decompress.Member
 }
 
 // A Draft is an archive with changes. What it does not mention keeps its bytes.
@@ -39,8 +41,10 @@ type Draft struct {
 	Added    []Addition
 	// Parents, unless it is nil, replaces a PAC's list of parents.
 	Parents []string
-	// Whole, unless it is nil, replaces a file that has no members: a talk table.
+	// Whole, unless it is nil, replaces a file that has no members.
 	Whole []byte
+	// Anyway lets through the changes that [Draft.Risk] would refuse.
+	Anyway bool
 
 	replaced map[*decompress.Member]Content
 	removed  map[*decompress.Member]bool
@@ -58,9 +62,24 @@ func New(original *decompress.Archive) *Draft {
 	}
 }
 
-// Replace gives a member of the original other content, unread. In an export,
-// offsets into the file stay as the original had them: the writer moves them.
-func (d *Draft) Replace(m *decompress.Member, content Content) { d.replaced[m] = content }
+// Risk refuses a change that would probably lose or break something, unless the
+// user has said to make it anyway. The message says what would be lost.
+func (d *Draft) Risk(format string, args ...any) error {
+	if d.Anyway {
+		return nil
+	}
+	return fault.With(fmt.Errorf(format, args...), fault.Anyway)
+}
+
+// Replace gives a member other content, unread. In an export, offsets into the
+// file stay as the original had them: the writer moves them.
+func (d *Draft) Replace(m *decompress.Member, content Content) {
+	if added := d.addition(m); added != nil {
+		added.Content, m.Size = content, content.Size()
+		return
+	}
+	d.replaced[m] = content
+}
 
 // Transplant is Replace with an export of another package, whose offsets count in that one.
 func (d *Draft) Transplant(m, from *decompress.Member) error {
@@ -74,21 +93,42 @@ func (d *Draft) Transplant(m, from *decompress.Member) error {
 // Donor returns the member by whose place the offsets inside an export count: itself, unless it was transplanted.
 func (d *Draft) Donor(m *decompress.Member) *decompress.Member { return cmp.Or(d.donors[m], m) }
 
-// SetBytes is Replace, but the original's own bytes count as no change.
+// SetBytes is Replace, but the original's own bytes count as no change. A nil
+// member is all of a file that has none.
 func (d *Draft) SetBytes(m *decompress.Member, data []byte) {
-	if int64(len(data)) == m.Size {
-		// A member that cannot be read is mended by any bytes.
-		if old, err := readAll(originalOf(m)); err == nil && bytes.Equal(old, data) {
-			delete(d.replaced, m)
-			delete(d.donors, m)
-			return
-		}
+	isOriginal := !d.IsAdded(m) && d.originalHas(m, data)
+	switch {
+	case m == nil && isOriginal:
+		d.Whole = nil
+	case m == nil:
+		d.Whole = append([]byte{}, data...) // not nil, even if it is empty
+	case isOriginal:
+		delete(d.replaced, m)
+		delete(d.donors, m)
+	default:
+		d.Replace(m, bytes.NewReader(data))
 	}
-	d.Replace(m, bytes.NewReader(data))
 }
 
-// Remove leaves a member of the original out.
+// originalHas is false for a member that cannot be read, which any bytes mend.
+func (d *Draft) originalHas(m *decompress.Member, data []byte) bool {
+	content, err := d.openOriginal(m)
+	if err != nil || content.Size() != int64(len(data)) {
+		return false
+	}
+	old, err := readAll(content, nil)
+	return err == nil && bytes.Equal(old, data)
+}
+
+// Remove leaves a member out.
 func (d *Draft) Remove(m *decompress.Member) {
+	if d.IsAdded(m) {
+		d.Added = slices.DeleteFunc(d.Added, func(a Addition) bool { return a.Member == m })
+		for i, a := range d.Added {
+			a.Member.Index = d.Original.NumMembers + i + 1
+		}
+		return
+	}
 	delete(d.replaced, m)
 	d.removed[m] = true
 }
@@ -109,12 +149,29 @@ func inOrder[T any](set map[*decompress.Member]T) []*decompress.Member {
 	return slices.SortedFunc(maps.Keys(set), func(a, b *decompress.Member) int { return a.Index - b.Index })
 }
 
-// Open returns what a member holds with the changes so far.
+// Open returns what a member holds with the changes so far. A nil member is all
+// of a file that has none.
 func (d *Draft) Open(m *decompress.Member) (Content, error) {
-	if content := d.replaced[m]; content != nil {
-		return content, nil
+	switch {
+	case m == nil && d.Whole != nil:
+		return bytes.NewReader(d.Whole), nil
+	case d.replaced[m] != nil:
+		return d.replaced[m], nil
+	case d.IsAdded(m):
+		return d.addition(m).Content, nil
 	}
-	return originalOf(m)
+	return d.openOriginal(m)
+}
+
+func (d *Draft) openOriginal(m *decompress.Member) (Content, error) {
+	if m != nil {
+		return originalOf(m)
+	}
+	file, err := d.Original.Layer("file")
+	if err != nil {
+		return nil, err
+	}
+	return io.NewSectionReader(file, 0, file.Size), nil
 }
 
 // Bytes reads what Open gives, if that is within the tables limit.
@@ -124,7 +181,7 @@ func (d *Draft) Bytes(ctx context.Context, m *decompress.Member, limits decompre
 		return nil, err
 	}
 	if limit := limits.WithDefaults().Tables; content.Size() > limit {
-		return nil, fault.OverLimit("tables", limit, "%s takes %d bytes", m.Name, content.Size())
+		return nil, fault.OverLimit("tables", limit, "takes %d bytes", content.Size())
 	}
 	return readAll(content, ctx.Err())
 }

@@ -1,0 +1,18 @@
+// Package kinds is the one table of what kdump knows of content. A new kind is
+// its spec, its package and a line here.
+package kinds
+
+import (
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/write/draft"
+)
+
+// Table has the kinds, the more particular first.
+var Table = &doc.Table{
+	Kinds:      []*doc.Kind{},
+	Containers: []*doc.Container{},
+}
+
+// Open returns an archive as a file of documents, without changes.
+func Open(a *decompress.Archive, o doc.Options) *doc.File { return Table.NewFile(draft.New(a), o) }
