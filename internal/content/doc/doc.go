@@ -31,6 +31,12 @@ type Damaged interface {
 	Damage() error
 }
 
+// A Versioned is a Doc whose paths may mean something else in another of its kind.
+type Versioned interface {
+	// Mismatch says why the two cannot be merged value by value, or is nil.
+	Mismatch(other Doc) error
+}
+
 // A Kind is one sort of content.
 type Kind struct {
 	// Name is the "kind" of a change in JSON, such as "text" or "material".

@@ -41,6 +41,8 @@ type Edit struct {
 	Op Op
 	Address
 	Value string
+	// Type is that of the value, if a row gave it. It can type a value that is new.
+	Type string
 	// Node is a value of another document of the kind, with all its parts. Merging
 	// sets it, and Value to its Text. It is that kind's own node and never a
 	// wrapper, so it can bring along what its parts do not show.
@@ -48,7 +50,10 @@ type Edit struct {
 	Content draft.Content
 	// From is the part in another file that is taken. A caller may give its File
 	// alone, and [File.Apply] then finds the member by the address.
-	From   Part
+	From Part
+	// Seed is drawn when a copy is asked for. A new id that comes from it differs
+	// between two mods, and is the same each time that the edit is made again.
+	Seed   uint64
 	Origin Origin
 }
 

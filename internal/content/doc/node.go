@@ -82,7 +82,7 @@ type (
 	// A Blob is a leaf of bytes, whose Text only sums them up. Blobs are compared
 	// by their bytes, and a change names the ranges that differ.
 	Blob interface{ Content() draft.Content }
-	// A Matcher is a leaf whose Text and Type do not settle whether it equals another.
+	// A Matcher settles itself whether it equals another node, where Text and Type do not.
 	Matcher interface{ Matches(other Node) bool }
 )
 
