@@ -45,7 +45,8 @@ type Edit struct {
 	Type string
 	// Node is a value of another document of the kind, with all its parts. Merging
 	// sets it, and Value to its Text. It is that kind's own node and never a
-	// wrapper, so it can bring along what its parts do not show.
+	// wrapper, so it can bring along what its parts do not show. With OpUnset it is
+	// the root that the edits lead to, which is only for reading.
 	Node    Node
 	Content draft.Content
 	// From is the part in another file that is taken. A caller may give its File

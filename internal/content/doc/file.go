@@ -22,6 +22,8 @@ type Options struct {
 	// that the user chose where several fit.
 	Types  []string
 	Struct string
+	// Language is that in which a string id shows its text. It is English if empty.
+	Language string
 	// Warnings is told of what does not stop the work, and Notes of what an edit
 	// did beyond its words, such as what a copy took along.
 	Warnings func(error)

@@ -79,6 +79,9 @@ type (
 		Len() int
 		At(i int) Node
 	}
+	// A Rowed is a node with parts that may be a value too, as "[]" or a list's length
+	// is. A walk then yields it before its parts, and its Text is as an edit takes it.
+	Rowed interface{ IsRow() bool }
 	// A Blob is a leaf of bytes, whose Text only sums them up. Blobs are compared
 	// by their bytes, and a change names the ranges that differ.
 	Blob interface{ Content() draft.Content }
@@ -102,6 +105,7 @@ type Plain struct {
 	count          int
 	at             func(i int) Node
 	about          *About
+	isRow          bool
 }
 
 // NewLeaf returns a value without parts.
@@ -131,6 +135,13 @@ func (p *Plain) Titled(summary string) *Plain {
 	return p
 }
 
+// AsRow makes a node that has parts a [Rowed] with the given value, and returns it.
+func (p *Plain) AsRow(value string) *Plain {
+	p.text, p.isRow = value, true
+	return p
+}
+
+func (p *Plain) IsRow() bool   { return p.isRow }
 func (p *Plain) Step() Step    { return p.step }
 func (p *Plain) Shape() Shape  { return p.shape }
 func (p *Plain) Type() string  { return p.typeName }

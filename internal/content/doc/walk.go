@@ -27,9 +27,12 @@ func Walk(at Path, n Node) iter.Seq[*Cursor] {
 }
 
 func (c *Cursor) walk(n Node, yield func(*Cursor) bool) (more bool) {
+	c.Node = n
 	if n.Shape() == Leaf {
-		c.Node = n
 		return yield(c)
+	}
+	if rowed, ok := n.(Rowed); ok && rowed.IsRow() && !yield(c) {
+		return false
 	}
 	depth := len(c.path)
 	// An iterator costs several allocations for each node, and Indexed none.
