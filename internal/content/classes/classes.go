@@ -12,6 +12,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/write/draft"
 )
 
 // A Set is the definitions that one package can reach. It is for one goroutine.
@@ -35,8 +36,9 @@ func (o object) name() string {
 }
 
 // New returns the definitions that a package reaches in itself and in g, which may be nil.
-func New(a *decompress.Archive, g *game.Game, limits decompress.Limits) *Set {
-	return &Set{own: newSource(a), game: g, maxDepth: limits.WithDefaults().Depth, packages: map[string]*source{}, types: map[object]*Type{}}
+// It does not follow later changes to the draft's exports.
+func New(d *draft.Draft, g *game.Game, limits decompress.Limits) *Set {
+	return &Set{own: newSource(d), game: g, maxDepth: limits.WithDefaults().Depth, packages: map[string]*source{}, types: map[object]*Type{}}
 }
 
 // Class returns the class that a reference of the package stands for, or nil if it is no object.
@@ -50,11 +52,28 @@ func (s *Set) ClassNamed(packageName, class string) *Type {
 }
 
 // Find returns the package and export that an import with the given path would stand for, or nil.
-func (s *Set) Find(path []string) (*decompress.Archive, int32) {
+// A forced export is in no file of its name, so the packages that are always loaded are searched for it.
+func (s *Set) Find(path []string) (*draft.Draft, int32) {
 	if found := s.locate(path); found.in != nil {
-		return found.in.archive, found.ref
+		return found.in.draft, found.ref
+	}
+	for _, name := range LoadedBefore(s.own.draft.Original.Game, s.own.FileName()) {
+		if host := s.open(strings.ToLower(name)); host != nil {
+			ref := host.find(lowered(path))
+			if inGame, _ := host.GamePath(ref); ref != 0 && strings.EqualFold(inGame, strings.Join(path, ".")) {
+				return host.draft, ref
+			}
+		}
 	}
 	return nil, 0
+}
+
+func lowered(path []string) []string {
+	lower := make([]string, len(path))
+	for i, name := range path {
+		lower[i] = strings.ToLower(name)
+	}
+	return lower
 }
 
 func (s *Set) typeOf(o object) *Type {
@@ -100,10 +119,7 @@ func (s *Set) locate(path []string) location {
 	if len(path) < 2 {
 		return location{}
 	}
-	lower := make([]string, len(path))
-	for i, name := range path {
-		lower[i] = strings.ToLower(name)
-	}
+	lower := lowered(path)
 	file := s.open(lower[0])
 	if file != nil {
 		if ref := file.find(lower[1:]); ref != 0 {
@@ -135,8 +151,8 @@ func (s *Set) open(name string) *source {
 	found, known := s.packages[name]
 	if !known {
 		type key *decompress.Archive
-		if a := s.game.Package(name, s.own.archive); a != nil {
-			found = game.Once(s.game, key(a), func() *source { return newSource(a) })
+		if a := s.game.Package(name, s.own.draft.Original); a != nil {
+			found = game.Once(s.game, key(a), func() *source { return newSource(draft.New(a)) })
 		}
 		s.packages[name] = found
 	}

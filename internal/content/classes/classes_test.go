@@ -12,12 +12,13 @@ import (
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/dev/samples"
+	"example.com/kdump/internal/write/draft"
 )
 
 func setIn(t testing.TB, folder string, p *pcctest.Package) *Set {
 	finder := game.NewFinder(t.Context(), nil, decompress.Options{})
 	t.Cleanup(finder.Close)
-	return New(pcctest.Open(t, p.Bytes()), finder.Around(filepath.Join(folder, "Level.pcc")), decompress.Limits{})
+	return New(draft.New(pcctest.Open(t, p.Bytes())), finder.Around(filepath.Join(folder, "Level.pcc")), decompress.Limits{})
 }
 
 func names(fields []*Field) string {
@@ -83,7 +84,7 @@ func TestRealDefinitionsAreSound(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer a.Close()
-		s, scopes := newSource(a), 0
+		s, scopes := newSource(draft.New(a)), 0
 		for _, m := range a.Members() {
 			if m.Class == "Class" || m.Class == "ScriptStruct" {
 				scopes++
@@ -109,7 +110,7 @@ func FuzzDefinitions(f *testing.F) {
 	f.Fuzz(func(t *testing.T, isOld bool, export uint8, data []byte) {
 		_, engine := pcctest.Classes(map[bool]string{true: "ME2", false: "LE3"}[isOld])
 		engine.Exports[int(export)%len(engine.Exports)].Data = data
-		set := New(pcctest.Open(t, engine.Bytes()), nil, decompress.Limits{Depth: 8})
+		set := New(draft.New(pcctest.Open(t, engine.Bytes())), nil, decompress.Limits{Depth: 8})
 		for i := range engine.Exports {
 			class := set.Class(int32(i + 1))
 			class.DerivesFrom(class.Needs())

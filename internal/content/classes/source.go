@@ -9,13 +9,14 @@ import (
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/fragment"
 	"example.com/kdump/internal/parse/stream"
+	"example.com/kdump/internal/write/draft"
 )
 
 // A source reads the definitions of one package as they are asked for. That of a
 // class package serves the whole run, so it is safe for concurrent use.
 type source struct {
-	*decompress.Package
-	archive *decompress.Archive
+	*draft.Objects
+	draft *draft.Draft
 
 	mu          sync.Mutex
 	definitions map[int32]*definition
@@ -46,8 +47,8 @@ type members struct {
 	areAll bool
 }
 
-func newSource(a *decompress.Archive) *source {
-	return &source{Package: a.Package, archive: a,
+func newSource(d *draft.Draft) *source {
+	return &source{Objects: d.Objects(), draft: d,
 		definitions: map[int32]*definition{}, members: map[int32]*members{}, pages: map[int64][]byte{}}
 }
 
@@ -73,16 +74,21 @@ func (s *source) definition(ref int32) *definition {
 
 // Parser returns the parser of an export's data, from its first byte, or nil if it is no definition.
 func Parser(p *decompress.Package, export int32) *fragment.PccDefinition {
-	switch class, _ := p.ClassName(export); {
+	class, _ := p.ClassName(export)
+	return parserOf(class, p.EngineNumber())
+}
+
+func parserOf(class string, engine int) *fragment.PccDefinition {
+	switch {
 	case isField(class), slices.Contains([]string{"Class", "ScriptStruct", "Enum", "Const", "Function", "State"}, class):
-		return fragment.NewPccDefinition(class, isField(class), p.EngineNumber() == 3)
+		return fragment.NewPccDefinition(class, isField(class), engine == 3)
 	}
 	return nil
 }
 
 func (s *source) parse(ref int32) definition {
 	class, _ := s.ClassName(ref)
-	parsed := Parser(s.Package, ref)
+	parsed := parserOf(class, s.EngineNumber())
 	if parsed == nil || parsed.Read(stream.FromBytes(s.head(ref), stream.Options{}), nil, parsed) != nil {
 		entry, _ := s.Entry(ref)
 		d := definition{class: class, super: entry.Super, count: 1}
@@ -121,13 +127,18 @@ const (
 // head returns the start of an export's data, or nil. It keeps what it has read,
 // so that definitions which are scattered do not have a block decoded anew for each.
 func (s *source) head(ref int32) []byte {
+	if content := s.draft.Pending(int(ref)); content != nil {
+		head := make([]byte, min(content.Size(), headSize))
+		n, _ := content.ReadAt(head, 0)
+		return head[:n]
+	}
 	entry, _ := s.Entry(ref)
 	offset, size := entry.Offset, entry.Size
 	start := offset - offset%pageSize
 	page, known := s.pages[start]
-	if !known && int64(len(s.pages))*pageSize < s.archive.Options().Limits.Tables {
+	if !known && int64(len(s.pages))*pageSize < s.draft.Original.Options().Limits.Tables {
 		page = make([]byte, pageSize+headSize)
-		n, _ := exports.Plain(s.archive).ReadAt(page, start) // damage only leaves a type unknown
+		n, _ := exports.Plain(s.draft.Original).ReadAt(page, start) // damage only leaves a type unknown
 		page = page[:n]
 		s.pages[start] = page
 	}

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"example.com/kdump/decompress"
+	"example.com/kdump/internal/write/draft"
 )
 
 // A Type is a class or a struct. Its definition may be out of reach, and a nil
@@ -180,15 +180,15 @@ func (t *Type) DerivesFrom(class string) Answer {
 }
 
 // Defaults yields the default objects of a class and its ancestors, as far as they are at hand.
-func (t *Type) Defaults() iter.Seq2[*decompress.Archive, int32] {
-	return func(yield func(*decompress.Archive, int32) bool) {
+func (t *Type) Defaults() iter.Seq2[*draft.Draft, int32] {
+	return func(yield func(*draft.Draft, int32) bool) {
 		for at := range t.ancestry() {
 			if at.definition == nil {
 				return
 			}
 			entry, _ := at.in.Entry(at.ref)
 			ref := at.in.findIn(entry.Outer, "default__"+strings.ToLower(at.Name))
-			if ref != 0 && !yield(at.in.archive, ref) {
+			if ref != 0 && !yield(at.in.draft, ref) {
 				return
 			}
 		}

@@ -57,15 +57,10 @@ func (b *builder) numberedObject(g *given, number, target string, hasTarget bool
 	ref := Ref(n)
 	if ref != 0 && ref != old && !objects.Has(ref) {
 		return 0, b.refuse("there is no object %d: the package has the exports 1 to %d and the imports -1 to %d",
-			ref, objects.pkg.NumExports(), -objects.pkg.NumImports()-len(objects.imports))
+			ref, objects.NumExports(), -objects.NumImports())
 	}
 	if path, _ := objects.Path(ref); !hasTarget || strings.EqualFold(path, target) || objects.spell(ref, false) == target {
 		return ref, nil
-	}
-	if was, ok := old.(Ref); ok && g.form == formObject {
-		if path, _ := objects.Path(was); path == target {
-			return ref, nil // only the number was edited
-		}
 	}
 	return 0, b.refuse("object %d is %s, not %.200s; give only the number or only the path", ref, objects.spell(ref, false), target)
 }
@@ -73,81 +68,62 @@ func (b *builder) numberedObject(g *given, number, target string, hasTarget bool
 // objectAt finds an object by its path. One that only the game has is imported.
 func (b *builder) objectAt(path string, old Ref) (Ref, error) {
 	objects := b.reader.objects
-	switch found := objects.find(path); {
+	switch found := objects.Find(path); {
 	case strings.EqualFold(path, "None"):
 		return 0, nil
-	case slices.Contains(found, old):
+	case slices.Contains(found, int32(old)):
 		return old, nil
 	case len(found) == 1:
-		return found[0], nil
+		return Ref(found[0]), nil
 	case len(found) > 1:
 		return 0, b.refuse("%d objects have that path; give the number of one, such as %d or %d", len(found), found[0], found[1])
 	}
-	if ref := b.importFromGame(strings.Split(path, ".")); ref != 0 {
-		return ref, nil
+	if ref, err := b.importFromGame(path); ref != 0 || err != nil {
+		return ref, err
 	}
 	var alike []string
-	for _, ref := range objects.byName[lastName(path)] {
-		alike = append(alike, objects.Show(ref))
+	for _, ref := range objects.Named(path[strings.LastIndexByte(path, '.')+1:]) {
+		alike = append(alike, objects.Show(Ref(ref)))
 	}
 	return 0, b.refuse("the package has no object %.200q%s", path, choices("it has", alike, path))
 }
 
 // importFromGame returns 0 unless the game has a package with that export.
-func (b *builder) importFromGame(path []string) (ref Ref) {
-	objects := b.reader.objects
-	if a, _ := b.reader.classes.Find(path); a == nil || a == b.reader.archive {
-		return 0
+func (b *builder) importFromGame(path string) (Ref, error) {
+	from, export := b.reader.classes.Find(strings.Split(path, "."))
+	if from == nil || from == b.draft {
+		return 0, nil
 	}
-	for i := range path {
-		if found := objects.find(strings.Join(path[:i+1], ".")); len(found) > 0 {
-			ref = found[0]
-			continue
+	if file := from.Objects().FileName(); !classes.IsLoadedBefore(b.draft.Original.Game, b.draft.Objects().FileName(), file) {
+		if err := b.draft.Risk("%.200s is in %s, which the game does not always have loaded, and an import loads nothing", path, file); err != nil {
+			return 0, b.refuse("%w", err)
 		}
-		entry := importEntry{classPackage: "Core", class: "Package", name: path[i], outer: ref}
-		if a, export := b.reader.classes.Find(path[:i+1]); a != nil {
-			stored, _ := a.Package.Entry(export)
-			entry.name, _ = a.Package.ObjectName(export)
-			entry.class, _ = a.Package.ClassName(export)
-			// A class at the top of that package is its own, and any other has its package in its path.
-			class, _ := a.Package.Path(stored.Class)
-			if outermost, _, isNested := strings.Cut(class, "."); isNested {
-				entry.classPackage = outermost
-			} else if stored.Class != 0 {
-				entry.classPackage = path[0]
-			}
-		}
-		ref = objects.add(entry)
 	}
-	return ref
+	ref, err := b.draft.Import(from.Objects(), export)
+	return Ref(ref), err
 }
 
 // carryObject returns the object with the path that ref has in the other package.
 func (b *builder) carryObject(ref Ref) (Ref, error) {
 	objects := b.reader.objects
 	path, ok := b.from.Path(ref)
-	found := objects.find(path)
+	found := objects.Find(path)
 	switch {
 	case ref == 0:
 		return 0, nil
 	case !ok:
 		return 0, b.refuse("it refers to object %d, which does not exist", ref)
-	case slices.Contains(found, ref):
+	case slices.Contains(found, int32(ref)):
 		return ref, nil
 	case len(found) == 1:
-		return found[0], nil
+		return Ref(found[0]), nil
 	case len(found) > 1:
 		return 0, b.refuse("it refers to %.200s, and %d objects have that path", path, len(found))
 	case ref > 0:
 		return 0, b.refuse("it refers to the export %.200s, which this package lacks", path)
 	}
-	entry := b.from.importEntry(ref)
-	outer, err := b.carryObject(entry.outer)
-	if err != nil {
-		return 0, err
-	}
-	entry.outer = outer
-	return objects.add(entry), nil
+	imported, err := b.draft.Import(b.from.Objects, int32(ref))
+	return Ref(imported), err
 }
 
 // fits says whether an object is what the field declares.
@@ -158,17 +134,16 @@ func (b *builder) fits(ref Ref, field *classes.Field) classes.Answer {
 	}
 	class := set.Class(b.reader.entry(ref).Class)
 	if ref < 0 {
-		entry := b.reader.objects.importEntry(ref)
-		class = set.ClassNamed(entry.classPackage, entry.class)
+		classPackage, _ := b.reader.objects.ClassPackage(int32(ref))
+		name, _ := b.reader.objects.ClassName(int32(ref))
+		class = set.ClassNamed(classPackage, name)
 	}
 	isClass, wantsClass := class == nil || class.Name == "Class", field.Type == "ClassProperty"
-	switch added := b.reader.objects.added(ref); {
+	switch {
 	case isClass && !wantsClass && slices.Contains([]string{"Object", "Field", "Struct", "State", "Class"}, wanted):
 		return classes.Yes
 	case isClass != wantsClass:
 		return classes.No
-	case isClass && added != nil:
-		class = set.ClassNamed(strings.TrimSuffix(added.path, "."+added.name), added.name)
 	case isClass:
 		class = set.Class(int32(ref))
 	}
@@ -178,7 +153,7 @@ func (b *builder) fits(ref Ref, field *classes.Field) classes.Answer {
 func (b *builder) refuseObject(ref Ref, field *classes.Field) error {
 	objects := b.reader.objects
 	var fitting []string
-	for other := Ref(-objects.pkg.NumImports()); int(other) <= objects.pkg.NumExports(); other++ {
+	for other := Ref(-objects.NumImports()); int(other) <= objects.NumExports(); other++ {
 		if other == 0 || b.fits(other, field) != classes.Yes {
 			continue
 		}
@@ -192,10 +167,7 @@ func (b *builder) refuseObject(ref Ref, field *classes.Field) error {
 	if field.Type == "ClassProperty" {
 		wanted = "the class " + field.Class() + " or one derived from it"
 	}
-	class, _ := objects.pkg.ClassName(int32(ref))
-	if added := objects.added(ref); added != nil {
-		class = added.class
-	}
+	class, _ := objects.ClassName(int32(ref))
 	return b.refuse("expected %s, found %s of class %s%s", wanted, objects.Show(ref), class, choices("it takes", append(fitting, "None"), objects.spell(ref, false)))
 }
 

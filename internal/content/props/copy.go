@@ -77,12 +77,13 @@ func (o *Objects) meansTheSame(data Raw, from *Objects) bool {
 	checked := map[int64]bool{}
 	for ; len(data) >= WordSize; data = data[1:] {
 		n := data.Word(0)
-		isName := n >= 0 && n < int64(len(from.names))
+		isName := n >= 0 && n < int64(from.NumNames())
 		if checked[n] || !isName && !from.Has(Ref(n)) {
 			continue
 		}
 		checked[n] = true
-		if isName && (n >= int64(len(o.names)) || o.names[n] != from.names[n]) {
+		own, _ := o.Name(uint32(n), 0)
+		if other, _ := from.Name(uint32(n), 0); isName && own != other {
 			return false
 		}
 		if from.Has(Ref(n)) && o.spell(Ref(n), false) != from.spell(Ref(n), false) {

@@ -8,6 +8,7 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/write/draft"
 )
 
 // inherited returns the default of a binary struct of numbers, such as a vector,
@@ -22,36 +23,36 @@ func (ed *Editor) inherited(ctx context.Context, m *decompress.Member, wanted Pr
 		}
 		return found
 	}
-	read := func(a *decompress.Archive, ref int32) (found bool) {
-		template := a.Members()[ref-1]
-		if a == ed.draft.Original {
+	read := func(d *draft.Draft, ref int32) (found bool) {
+		template := d.Member(int(ref))
+		if d == ed.draft {
 			e, err := ed.Read(ctx, template)
 			return err == nil && search(e)
 		}
 		// A default that cannot be read is as one that is not at hand.
-		_ = NewReader(a, ed.reader.limits).UseGame(ed.game).Each(ctx, []*decompress.Member{template}, func(e *Export, _ *kaitai.Stream) error {
+		_ = NewReader(d.Original, ed.reader.limits).UseGame(ed.game).Each(ctx, []*decompress.Member{template}, func(e *Export, _ *kaitai.Stream) error {
 			found = search(e)
 			return nil
 		})
 		return found
 	}
-	a, ref := ed.draft.Original, int32(m.Index)
+	d, ref := ed.draft, int32(m.Index)
 	for range ed.reader.limits.Depth {
-		entry, _ := a.Package.Entry(ref)
-		path, ok := a.Package.Path(entry.Archetype)
+		entry, _ := d.Objects().Entry(ref)
+		path, ok := d.Objects().Path(entry.Archetype)
 		ref = entry.Archetype
 		if ok && ref < 0 {
-			a, ref = ed.reader.classes.Find(strings.Split(path, "."))
+			d, ref = ed.reader.classes.Find(strings.Split(path, "."))
 		}
-		if !ok || a == nil {
+		if !ok || d == nil {
 			break
 		}
-		if read(a, ref) {
+		if read(d, ref) {
 			return value
 		}
 	}
-	for a, ref := range ed.reader.classOf(m).Defaults() {
-		if read(a, ref) {
+	for d, ref := range ed.reader.classOf(m).Defaults() {
+		if read(d, ref) {
 			break
 		}
 	}

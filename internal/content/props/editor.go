@@ -129,7 +129,13 @@ func (ed *Editor) Put(ctx context.Context, m *decompress.Member, set []Property,
 	return ed.store(ctx, e, list)
 }
 
-func (ed *Editor) edit(ctx context.Context, m *decompress.Member, g *given, from *Objects) ([]Change, error) {
+func (ed *Editor) edit(ctx context.Context, m *decompress.Member, g *given, from *Objects) (_ []Change, err error) {
+	rewind := ed.draft.MarkTables()
+	defer func() {
+		if err != nil {
+			rewind()
+		}
+	}()
 	e, err := ed.Read(ctx, m)
 	if err != nil {
 		return nil, err
@@ -139,6 +145,7 @@ func (ed *Editor) edit(ctx context.Context, m *decompress.Member, g *given, from
 	list, same, err := b.list(g, e.Properties, owner{Type: ed.reader.classOf(m)}, nil)
 	switch {
 	case same:
+		rewind()
 		return nil, nil
 	case err != nil && e.End > e.Start: // otherwise store has the better reason
 		return nil, exports.Locate(err, m)
@@ -175,10 +182,6 @@ func (ed *Editor) store(ctx context.Context, old *Export, list []Property) ([]Ch
 	case old.End == old.Start:
 		return nil, exports.Locate(errors.New("it has no properties; those of a class are in the export whose name starts with Default__"), old.Member)
 	}
-	objects, d := ed.reader.objects, ed.draft
-	for _, entry := range objects.imports[objects.inDraft:] {
-		d.AddImport(draft.Import{ClassPackage: d.Name(entry.classPackage), Class: d.Name(entry.class), Outer: int32(entry.outer), Object: d.Name(entry.name)})
-	}
 	data := slices.Clone(old.Data[:old.Start])
 	for i := range list {
 		data = ed.encoder.tag(data, &list[i])
@@ -195,7 +198,7 @@ func (ed *Editor) store(ctx context.Context, old *Export, list []Property) ([]Ch
 	if e.Start != old.Start {
 		return nil, exports.Locate(errors.New("its new properties could not be told from what comes before them"), old.Member)
 	}
-	d.SetBytes(old.Member, data)
+	ed.draft.SetBytes(old.Member, data)
 	changes := compare(withoutTagsOf(old, e), withoutTagsOf(e, old), (*Leaf).Shown)
 	if changes == nil {
 		order := func(e *Export) string { return strings.Join(labels(e.Properties), ", ") }

@@ -23,7 +23,7 @@ var little = binary.LittleEndian
 func newEncoder(d *draft.Draft) *encoder {
 	p := d.Original.Package
 	e := &encoder{draft: d, exact: make(map[string]uint32, p.NumNames()), isNewLayout: p.EngineNumber() == 3, isWide: p.GameNumber() == 3}
-	for i, text := range slices.Backward(d.Names()) {
+	for i, text := range slices.Backward(d.Names()[:p.NumNames()]) {
 		e.exact[text] = uint32(i)
 	}
 	return e

@@ -27,9 +27,11 @@ type Reader struct {
 	objects *Objects
 	classes *classes.Set
 	// root has the params of pcc_property, for its types to use.
-	root *gen.PccProperty
-	// draft, unless it is nil, has names and imports that the package lacks.
+	root  *gen.PccProperty
 	draft *draft.Draft
+	game  *game.Game
+	// revision is the draft's when classes was made.
+	revision int
 	// keepsBytes has each value remember how it was stored.
 	keepsBytes bool
 	// siftBy has the numbers of EachHolding while it runs.
@@ -44,35 +46,35 @@ type Reader struct {
 
 // NewReader returns the reader of a, which must be a package.
 func NewReader(a *decompress.Archive, limits decompress.Limits) *Reader {
-	r := &Reader{archive: a, limits: limits.WithDefaults(), layouts: map[string]*layout{}, pathSizes: map[Ref]int64{}}
-	r.textLeft = min(r.limits.Shared, 1<<60) + exports.PlainSize(a)
-	names := make([]string, a.Package.NumNames())
-	for i := range names {
-		names[i], _ = a.Package.Name(uint32(i), 0)
-	}
-	r.root = gen.NewPccProperty(names, a.Package.EngineNumber() == 3)
-	r.objects = &Objects{pkg: a.Package, names: names}
-	return r.UseGame(nil)
+	return NewDraftReader(draft.New(a), limits)
 }
 
-// NewDraftReader returns a reader that also knows the names and imports that a
-// draft appends, now or later. Give it the draft's bytes through Read or Bounds.
+// NewDraftReader returns a reader that also knows what a draft adds to the package's
+// tables or changes in them, now or later. Give it the draft's bytes through Read or Bounds.
 func NewDraftReader(d *draft.Draft, limits decompress.Limits) *Reader {
-	r := NewReader(d.Original, limits)
-	r.draft = d
-	return r
+	a := d.Original
+	r := &Reader{archive: a, draft: d, objects: &Objects{d.Objects()}, limits: limits.WithDefaults(), layouts: map[string]*layout{}}
+	r.textLeft = min(r.limits.Shared, 1<<60) + exports.PlainSize(a)
+	r.root = gen.NewPccProperty(d.Names(), a.Package.EngineNumber() == 3)
+	return r.UseGame(nil)
 }
 
 // UseGame has values typed by the class packages of g too. It returns r.
 func (r *Reader) UseGame(g *game.Game) *Reader {
-	r.classes = classes.New(r.archive, g, r.limits)
+	r.game, r.classes, r.revision, r.pathSizes = g, classes.New(r.draft, g, r.limits), r.draft.Revision(), map[Ref]int64{}
 	return r
 }
 
+// Classes returns the definitions that the package now reaches.
+func (r *Reader) Classes() *classes.Set {
+	r.followDraft()
+	return r.classes
+}
+
 func (r *Reader) followDraft() {
-	if r.draft != nil {
-		r.objects.follow(r.draft)
-		r.root.Names = r.objects.names
+	r.root.Names = append(r.root.Names[:r.archive.Package.NumNames()], r.draft.AddedNames()...)
+	if r.revision != r.draft.Revision() {
+		r.UseGame(r.game)
 	}
 }
 
@@ -222,13 +224,13 @@ func (r *Reader) prefixes(m *decompress.Member) []*gen.PccExportPrefix {
 // nameAndOuter takes a ref that is in range. A damaged name has no text.
 func (r *Reader) nameAndOuter(ref Ref) (name Name, outer Ref) {
 	entry := r.entry(ref)
-	text, _ := r.archive.Package.Name(entry.NameIndex, 0)
+	text, _ := r.objects.Name(entry.NameIndex, 0)
 	return Name{text, entry.NameNumber}, Ref(entry.Outer)
 }
 
 // entry is empty for a ref that is no object.
 func (r *Reader) entry(ref Ref) decompress.Entry {
-	entry, _ := r.archive.Package.Entry(int32(ref))
+	entry, _ := r.objects.Entry(int32(ref))
 	return entry
 }
 
@@ -236,9 +238,7 @@ func (r *Reader) entry(ref Ref) decompress.Entry {
 // bounded the paths of its exports, but not those of its imports.
 func (r *Reader) pathSize(ref Ref) (int64, error) {
 	size, known := r.pathSizes[ref]
-	if added := r.objects.added(ref); added != nil {
-		size = int64(len(added.path))
-	} else if !known {
+	if !known {
 		for at, depth := ref, int64(0); r.objects.Has(at) && depth < r.limits.Depth; depth++ {
 			var name Name
 			name, at = r.nameAndOuter(at)

@@ -138,7 +138,9 @@ func (h *hosting) mergeExport(ctx context.Context, export *decompress.Member) er
 		}
 		return nil
 	}
-	h.mergeHeader(export, filter(changers, func(v *packageVersion) bool { return v.headers[export] }))
+	if err := h.mergeHeader(export, filter(changers, func(v *packageVersion) bool { return v.headers[export] })); err != nil {
+		return err
+	}
 	return h.mergeData(ctx, export, filter(changers, func(v *packageVersion) bool { return v.contents[export] }))
 }
 
@@ -151,9 +153,12 @@ func isPortable(d delta.Detail, base, mod *packageVersion, export *decompress.Me
 		d.Where == delta.ObjectFlags && old.HasStack == new.HasStack && old.IsClassDefault == new.IsClassDefault
 }
 
-func (h *hosting) mergeHeader(export *decompress.Member, mods []*packageVersion) {
+func (h *hosting) mergeHeader(export *decompress.Member, mods []*packageVersion) error {
 	own := h.host.counterpart(export)
-	header := draft.HeaderOf(h.host.archive.Package, own)
+	header, err := h.draft.Header(int32(own.Index))
+	if err != nil {
+		return err
+	}
 	for _, where := range []string{delta.Super, delta.Archetype, delta.ObjectFlags, delta.ExportFlags} {
 		differs := func(pair *delta.Pair, a, b *decompress.Member) bool {
 			return slices.ContainsFunc(pair.Headers(a, b), func(d delta.Detail) bool { return d.Where == where })
@@ -165,7 +170,7 @@ func (h *hosting) mergeHeader(export *decompress.Member, mods []*packageVersion)
 		winner := choose(h.merging, export.Name, where, changers, func(a, b *packageVersion) bool {
 			return !differs(h.pair(a, b), a.counterpart(export), b.counterpart(export))
 		})
-		theirs := draft.HeaderOf(winner.archive.Package, winner.counterpart(export))
+		theirs, _ := winner.archive.Package.Entry(int32(winner.counterpart(export).Index))
 		carry := func(field *int32, ref int32) {
 			if carried, ok := h.carryObject(winner, ref, 0); ok {
 				*field = carried
@@ -184,5 +189,5 @@ func (h *hosting) mergeHeader(export *decompress.Member, mods []*packageVersion)
 			header.ExportFlags = theirs.ExportFlags
 		}
 	}
-	h.draft.SetHeader(own, header)
+	return h.draft.SetHeaders(map[int32]draft.Header{int32(own.Index): header})
 }

@@ -46,9 +46,11 @@ type Draft struct {
 	// Anyway lets through the changes that [Draft.Risk] would refuse.
 	Anyway bool
 
-	replaced map[*decompress.Member]Content
-	removed  map[*decompress.Member]bool
-	donors   map[*decompress.Member]*decompress.Member
+	// These go by Index, which a renamed export keeps.
+	replaced map[int]Content
+	removed  map[int]bool
+	renamed  map[int]*decompress.Member
+	donors   map[int]*decompress.Member
 	tables
 }
 
@@ -56,10 +58,32 @@ type Draft struct {
 func New(original *decompress.Archive) *Draft {
 	return &Draft{
 		Original: original,
-		replaced: map[*decompress.Member]Content{},
-		removed:  map[*decompress.Member]bool{},
-		donors:   map[*decompress.Member]*decompress.Member{},
+		replaced: map[int]Content{},
+		removed:  map[int]bool{},
+		renamed:  map[int]*decompress.Member{},
+		donors:   map[int]*decompress.Member{},
+		tables:   tables{headers: map[int32]Header{}},
 	}
+}
+
+// Atomically undoes all that change has done to the draft if it fails.
+func (d *Draft) Atomically(change func() error) error {
+	before, rewind := *d, d.MarkTables()
+	before.Added, before.headers = slices.Clone(d.Added), maps.Clone(d.headers)
+	before.replaced, before.removed = maps.Clone(d.replaced), maps.Clone(d.removed)
+	before.renamed, before.donors = maps.Clone(d.renamed), maps.Clone(d.donors)
+	err := change()
+	if err != nil {
+		rewind()
+		before.byPath, before.nameIndex, before.revision = nil, d.nameIndex, d.revision+1
+		*d = before
+		for i, added := range d.Added {
+			if added.Member != nil {
+				added.Member.Index, added.Member.Size = d.Original.NumMembers+i+1, added.Content.Size()
+			}
+		}
+	}
+	return err
 }
 
 // Risk refuses a change that would probably lose or break something, unless the
@@ -75,23 +99,23 @@ func (d *Draft) Risk(format string, args ...any) error {
 // file stay as the original had them: the writer moves them.
 func (d *Draft) Replace(m *decompress.Member, content Content) {
 	if added := d.addition(m); added != nil {
-		added.Content, m.Size = content, content.Size()
+		added.Content, added.Member.Size = content, content.Size()
 		return
 	}
-	d.replaced[m] = content
+	d.replaced[m.Index] = content
 }
 
 // Transplant is Replace with an export of another package, whose offsets count in that one.
 func (d *Draft) Transplant(m, from *decompress.Member) error {
 	content, err := originalOf(from)
 	if err == nil {
-		d.replaced[m], d.donors[m] = content, from
+		d.replaced[m.Index], d.donors[m.Index] = content, from
 	}
 	return err
 }
 
 // Donor returns the member by whose place the offsets inside an export count: itself, unless it was transplanted.
-func (d *Draft) Donor(m *decompress.Member) *decompress.Member { return cmp.Or(d.donors[m], m) }
+func (d *Draft) Donor(m *decompress.Member) *decompress.Member { return cmp.Or(d.donors[m.Index], m) }
 
 // SetBytes is Replace, but the original's own bytes count as no change. A nil
 // member is all of a file that has none.
@@ -103,8 +127,8 @@ func (d *Draft) SetBytes(m *decompress.Member, data []byte) {
 	case m == nil:
 		d.Whole = append([]byte{}, data...) // not nil, even if it is empty
 	case isOriginal:
-		delete(d.replaced, m)
-		delete(d.donors, m)
+		delete(d.replaced, m.Index)
+		delete(d.donors, m.Index)
 	default:
 		d.Replace(m, bytes.NewReader(data))
 	}
@@ -129,24 +153,32 @@ func (d *Draft) Remove(m *decompress.Member) {
 		}
 		return
 	}
-	delete(d.replaced, m)
-	d.removed[m] = true
+	delete(d.replaced, m.Index)
+	d.removed[m.Index] = true
 }
 
 // IsRemoved reports whether a member of the original is left out.
-func (d *Draft) IsRemoved(m *decompress.Member) bool { return d.removed[m] }
+func (d *Draft) IsRemoved(m *decompress.Member) bool { return m != nil && d.removed[m.Index] }
 
 // Replacement returns what Replace gave a member, or nil.
-func (d *Draft) Replacement(m *decompress.Member) Content { return d.replaced[m] }
+func (d *Draft) Replacement(m *decompress.Member) Content {
+	if m == nil {
+		return nil
+	}
+	return d.replaced[m.Index]
+}
 
 // Replaced returns the members that have other content, in the archive's order.
-func (d *Draft) Replaced() []*decompress.Member { return inOrder(d.replaced) }
+func (d *Draft) Replaced() []*decompress.Member { return inOrder(d, d.replaced) }
 
 // Removed returns the members that are left out, in the archive's order.
-func (d *Draft) Removed() []*decompress.Member { return inOrder(d.removed) }
+func (d *Draft) Removed() []*decompress.Member { return inOrder(d, d.removed) }
 
-func inOrder[T any](set map[*decompress.Member]T) []*decompress.Member {
-	return slices.SortedFunc(maps.Keys(set), func(a, b *decompress.Member) int { return a.Index - b.Index })
+func inOrder[T any](d *Draft, set map[int]T) (members []*decompress.Member) {
+	for _, index := range slices.Sorted(maps.Keys(set)) {
+		members = append(members, d.Member(index))
+	}
+	return members
 }
 
 // Open returns what a member holds with the changes so far. A nil member is all
@@ -155,8 +187,8 @@ func (d *Draft) Open(m *decompress.Member) (Content, error) {
 	switch {
 	case m == nil && d.Whole != nil:
 		return bytes.NewReader(d.Whole), nil
-	case d.replaced[m] != nil:
-		return d.replaced[m], nil
+	case d.Replacement(m) != nil:
+		return d.Replacement(m), nil
 	case d.IsAdded(m):
 		return d.addition(m).Content, nil
 	}
@@ -210,8 +242,8 @@ func (d *Draft) Changed() int {
 		return 1
 	}
 	changed := len(d.replaced) + len(d.Added) + len(d.removed)
-	for m := range d.headers {
-		if d.replaced[m] == nil {
+	for ref := range d.headers {
+		if int(ref) <= d.Original.NumMembers && d.replaced[int(ref)] == nil {
 			changed++
 		}
 	}

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -25,7 +26,7 @@ func (d *Draft) addition(m *decompress.Member) *Addition {
 	if m == nil || len(d.Added) == 0 || d.Original == nil {
 		return nil
 	}
-	if i := m.Index - d.Original.NumMembers - 1; i >= 0 && i < len(d.Added) && d.Added[i].Member == m {
+	if i := m.Index - d.Original.NumMembers - 1; i >= 0 && i < len(d.Added) && (d.Added[i].Member == m || d.Original.IsPackage()) {
 		return &d.Added[i]
 	}
 	return nil
@@ -34,28 +35,78 @@ func (d *Draft) addition(m *decompress.Member) *Addition {
 // Members returns those of the original that are not removed, and then the added
 // ones. The caller must not change the slice.
 func (d *Draft) Members() []*decompress.Member {
-	if len(d.removed)+len(d.Added) == 0 {
+	if len(d.removed)+len(d.renamed)+len(d.Added) == 0 {
 		return d.Original.Members()
 	}
-	members := slices.DeleteFunc(slices.Clone(d.Original.Members()), d.IsRemoved)
+	members := slices.Clone(d.Original.Members())
+	for index, m := range d.renamed {
+		members[index-1] = m
+	}
+	members = slices.DeleteFunc(members, d.IsRemoved)
 	for _, added := range d.Added {
 		members = append(members, added.Member)
 	}
 	return members
 }
 
+// Member returns the one with an Index, which must be in range, under the name that it now has.
+func (d *Draft) Member(index int) *decompress.Member {
+	if added := index - d.Original.NumMembers - 1; added >= 0 {
+		return d.Added[added].Member
+	}
+	return cmp.Or(d.renamed[index], d.Original.Members()[index-1])
+}
+
+// Pending returns what the member with an Index was given or added with, or nil if it keeps its bytes.
+func (d *Draft) Pending(index int) Content {
+	if added := index - d.Original.NumMembers - 1; added >= 0 {
+		return d.Added[added].Content
+	}
+	return d.replaced[index]
+}
+
+// rename puts m in the place of the member with its Index.
+func (d *Draft) rename(m *decompress.Member) {
+	if added := d.addition(m); added != nil {
+		added.Member = m
+	} else if old := d.Original.Members()[m.Index-1]; old.Object == m.Object && old.Class == m.Class {
+		delete(d.renamed, m.Index)
+	} else {
+		d.renamed[m.Index] = m
+	}
+}
+
 // Find is [decompress.Archive.Find] among the draft's Members.
 func (d *Draft) Find(query string) (*decompress.Member, error) {
-	folded := membername.Fold(strings.ReplaceAll(query, `\`, "/"))
+	if m := d.findExport(query); m != nil {
+		return m, nil
+	}
+	folded, newlyNamed := membername.Fold(strings.ReplaceAll(query, `\`, "/")), inOrder(d, d.renamed)
 	for _, added := range d.Added {
-		m := added.Member
-		if membername.Fold(m.Name) == folded || m.Object != "" && (strings.EqualFold(m.Object, query) || query == strconv.Itoa(m.Index)) {
+		newlyNamed = append(newlyNamed, added.Member)
+	}
+	for _, m := range newlyNamed {
+		if m != nil && (m.Name == query || membername.Fold(m.Name) == folded) {
 			return m, nil
 		}
 	}
 	m, err := d.Original.Find(query)
-	if err == nil && d.IsRemoved(m) {
-		return nil, fault.InFile(fault.New(fs.ErrNotExist, "an earlier change has removed %q", query), d.Original.Options().Name)
+	if err == nil && (d.IsRemoved(m) || d.renamed[m.Index] != nil) {
+		return nil, fault.InFile(fault.New(fs.ErrNotExist, "an earlier change has removed or renamed %q", query), d.Original.Options().Name)
 	}
 	return m, err
+}
+
+// findExport goes by an export's number or path, if exports were added or changed. It returns nil if in doubt.
+func (d *Draft) findExport(query string) *decompress.Member {
+	if len(d.headers) == 0 {
+		return nil
+	}
+	if index, err := strconv.Atoi(query); err == nil && index >= 1 && index <= d.Objects().NumExports() {
+		return d.Member(index)
+	}
+	if found := d.Objects().Find(query); len(found) == 1 && found[0] > 0 {
+		return d.Member(int(found[0]))
+	}
+	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"example.com/kdump/decompress"
 )
 
 // tables is what a draft changes in a package's tables. No entry in them
@@ -14,35 +12,16 @@ type tables struct {
 	nameIndex    map[string]uint32 // by lower-case text, made on first use
 	addedNames   []string
 	addedImports []Import
-	headers      map[*decompress.Member]Header
-}
+	addedExports int
+	// headers has those of the exports that were added or changed, by number.
+	headers map[int32]Header
+	// hasMoved says that an export of the original has another name or outer.
+	hasMoved bool
+	revision int
 
-// A Header is the part of an export's entry that may change: nothing else depends on it.
-type Header struct {
-	Super, Archetype int32
-	ObjectFlags      uint64
-	ExportFlags      uint32
+	storedHeaders []Header           // the original's, read on first use
+	byPath        map[string][]int32 // by lower-case path, made on first use
 }
-
-// HeaderOf returns the header that a package has for one of its exports.
-func HeaderOf(p *decompress.Package, m *decompress.Member) Header {
-	e, _ := p.Entry(int32(m.Index))
-	return Header{e.Super, e.Archetype, e.ObjectFlags, e.ExportFlags}
-}
-
-// SetHeader gives an export another header.
-func (d *Draft) SetHeader(m *decompress.Member, h Header) {
-	if d.headers == nil {
-		d.headers = map[*decompress.Member]Header{}
-	}
-	d.headers[m] = h
-	if h == HeaderOf(d.Original.Package, m) {
-		delete(d.headers, m)
-	}
-}
-
-// Headers returns those that differ from the original's.
-func (d *Draft) Headers() map[*decompress.Member]Header { return d.headers }
 
 // A Name is an entry of the name table with an instance number, as stored.
 type Name struct {
@@ -113,12 +92,29 @@ func (d *Draft) Names() []string {
 
 // AddImport appends an import, unless the draft has added it already, and returns its reference.
 func (d *Draft) AddImport(entry Import) (ref int32) {
-	i := slices.Index(d.addedImports, entry)
-	if i < 0 {
-		i = len(d.addedImports)
-		d.addedImports = append(d.addedImports, entry)
+	if i := slices.Index(d.addedImports, entry); i >= 0 {
+		return int32(-d.Original.Package.NumImports() - i - 1)
 	}
-	return -int32(d.Original.Package.Tables.NumImports) - int32(i) - 1
+	d.addedImports = append(d.addedImports, entry)
+	ref = int32(-d.Objects().NumImports())
+	d.Objects().index(ref)
+	return ref
+}
+
+// MarkTables returns a function that drops the names and imports which were appended
+// since, for an edit that is refused before it has changed any export.
+func (d *Draft) MarkTables() (rewind func()) {
+	names, imports := len(d.addedNames), len(d.addedImports)
+	return func() {
+		for _, text := range d.addedNames[names:] {
+			delete(d.nameIndex, strings.ToLower(text))
+		}
+		if len(d.addedImports) > imports {
+			d.byPath = nil
+			d.revision++
+		}
+		d.addedNames, d.addedImports = d.addedNames[:names:names], d.addedImports[:imports:imports]
+	}
 }
 
 // AddedNames returns the texts that were appended to the name table.

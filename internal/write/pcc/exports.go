@@ -18,6 +18,8 @@ import (
 // A placement is an export's place in the new package.
 type placement struct {
 	span
+	// origin is where the original has it, and 0 for an added export.
+	origin int64
 	// content is nil for an export that keeps its bytes, but for its pointers.
 	content  draft.Content
 	pointers []pointer
@@ -25,9 +27,9 @@ type placement struct {
 
 // placeExports puts the exports back to back from offset on.
 func placeExports(d *draft.Draft, offset int64) (placed []placement, end int64) {
-	placed = make([]placement, d.Original.NumMembers)
-	for i, m := range d.Original.Members() {
-		placed[i] = placement{span: span{offset, m.Size}, content: d.Replacement(m)}
+	placed = make([]placement, d.Objects().NumExports())
+	for i, m := range d.Members() {
+		placed[i] = placement{span: span{offset, m.Size}, origin: m.Offset(), content: d.Pending(m.Index)}
 		if placed[i].content != nil {
 			placed[i].size = placed[i].content.Size()
 		}
@@ -63,8 +65,8 @@ func findPointers(ctx context.Context, d *draft.Draft, placed []placement) error
 		return exports.Locate(err, m)
 	}
 	var kept []*decompress.Member
-	for i, m := range a.Members() {
-		entry, _ := a.Package.Entry(int32(m.Index))
+	for i, m := range d.Members() {
+		entry, _ := d.Objects().Entry(int32(m.Index))
 		switch {
 		case finderOf(m.Class) == nil || entry.IsClassDefault || placed[i].size == 0:
 		case placed[i].content != nil:
@@ -104,7 +106,8 @@ func largeTexturePointers(a *decompress.Archive, reader *props.Reader, m *decomp
 }
 
 // appendExport adds an export with its pointers set for its new place.
-func (p *plainPackage) appendExport(origin int64, export placement) {
+func (p *plainPackage) appendExport(export placement) {
+	origin := export.origin
 	var done int64
 	keepUpTo := func(end int64) {
 		if export.content == nil {

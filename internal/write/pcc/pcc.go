@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"slices"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
@@ -42,8 +43,8 @@ type Layout struct {
 func Plan(ctx context.Context, d *draft.Draft, output string) (l *Layout, err error) {
 	a, options := d.Original, d.Original.Options()
 	defer func() { err = fault.InFile(err, options.Name) }()
-	if len(d.Added)+len(d.Removed()) > 0 {
-		return nil, errors.New("exports can be replaced, but not added or removed: other data holds their numbers")
+	if len(d.Removed()) > 0 || slices.ContainsFunc(d.Added, func(a draft.Addition) bool { return a.Member == nil }) {
+		return nil, errors.New("a file cannot be added to a package as an export, and no export can be left out: other data holds their numbers")
 	}
 	if err := cmp.Or(a.Problems().Err(), refuseSharedMips(ctx, a, output)); err != nil {
 		return nil, err
@@ -66,9 +67,7 @@ func Plan(ctx context.Context, d *draft.Draft, output string) (l *Layout, err er
 	if err := tables.appendFrom(d); err != nil {
 		return nil, err
 	}
-	for m, header := range d.Headers() {
-		tables.setHeader(m.Index-1, header, a.Package.EngineNumber() != 3)
-	}
+	tables.setHeaders(d)
 	tablesEnd, err := l.summary.describe(tables, d)
 	if err != nil {
 		return nil, err
@@ -110,8 +109,10 @@ func (l *Layout) assemble(a *decompress.Archive, original *decompress.Layer, t *
 		l.plain.put(table.origin, table.bytes)
 	}
 	end := t.originalEnd
-	for i, m := range a.Members() {
-		l.plain.appendExport(m.Offset(), placed[i])
+	for _, export := range placed {
+		l.plain.appendExport(export)
+	}
+	for _, m := range a.Members() {
 		if m.Size > 0 {
 			end = max(end, m.Offset()+m.Size)
 		}

@@ -118,18 +118,38 @@ func (t *tables) placeExport(i int, offset, size int64) {
 	le.PutUint32(entry[offsetField:], uint32(offset))
 }
 
-// setHeader changes the fields of an export's entry that a draft can.
-func (t *tables) setHeader(i int, h draft.Header, hasComponents bool) {
-	const superField, archetypeField, objectFlagsField, componentSize = 4, 20, 24, 12
-	entry := t.exports.bytes[t.exportEntries[i]:]
-	le.PutUint32(entry[superField:], uint32(h.Super))
-	le.PutUint32(entry[archetypeField:], uint32(h.Archetype))
-	le.PutUint64(entry[objectFlagsField:], h.ObjectFlags)
-	rest := entry[40:]
-	if hasComponents {
-		rest = rest[4+componentSize*int64(le.Uint32(rest)):]
+// setHeaders writes the entries of the exports that a draft has added or changed, and keeps the bytes of the others.
+func (t *tables) setHeaders(d *draft.Draft) {
+	if d.Revision() == 0 {
+		return
 	}
-	le.PutUint32(rest, h.ExportFlags)
+	old, starts := t.exports.bytes, append(t.exportEntries, int64(len(t.exports.bytes)))
+	t.exports.bytes, t.exportEntries = nil, nil
+	for i := range d.Objects().NumExports() {
+		t.exportEntries = append(t.exportEntries, int64(len(t.exports.bytes)))
+		if h, isChanged := d.NewHeader(int32(i + 1)); isChanged {
+			t.exports.bytes = appendHeader(t.exports.bytes, h, d.Objects().EngineNumber() != 3)
+		} else {
+			t.exports.bytes = append(t.exports.bytes, old[starts[i]:starts[i+1]]...)
+		}
+	}
+	const emptyList = 4
+	t.depends.bytes = append(t.depends.bytes, make([]byte, emptyList*(len(t.exportEntries)-d.Original.NumMembers))...)
+}
+
+// appendHeader leaves the export's size and offset to placeExport.
+func appendHeader(out []byte, h draft.Header, hasComponents bool) []byte {
+	fields := []any{h.Class, h.Super, h.Outer, h.Name, h.Archetype, h.ObjectFlags, uint32(0), uint32(0)}
+	if hasComponents {
+		fields = append(fields, uint32(len(h.Components)))
+		for _, c := range h.Components {
+			fields = append(fields, c.Name, c.Export-1)
+		}
+	}
+	for _, field := range append(fields, h.ExportFlags, uint32(len(h.NetObjectCounts)), h.NetObjectCounts, h.PackageGUID, h.PackageFlags) {
+		out, _ = binary.Append(out, le, field) // all have a fixed size
+	}
+	return out
 }
 
 // appendFrom adds a draft's names and imports.
@@ -185,11 +205,15 @@ func (s *summary) describe(t *tables, d *draft.Draft) (end int64, err error) {
 	if s.OfsGuids != 0 {
 		s.set(s.PccPackage, "ofs_guids", end)
 	}
-	names := int64(s.NumNames) + int64(len(d.AddedNames()))
-	s.set(s.PccPackage, "num_names", names)
-	s.set(s.PccPackage, "num_imports", int64(s.NumImports)+int64(len(d.AddedImports())))
-	if n := len(s.Generations); n > 0 && len(d.AddedNames()) > 0 {
-		s.set(s.Generations[n-1], "num_names", names)
+	objects := d.Objects()
+	s.set(s.PccPackage, "num_names", int64(objects.NumNames()))
+	s.set(s.PccPackage, "num_imports", int64(objects.NumImports()))
+	s.set(s.PccPackage, "num_exports", int64(objects.NumExports()))
+	if n := len(s.Generations); n > 0 && objects.NumNames() > int(s.NumNames) {
+		s.set(s.Generations[n-1], "num_names", int64(objects.NumNames()))
+	}
+	if n := len(s.Generations); n > 0 && objects.NumExports() > int(s.NumExports) {
+		s.set(s.Generations[n-1], "num_exports", int64(objects.NumExports()))
 	}
 	return end, nil
 }
