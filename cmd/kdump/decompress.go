@@ -71,11 +71,17 @@ func (d *decompressor) decompress(t *task) error {
 		whole, _ := file.Layer("file") // every file has it
 		t.Warn(fmt.Errorf("%s: nothing in it is compressed; %s.ksy opens it as it is", t.Path, whole.Spec))
 	}
+	if len(chosen) == 0 {
+		return nil
+	}
+	dir, err := d.dir()
+	if err == nil {
+		dir, err = dir.Sub(".")
+	}
+	if err != nil {
+		return err
+	}
 	for _, choice := range chosen {
-		dir, err := d.dir()
-		if err != nil {
-			return err
-		}
 		path, err := choice.Write(t.Context, dir, d.stems[t.Index])
 		switch {
 		case err != nil:
@@ -86,5 +92,5 @@ func (d *decompressor) decompress(t *task) error {
 			t.printf("%s: opens with %s.ksy\n", safetext.Line(path), choice.Layer.Spec)
 		}
 	}
-	return nil
+	return dir.Close()
 }

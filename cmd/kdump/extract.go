@@ -90,9 +90,11 @@ func (e *extractor) extract(t *task) error {
 	if err != nil {
 		return fmt.Errorf("%s: cannot make its folder: %w", t.Path, err)
 	}
-	defer dir.Close()
 	result := extract.Members(t.Context, archive, members, dir, e.options)
 	t.Report(result.Problems)
+	if err := dir.Close(); err != nil {
+		t.Fail(err)
+	}
 	if e.asJSON {
 		return render.ExtractJSON(t.Out, result)
 	}

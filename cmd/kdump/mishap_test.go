@@ -32,9 +32,10 @@ var writingCommands = []struct {
 	{"pack changed --like lz4.pac -o deflate.pac --force", true},
 	{"pack changed --update forces_onesplit.pac -o forces_onesplit.pac", true},
 	{"pack changed --update a.pak -o a.pak", true},
+	{"pack lz4", true},
 	{"pack unpacked --update game -o game", false},
-	{"pack exports --update BioGame/a.pcc -o BioGame/a.pcc --toc", true},
-	{"edit BioGame/a.pcc -o BioGame/a.pcc --set Sample.DeskLamp:Watts=60 --toc", true},
+	{"pack exports --update BioGame/a.pcc -o BioGame/a.pcc", true},
+	{"edit BioGame/a.pcc -o BioGame/a.pcc --set Sample.DeskLamp:Watts=60", true},
 	{"edit a.tlk -o a.tlk --text lines.csv", true},
 	{"edit forces_onesplit.pac -o new/forces_onesplit.pac", true},
 	{"merge game/b.pak one/b.pak two/b.pak -o one/b.pak --force", true},
@@ -53,7 +54,7 @@ var writingCommands = []struct {
 func mishapFiles(t *testing.T) snapshot {
 	random := rand.NewChaCha8([32]byte{1})
 	files := snapshot{}
-	for _, name := range []string{"changed/icon.dds", "changed/new.lua", "unpacked/a.pac/icon.dds", "unpacked/b.pak/new.txt", "exports/Sample/DeskLamp.Lamp"} {
+	for _, name := range []string{"changed/icon.dds", "changed/new.lua", "lz4/icon.dds", "lz4/params.rfl", "unpacked/a.pac/icon.dds", "unpacked/b.pak/new.txt", "exports/Sample/DeskLamp.Lamp"} {
 		files[name] = make([]byte, 100+random.Uint64()%2000)
 		random.Read(files[name])
 	}
@@ -71,7 +72,7 @@ func mishapFiles(t *testing.T) snapshot {
 	}
 	files["lines.csv"] = []byte("id,text\n1,new\n")
 	// One bucket, with one entry.
-	files["BioGame/PCConsoleTOC.bin"] = pcctest.Join(uint32(0x3AB70C13), 0, 1, 8, 1, uint16(0), uint16(0), 1, [20]byte{}, []byte("a.pcc\x00"))
+	files["BioGame/PCConsoleTOC.bin"] = pcctest.Join(uint32(0x3AB70C13), 0, 1, 8, 1, uint16(0), uint16(0), len(files["a.pcc"]), [20]byte{}, []byte("a.pcc\x00"))
 	return files
 }
 

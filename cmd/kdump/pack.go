@@ -46,9 +46,10 @@ ORIGINAL: version, codec, id, flags, parents, resource types and stored names.
 --update does the same, and also keeps the members that DIR lacks. --format needs
 no original. The output appears whole or not at all, so it may be the original.
 
-With no flags, DIR is packed like DIR.pac or DIR.pak beside it, and over it.
-If ORIGINAL is a folder, DIR is what extract made of it, and each archive that
-has changed is written to its relative path in the folder OUT.
+With no flags, DIR is packed like DIR.pac or DIR.pak beside it, and over it. The
+first original is kept beside it as .orig. If ORIGINAL is a folder, DIR is what
+extract made of it, and each archive that has changed is written to its relative
+path in the folder OUT. One that no longer differs is removed from there.
 
 No game has been run on what this command writes.`,
 		Example: `  kdump pack stage
@@ -66,10 +67,17 @@ No game has been run on what this command writes.`,
 	choiceFlag(command, &p.Format, "format", "", "write a new archive in format `F`: "+strings.Join(pack.Formats, ", "), pack.Formats...)
 	flags.VarP(&p.Exclude, "exclude", "x", "leave out the files and subfolders that match (repeatable)")
 	flags.StringArrayVar(&p.Parents, "parent", nil, "name `P` as an archive that the game loads with this one (repeatable; --parent= for none)")
-	flags.BoolVar(&p.TOC, "toc", false, "also update a package's entry in the PCConsoleTOC.bin around it")
+	acceptTOC(command)
+	flags.BoolVar(&p.Anyway, "anyway", false, "pack what was refused because it would probably lose or break something")
 	flags.BoolVar(&p.Force, "force", false, "replace OUT even if members or other content are lost by that")
 	flags.BoolVar(&p.asJSON, "json", false, "print a line of JSON for each archive written")
 	return command
+}
+
+// acceptTOC keeps scripts working that ask for what every write now does.
+func acceptTOC(command *cobra.Command) {
+	command.Flags().Bool("toc", false, "")
+	command.Flags().Lookup("toc").Hidden = true
 }
 
 // run returns an error only for wrong usage.
@@ -86,7 +94,7 @@ func (p *packer) run(a *app, dir string) error {
 		} else if beside == "" {
 			return fmt.Errorf("pack needs exactly one of --like, --update and --format, since no .pac or .pak of its name lies beside %s", dir)
 		}
-		p.Original, p.Output = beside, cmp.Or(p.Output, beside)
+		p.Original, p.Output, p.KeepOriginal = beside, cmp.Or(p.Output, beside), p.Output == ""
 	}
 	isTree := p.Original != "" && inputs.Named(p.Original).IsFolder()
 	switch {
@@ -119,6 +127,9 @@ func (p *packer) packOne(a *app) {
 		return
 	}
 	p.print(a, p.Output, result)
+	if result.Backup != "" {
+		p.say(a, "the original is kept as "+safetext.Line(result.Backup))
+	}
 }
 
 func (p *packer) packTree(a *app) {
@@ -133,14 +144,22 @@ func (p *packer) packTree(a *app) {
 	if a.ctx.Err() != nil {
 		return
 	}
+	for _, path := range s.Withdrawn {
+		p.say(a, safetext.Line(path)+": removed, since it no longer differs from its original")
+	}
 	summary := fmt.Sprintf("%s written, %d unchanged, %d failed", plural.Count(s.Written, "archive"), s.Unchanged, s.Failed)
 	if s.Absent > 0 {
 		summary += fmt.Sprintf(", %d without a folder in %s", s.Absent, safetext.Line(p.Dir))
 	}
+	p.say(a, summary)
+}
+
+// say keeps a line out of the JSON.
+func (p *packer) say(a *app, line string) {
 	if p.asJSON {
-		a.message("kdump: "+summary+"\n", exitOK)
+		a.message("kdump: "+line+"\n", exitOK)
 	} else {
-		fmt.Fprintln(a, summary)
+		fmt.Fprintln(a, line)
 	}
 }
 

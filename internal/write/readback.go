@@ -10,37 +10,34 @@ import (
 )
 
 // readBack opens the output as its users will, before it replaces anything.
-func (s *saving) readBack(ctx context.Context) (Result, error) {
-	main := s.out.Main()
+func (e encoding) readBack(ctx context.Context) (Result, error) {
+	main := e.out.Main()
 	size, err := main.Size()
 	if err != nil {
 		return Result{}, err
 	}
 	// A plain copy has whatever faults its original has.
-	reading := decompress.Options{Name: main.Path, Folder: s.out.Folder(), Workers: s.out.Workers, Limits: s.Reading.Limits, Salvage: s.isCopy()}
+	reading := decompress.Options{Name: main.Path, Folder: e.out.Folder(), Workers: e.out.Workers, Limits: e.limits, Salvage: e.isCopy()}
 	written, err := reading.NewReader(main, size)
 	if errors.Is(err, decompress.ErrLimit) {
-		s.warn("kdump will not open the output within its limits: %w", err)
+		e.out.Warn(fmt.Errorf("kdump will not open the output within its limits: %w", err))
 		const most = 1 << 40
 		reading.Limits = decompress.Limits{Count: most, Tables: most, Block: most, Depth: most, Expansion: most, Shared: most}
 		written, err = reading.NewReader(main, size)
 	}
 	if err == nil {
 		defer written.Close()
-		err = s.checkWritten(ctx, written)
+		err = e.checkWritten(ctx, written)
 	}
 	if err != nil {
 		return Result{}, fmt.Errorf("%s: not written, since it does not read back: %w", main.Path, err)
 	}
-	if s.Check != nil {
-		err = s.Check(written)
-	}
-	return Result{Size: written.StoredSize, Format: written.Format, Info: written.Info}, err
+	return Result{Size: written.StoredSize, Format: written.Format, Info: written.Info}, nil
 }
 
 // checkWritten counts the members, and reads those that changed.
-func (s *saving) checkWritten(ctx context.Context, written *decompress.Archive) error {
-	d := s.draft
+func (e encoding) checkWritten(ctx context.Context, written *decompress.Archive) error {
+	d := e.draft
 	want := len(d.Added) - len(d.Removed())
 	if d.Original != nil {
 		want += d.Original.NumMembers

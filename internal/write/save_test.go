@@ -8,11 +8,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/dev/samples"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/write"
@@ -262,19 +264,30 @@ func TestAnotherRunsChangeIsNotLost(t *testing.T) {
 	members{"a.lua": []byte("a"), "b.lua": []byte("b.lua")}.check(t, open(t, path))
 }
 
-func TestFailedCheckWritesNothing(t *testing.T) {
-	folder, refusal := t.TempDir(), errors.New("refused")
+func TestDiscardLeavesNothing(t *testing.T) {
+	folder := t.TempDir()
 	d := draft.New(open(t, samples.Path("pac/forces_onesplit.pac")))
-	_, err := write.Save(t.Context(), d, filepath.Join(folder, "new", "out"), write.Options{Check: func(*decompress.Archive) error { return refusal }})
-	if left := must(os.ReadDir(folder)); !errors.Is(err, refusal) || len(left) > 0 {
-		t.Errorf("error %v, and %v are left", err, left)
+	must(write.Stage(t.Context(), d, filepath.Join(folder, "new", "out"), write.Options{})).Discard()
+	if left := must(os.ReadDir(folder)); len(left) > 0 {
+		t.Errorf("%v are left", left)
 	}
+}
+
+func TestSaveLeavesTheOriginalOpen(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows replaces no open file")
+	}
+	path, _ := save(t, nil, "pak", members{"a.lua": []byte("a")})
+	d := draft.New(open(t, path))
+	d.Added = []draft.Addition{{StoredName: "b.lua", Content: strings.NewReader("b")}}
+	must(write.Save(t.Context(), d, path, write.Options{}))
+	members{"a.lua": []byte("a")}.check(t, d.Original)
 }
 
 func TestWhatCannotBeWrittenSaysTheWayOut(t *testing.T) {
 	for _, name := range []string{"pac201/synthetic_plain.pac", "sfar/synthetic_lzma.sfar", "pak/v5_stored.pak"} {
 		err := write.Can(open(t, samples.Path(name)))
-		if !errors.Is(err, decompress.ErrUnsupported) || !strings.Contains(err.Error(), "kdump extract") {
+		if !errors.Is(err, decompress.ErrUnsupported) || len(fault.WaysOut(err)) == 0 || fault.WaysOut(err)[0].Command != "extract" {
 			t.Errorf("%s: error %v", name, err)
 		}
 	}

@@ -61,7 +61,7 @@ func writerOf(original *decompress.Archive) (Writer, error) {
 	case i >= 0:
 		err = families[i].writer.Can(original)
 	case original.HoldsArchives():
-		err = fault.Unsupported("an SFAR can be read, but not written; unpack it with kdump extract and change the files that it holds")
+		err = fault.WithCommand(fault.Unsupported("an SFAR can be read, but not written; unpack it, and change the files that it holds"), "extract", "does that")
 	default:
 		err = fault.Unsupported("this format can be read, but not written")
 	}
@@ -90,7 +90,7 @@ func (wholeFile) Can(*decompress.Archive) error { return nil }
 
 func (wholeFile) Write(_ context.Context, d *draft.Draft, out *output.Output) error {
 	if d.Whole == nil {
-		return fault.InFile(errors.New("a talk table has no members; kdump edit --text changes its strings"), d.Original.Options().Name)
+		return fault.InFile(errors.New("it has no members"), d.Original.Options().Name)
 	}
 	_, err := out.Main().WriteAt(d.Whole, 0)
 	return err

@@ -187,5 +187,5 @@ func IsLitter(name string) bool {
 		".git", ".gitattributes", ".gitignore", ".gitkeep", ".hg", ".svn":
 		return true
 	}
-	return strings.HasPrefix(name, "._") || safe.IsOwn(name)
+	return strings.HasPrefix(name, "._") || safe.IsOwn(name) || safe.IsBackup(name)
 }

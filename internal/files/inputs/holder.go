@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
 )
 
@@ -51,7 +52,7 @@ func (h *holder) acquire(ctx context.Context, options decompress.Options) (*deco
 		}
 		if !archive.HoldsArchives() {
 			archive.Close()
-			return nil, fmt.Errorf("%s: a path cannot lead into it, as into an SFAR; kdump cat and kdump extract give its members", h.input.Path)
+			return nil, fault.WithCommand(fmt.Errorf("%s: a path cannot lead into it, as into an SFAR", h.input.Path), "extract", "gives its members")
 		}
 		h.archive = archive
 	}

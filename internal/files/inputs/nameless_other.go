@@ -4,8 +4,8 @@ package inputs
 
 import "os"
 
-// createNameless returns a temporary file that goes however the process ends.
-func createNameless() (*os.File, error) {
+// CreateNameless returns a temporary file that goes however the process ends.
+func CreateNameless() (*os.File, error) {
 	file, err := os.CreateTemp("", "kdump-pipe-")
 	if err != nil {
 		return nil, err

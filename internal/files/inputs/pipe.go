@@ -62,7 +62,7 @@ func (s *spool) fill(path string) (err error) {
 	if term.IsTerminal(int(pipe.Fd())) {
 		return errors.New("the standard input is a terminal; pipe a file into kdump, or name one")
 	}
-	s.file, err = createNameless()
+	s.file, err = CreateNameless()
 	if err != nil {
 		return fmt.Errorf("cannot keep what the pipe gives: %w", err)
 	}

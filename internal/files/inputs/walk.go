@@ -39,6 +39,10 @@ func (s *search) walk(path, top string) {
 			}
 			continue
 		}
+		if safe.IsBackup(entry.Name()) {
+			s.passOver(inner, nil)
+			continue
+		}
 		info, err := os.Stat(inner)
 		switch {
 		case errors.Is(err, fs.ErrPermission):

@@ -5,9 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/format/toc"
 )
 
 // Options say what a Dir may replace.
@@ -26,6 +29,9 @@ type Dir struct {
 	force bool
 	keep  map[int64][]fs.FileInfo // by size, since there may be thousands
 	made  sync.Map                // of the subfolders that exist
+	// listed has the paths of the files written that a table of contents may list.
+	listed  sync.Map
+	speller ospath.Speller
 }
 
 // Open opens the folder, and makes it if need be.
@@ -47,6 +53,7 @@ func Open(folder string, options Options) (*Dir, error) {
 }
 
 // Lazy is Open for a folder that is made only once there is something to put in it.
+// Files that a table of contents may list go into a Sub of it, whose Close can fail.
 func Lazy(folder string, options Options) (open func() (*Dir, error), closeDir func()) {
 	var dir *Dir
 	open = sync.OnceValues(func() (_ *Dir, err error) {
@@ -60,8 +67,9 @@ func Lazy(folder string, options Options) (open func() (*Dir, error), closeDir f
 	}
 }
 
-// Sub is Open for a slash-separated path within d.
+// Sub is Open for a slash-separated path within d, which matches whatever its case.
 func (d *Dir) Sub(name string) (*Dir, error) {
+	name = d.speller.Spell(d.root.Name(), name)
 	if err := d.root.MkdirAll(name, 0o777); err != nil {
 		return nil, err
 	}
@@ -72,8 +80,26 @@ func (d *Dir) Sub(name string) (*Dir, error) {
 	return &Dir{root: root, force: d.force, keep: d.keep}, nil
 }
 
-// Close closes the folder.
-func (d *Dir) Close() error { return d.root.Close() }
+// Close closes the folder, and keeps the tables of contents around its new files
+// right. A table that was itself written here stays as it was given.
+func (d *Dir) Close() error {
+	var paths []string
+	var tables []fs.FileInfo
+	for key := range d.listed.Range {
+		path := key.(string)
+		paths = append(paths, path)
+		if strings.EqualFold(filepath.Base(path), toc.Name) {
+			info, _ := os.Stat(path)
+			tables = append(tables, info)
+		}
+	}
+	d.listed.Clear()
+	slices.Sort(paths)
+	update := tableUpdate{anyway: true, skips: func(table string) bool {
+		return slices.ContainsFunc(tables, func(own fs.FileInfo) bool { return ospath.LeadsTo(table, own) })
+	}}
+	return errors.Join(update.apply(asFound(paths, true)), d.root.Close())
+}
 
 // Path returns where a file of d is, for messages.
 func (d *Dir) Path(name string) string { return filepath.Join(d.root.Name(), filepath.FromSlash(name)) }

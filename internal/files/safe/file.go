@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"example.com/kdump/internal/base/mishap"
+	"example.com/kdump/internal/format/toc"
 )
 
 // A File of a Dir is being written. Its errors give only the cause, since the
@@ -102,6 +103,9 @@ func (f *File) Finish(failed error) error {
 	}
 	if failed != nil && f.handle != nil && f.err == nil {
 		f.discard()
+	}
+	if failed == nil && toc.IsListedKind(f.name) {
+		f.dir.listed.Store(f.dir.Path(f.name), nil)
 	}
 	return cause(failed)
 }

@@ -1,7 +1,6 @@
 package safe
 
 import (
-	"cmp"
 	"encoding/gob"
 	"fmt"
 	"io"
@@ -11,14 +10,17 @@ import (
 	"strings"
 
 	"example.com/kdump/internal/base/mishap"
+	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/format/toc"
 )
 
 // No system renames several files at once. So a set is swapped in these steps:
 //
 //  1. A journal that lists the files is written beside the main one.
 //  2. The old files are set aside under other names, the main one first.
-//  3. The new files get their names, the main one last.
-//  4. The old files are removed, the main one last, and then the journal.
+//  3. The tables of contents around them are replaced.
+//  4. The new files get their names, the main one last.
+//  5. The old files are removed, the main one last, and then the journal.
 //
 // While old and new files are mixed there is no main file, so nobody reads the
 // mixture. From the journal and the files at hand, settle tells how far a run got.
@@ -50,28 +52,35 @@ func (j *journal) paths(i int) (path, aside string) {
 	return path, fmt.Sprintf("%s%s.%d.old", folder, filepath.Base(stemOf(j.main)), i)
 }
 
-func swap(files []*Staged) error {
+func swap(files []*Staged, tables *tableUpdate) error {
 	j, err := writeJournal(files)
 	if err != nil {
 		return cannotWrite(files[0].Path, err)
 	}
-	if err := j.renameAll(files); err != nil {
+	if err := j.renameAll(files, tables); err != nil {
+		tables.discard() // settle takes their locks itself
 		if j.settle() != nil {
 			return fmt.Errorf("%w; the old files could not all be put back either, which the next run that writes %s will do", err, j.main)
 		}
 		return err
 	}
+	tables.discard()
 	_ = j.settle() // only tidying is left, which the next run would do
 	return nil
 }
 
-func (j *journal) renameAll(files []*Staged) error {
+func (j *journal) renameAll(files []*Staged, tables *tableUpdate) error {
+	renaming.RLock()
+	defer renaming.RUnlock()
 	for i, f := range files {
 		if path, aside := j.paths(i); f.Old != nil {
 			if err := rename(os.Rename, path, aside); err != nil {
 				return cannotWrite(f.Path, err)
 			}
 		}
+	}
+	if err := tables.rename(); err != nil {
+		return err
 	}
 	for _, f := range slices.Backward(files) {
 		if err := rename(os.Rename, f.handle.Name(), f.Path); err != nil {
@@ -84,12 +93,11 @@ func (j *journal) renameAll(files []*Staged) error {
 func writeJournal(files []*Staged) (*journal, error) {
 	j := &journal{main: files[0].Path}
 	for _, f := range files {
-		path, pathErr := relative(j.main, f.Path)
 		info, err := os.Stat(f.handle.Name())
-		if err := cmp.Or(pathErr, err); err != nil {
+		if err != nil {
 			return nil, err
 		}
-		j.entries = append(j.entries, entry{path, f.Old != nil, info.Size()})
+		j.entries = append(j.entries, entry{filepath.Base(f.Path), f.Old != nil, info.Size()})
 	}
 	if _, aside := j.paths(0); exists(aside) {
 		return nil, fmt.Errorf("%s is an older version of it, which a killed run set aside; rename or remove that", aside)
@@ -109,25 +117,13 @@ func writeJournal(files []*Staged) (*journal, error) {
 	return j, rename(os.Rename, file.handle.Name(), file.Path)
 }
 
-// relative returns the way from the folder of main to path.
-func relative(main, path string) (string, error) {
-	if folderOf(main) == folderOf(path) {
-		return filepath.Base(path), nil
-	}
-	from, fromErr := realFolder(main)
-	to, toErr := realFolder(path)
-	if err := cmp.Or(fromErr, toErr); err != nil {
-		return "", err
-	}
-	return filepath.Rel(from, filepath.Join(to, filepath.Base(path)))
-}
-
 func realFolder(path string) (string, error) {
-	folder, err := filepath.Abs(folderOf(path))
+	folder, err := filepath.EvalSymlinks(folderOf(path))
 	if err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(folder)
+	// The working folder may have been reached through a link too.
+	return filepath.EvalSymlinks(ospath.Absolute(folder))
 }
 
 func readJournal(path string) (*journal, error) {
@@ -163,23 +159,49 @@ func exists(path string) bool {
 // settle finishes a swap whose new main file is in place, and undoes any other.
 // It can itself be cut off and run again.
 func (j *journal) settle() error {
+	var own []int // the entries that are no tables
+	var listed []string
+	for i := range j.entries {
+		path, aside := j.paths(i)
+		if i == 0 || !strings.EqualFold(filepath.Base(path), toc.Name) {
+			own, listed = append(own, i), append(listed, path)
+			continue
+		}
+		written, err := settleTable(path, aside)
+		if err != nil {
+			return cannotWrite(path, err)
+		}
+		listed = append(listed, written...)
+	}
+	if err := j.settleFiles(own); err != nil {
+		return err
+	}
+	if err := new(tableUpdate).apply(asFound(listed, false)); err != nil {
+		return err
+	}
+	return remove(journalOf(j.main))
+}
+
+func (j *journal) settleFiles(entries []int) error {
+	renaming.RLock()
+	defer renaming.RUnlock()
 	main, mainAside := j.paths(0)
 	if j.entries[0].HadOld && !exists(mainAside) {
-		return remove(journalOf(j.main)) // not begun, or all done, or all undone
+		return nil // not begun, or all done, or all undone
 	}
-	for i, e := range j.entries {
+	for _, i := range entries {
 		path, aside := j.paths(i)
 		if now, err := look(path); err != nil {
 			return err
-		} else if now != nil && now.Size() != e.Size && exists(aside) {
+		} else if now != nil && now.Size() != j.entries[i].Size && exists(aside) {
 			return fmt.Errorf("%s was replaced since; rename or remove it, and its old content comes back from %s", path, aside)
 		}
 	}
 	finished := exists(main)
-	for i, e := range slices.Backward(j.entries) {
+	for _, i := range slices.Backward(entries) {
 		path, aside := j.paths(i)
 		now, err := look(path)
-		switch {
+		switch e := j.entries[i]; {
 		case finished:
 			err = remove(aside)
 		case exists(aside):
@@ -191,5 +213,5 @@ func (j *journal) settle() error {
 			return cannotWrite(path, err)
 		}
 	}
-	return remove(journalOf(j.main))
+	return nil
 }

@@ -14,12 +14,16 @@ import (
 	"syscall"
 	"time"
 
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/mishap"
 )
 
+// Force is the way out of a refusal to replace a file.
+var Force = fault.WayOut{Option: "force", Does: "replaces it"}
+
 // Why a file was not written.
 var (
-	ErrExists  = errors.New("already exists; --force replaces it")
+	ErrExists  = fault.With(errors.New("already exists"), Force)
 	ErrIsInput = errors.New("is one of the inputs, and is never replaced")
 	ErrChanged = errors.New("was changed by another program or run in the meantime, and is left as that made it; run this again")
 )

@@ -20,8 +20,15 @@ type Set struct {
 	// Recovered is set if Begin found the work of a killed run, and undid or finished it.
 	Recovered bool
 
+	// Anyway lets the files be written although a table of contents around them cannot be read.
+	Anyway bool
+	// Warn, if set, is told of what does not stop the write.
+	Warn func(error)
+	// Tables are the paths of the tables that Commit has changed.
+	Tables []string
+
 	files []*Staged // the main one first
-	locks []*lock
+	held  *lock
 	made  []string // the folders that were missing, the deepest first
 }
 
@@ -59,7 +66,7 @@ func (s *Set) begin(ctx context.Context, path string) error {
 	return err
 }
 
-func (s *Set) lockInNewFolder(ctx context.Context, path string) error {
+func (s *Set) lockInNewFolder(ctx context.Context, path string) (err error) {
 	folder := folderOf(path)
 	for missing := filepath.Clean(folder); missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
 		if _, err := os.Lstat(missing); !errors.Is(err, fs.ErrNotExist) {
@@ -70,15 +77,8 @@ func (s *Set) lockInNewFolder(ctx context.Context, path string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return cannotWrite(path, err)
 	}
-	return s.lock(ctx, path)
-}
-
-func (s *Set) lock(ctx context.Context, path string) error {
-	sweepOnce(folderOf(path))
-	held, err := lockOutput(ctx, path)
-	if err == nil {
-		s.locks = append(s.locks, held)
-	}
+	sweepOnce(folder)
+	s.held, err = lockOutput(ctx, path)
 	return err
 }
 
@@ -125,19 +125,6 @@ func (s *Set) Beside(name string) (*Staged, error) {
 	return s.add(folder + name)
 }
 
-// Shared adds an existing file of any folder that other sets may change too. It
-// waits for those, so the old content is to be read afterwards.
-func (s *Set) Shared(ctx context.Context, path string) (*Staged, error) {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.lock(ctx, path); err != nil {
-		return nil, err
-	}
-	return s.add(path)
-}
-
 func (s *Set) add(path string) (*Staged, error) {
 	f, err := stage(path)
 	if err == nil {
@@ -161,15 +148,29 @@ func (f futureFolder) Open(name string) (fs.File, error) {
 	return os.DirFS(folderOf(f.set.Main().Path)).Open(name)
 }
 
-// Commit gives the files their names. On Windows, none of the old files may be open.
+// Commit gives the files their names, and keeps the tables of contents around them
+// right. On Windows, none of the old files may be open.
 func (s *Set) Commit(ctx context.Context) error {
+	var listed []listedFile
+	for _, f := range s.files {
+		size, err := f.Size()
+		if err != nil {
+			return err
+		}
+		listed = append(listed, listedFile{f.Path, size, true})
+	}
 	replaces := slices.ContainsFunc(s.files, func(f *Staged) bool { return f.Old != nil })
 	for _, f := range s.files {
 		if err := cmp.Or(ctx.Err(), cannotWrite(f.Path, f.close(replaces))); err != nil {
 			return err
 		}
 	}
-	for _, f := range s.files {
+	tables := &tableUpdate{adds: true, warn: s.Warn, anyway: s.Anyway}
+	defer tables.discard()
+	if err := tables.stage(ctx, listed); err != nil {
+		return err
+	}
+	for _, f := range slices.Concat(s.files, tables.staged) {
 		if now, err := look(f.Path); err != nil {
 			return cannotWrite(f.Path, err)
 		} else if !Unchanged(f.Old, now) {
@@ -179,12 +180,26 @@ func (s *Set) Commit(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	renaming.RLock()
-	defer renaming.RUnlock()
-	if main := s.Main(); len(s.files) == 1 {
+	if main := s.Main(); len(s.files) == 1 && tables.staged == nil {
+		renaming.RLock()
+		defer renaming.RUnlock()
 		return cannotWrite(main.Path, rename(os.Rename, main.handle.Name(), main.Path))
 	}
-	return swap(s.files)
+	for _, table := range tables.staged {
+		s.Tables = append(s.Tables, table.Path)
+	}
+	return swap(s.files, tables)
+}
+
+// Remove removes files that go with the main one, or that one too. The tables of
+// contents around them lose their entries.
+func (s *Set) Remove(paths []string) error {
+	for _, path := range paths {
+		if err := remove(path); err != nil {
+			return fmt.Errorf("cannot remove %s: %w", path, cause(err))
+		}
+	}
+	return new(tableUpdate).apply(asFound(paths, false))
 }
 
 // Discard undoes all that was not committed, and lets other runs at the files.
@@ -192,11 +207,11 @@ func (s *Set) Discard() {
 	for _, f := range s.files {
 		f.discard()
 	}
-	for _, held := range s.locks {
-		held.release()
+	if s.held != nil {
+		s.held.release()
 	}
 	for _, folder := range s.made {
 		_ = os.Remove(folder) // one that has gained a file stays
 	}
-	s.files, s.locks, s.made = nil, nil, nil
+	s.files, s.held, s.made = nil, nil, nil
 }

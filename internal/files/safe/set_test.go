@@ -46,7 +46,7 @@ func found(t *testing.T, withOwn bool) contents {
 	return c
 }
 
-// writeSet gives a main file, two beside it and the shared "toc" the text "newer".
+// writeSet gives a main file and two beside it the text "newer".
 func writeSet(ctx context.Context, main string) error {
 	set, err := Begin(ctx, main)
 	if err != nil {
@@ -55,8 +55,7 @@ func writeSet(ctx context.Context, main string) error {
 	defer set.Discard()
 	_, err0 := set.Beside("a.000")
 	_, err1 := set.Beside("a.001")
-	_, errTOC := set.Shared(ctx, "toc")
-	if err := errors.Join(err0, err1, errTOC); err != nil {
+	if err := errors.Join(err0, err1); err != nil {
 		return err
 	}
 	for _, f := range set.Files() {
@@ -67,7 +66,7 @@ func writeSet(ctx context.Context, main string) error {
 	return set.Commit(ctx)
 }
 
-var newer = contents{"d/a": "newer", "d/a.000": "newer", "d/a.001": "newer", "toc": "newer"}
+var newer = contents{"d/a": "newer", "d/a.000": "newer", "d/a.001": "newer", table: tableOf(5)}
 
 // killedAfter lets work do n renames and removals, and then nothing more.
 func killedAfter(n int, work func()) (killed bool) {
@@ -85,13 +84,17 @@ func killedAfter(n int, work func()) (killed bool) {
 }
 
 func TestKillAtEveryStep(t *testing.T) {
-	for _, old := range []contents{{"d/a": "old", "d/a.000": "old 0", "toc": "table"}, {"d/a.000": "stale", "toc": "table"}} {
+	for _, old := range []contents{{"d/a": "old", "d/a.000": "old 0", table: tableOf(3)}, {"d/a.000": "stale"}} {
 		if testing.Short() && old["d/a"] == "" {
 			continue
 		}
 		sawNone := false
 		for step, killed := 0, true; killed; step++ {
 			old.enter(t)
+			newer := maps.Clone(newer)
+			if old[table] == "" {
+				delete(newer, table)
+			}
 			killed = killedAfter(step, func() { writeSet(t.Context(), "d/a") })
 			isWhole := func() bool { return maps.Equal(found(t, false), old) || maps.Equal(found(t, false), newer) }
 			if !isWhole() {
@@ -109,7 +112,7 @@ func TestKillAtEveryStep(t *testing.T) {
 			}
 			must(t, writeSet(t.Context(), "d/a"))
 			for name := range found(t, true) {
-				if newer[name] == "" && !strings.HasSuffix(name, ".tmp") {
+				if newer[name] == "" && !strings.HasSuffix(name, ".tmp") && name != stemOf(table)+".lock" { // the next process sweeps those
 					t.Fatalf("step %d: %s is left", step, name)
 				}
 			}
@@ -121,7 +124,7 @@ func TestKillAtEveryStep(t *testing.T) {
 }
 
 func TestRecoverySparesAFilePutThereSince(t *testing.T) {
-	contents{"d/a": "old", "d/a.000": "old 0", "toc": "table"}.enter(t)
+	contents{"d/a": "old", "d/a.000": "old 0"}.enter(t)
 	killedAfter(3, func() { writeSet(t.Context(), "d/a") })
 	must(t, os.WriteFile("d/a", []byte("from a backup"), 0o666))
 	before := found(t, false)
@@ -135,19 +138,14 @@ func TestRecoverySparesAFilePutThereSince(t *testing.T) {
 
 func TestJournalCannotRemoveAFileElsewhere(t *testing.T) {
 	contents{"d/other": "", "victim": "12345"}.enter(t)
-	set, err := Begin(t.Context(), "d/a")
-	must(t, err)
-	set.Main().WriteAt([]byte("12345"), 0)
-	_, err = writeJournal([]*Staged{set.Main(), {Path: "victim", handle: set.Main().handle}})
-	must(t, err)
-	set.Discard()
+	plantJournal(t, "d/a", entry{"a", false, 5}, entry{"../victim", false, 5})
 	if _, err := Recover(t.Context(), "d/a"); err == nil || !exists("victim") {
 		t.Errorf("error %v, with %v", err, found(t, false))
 	}
 }
 
 func TestOneSetAtATime(t *testing.T) {
-	contents{"toc": "table"}.enter(t)
+	contents{table: tableOf(0)}.enter(t)
 	first, err := Begin(t.Context(), "d/a")
 	must(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
@@ -178,7 +176,7 @@ func TestAnotherProgramsChangeIsKept(t *testing.T) {
 
 func TestLinkIsFollowedOnce(t *testing.T) {
 	for _, old := range []contents{{"d/a": "old"}, {}} {
-		old["toc"], old["foreign"], old["d/x"] = "table", "foreign", ""
+		old[table], old["foreign"], old["d/x"] = tableOf(0), "foreign", ""
 		old.enter(t)
 		os.Symlink("d/a", "link")
 		os.Symlink("../foreign", "d/a.000")

@@ -49,7 +49,7 @@ func stage(path string) (*Staged, error) {
 }
 
 func errIsFolder(path string) error {
-	return fmt.Errorf("%s: is a folder; -o takes the name of the file to write", path)
+	return fmt.Errorf("%s: is a folder; name the file to write", path)
 }
 
 // ReadAt reads what has been written.

@@ -33,6 +33,14 @@ func IsOwn(name string) bool {
 	return strings.HasPrefix(name, prefix) && (strings.HasSuffix(name, ".tmp") || setPattern.MatchString(name))
 }
 
+// BackupSuffix ends the name of the copy that is kept of an original.
+const BackupSuffix = ".orig"
+
+var backupPattern = regexp.MustCompile(`(?i)\.orig(\.\d{3})?$`)
+
+// IsBackup reports whether a file name is that of a kept original, or of a split file of one.
+func IsBackup(name string) bool { return backupPattern.MatchString(name) }
+
 var swept sync.Map // of folders
 
 // sweepOnce spares a run that writes thousands of files to a folder as many listings.

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/files/safe"
@@ -28,8 +29,8 @@ func (r *Result) noteStandIns(ctx context.Context, members []*decompress.Member)
 		}
 	}
 	slices.Sort(packages)
-	err := fmt.Errorf("%s: has stand-ins (NTSI) in place of textures that lie in %s; kdump texture makes pictures of them",
-		r.File, plural.Some(slices.Compact(packages)))
+	err := fmt.Errorf("%s: has stand-ins (NTSI) in place of textures that lie in %s", r.File, plural.Some(slices.Compact(packages)))
+	err = fault.WithCommand(err, "texture", "makes pictures of them")
 	r.Problems = append(r.Problems, decompress.Problem{Err: err, Members: r.StandIns, Warning: true})
 }
 
@@ -39,8 +40,8 @@ func (r *Result) noteParents(archive *decompress.Archive, dir *safe.Dir, write b
 		return
 	}
 	if !write {
-		err := fmt.Errorf("%s: has %s (%s), which the folder does not hold; --dependencies writes them as %s",
-			r.File, plural.Count(len(r.Parents), "parent"), plural.Some(r.Parents), folder.ParentsFile)
+		err := fmt.Errorf("%s: has %s (%s), which the folder does not hold", r.File, plural.Count(len(r.Parents), "parent"), plural.Some(r.Parents))
+		err = fault.WithOption(err, "dependencies", "writes them as "+folder.ParentsFile)
 		r.Problems = append(r.Problems, decompress.Problem{Err: err, Warning: true})
 	} else if err := writeParents(archive, dir); err != nil {
 		err = fmt.Errorf("%s: cannot write its parents to %s: %w", r.File, dir.Path(folder.ParentsFile), err)

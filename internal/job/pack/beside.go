@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/files/safe"
@@ -44,7 +45,7 @@ func OriginalBeside(ctx context.Context, dir string) (string, error) {
 		found = others
 	}
 	if len(found) > 1 {
-		return "", fmt.Errorf("%s: each of %s could be its original; name one with --like, and the output with -o", dir, plural.Some(found))
+		return "", fault.WithOption(fmt.Errorf("%s: each of %s could be its original", dir, plural.Some(found)), "like", "names one, and needs an output")
 	}
 	return cmp.Or(found...), nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/write/feed"
 )
@@ -15,10 +16,11 @@ import (
 func (j *job) keepsExports(added []*folder.File) error {
 	var refusals []error
 	for _, file := range added {
-		refusals = append(refusals, fmt.Errorf("%s: is no export of %s, and none can be added; give it the path that kdump extract does, or leave it out with -x", file.Path, j.Original))
+		err := fmt.Errorf("%s: is no export of %s, and none can be added from a file; give it the path that it was extracted to", file.Path, j.Original)
+		refusals = append(refusals, fault.WithOption(err, "exclude", "leaves it out"))
 	}
 	if removed := j.draft.Removed(); len(removed) > 0 {
-		refusals = append(refusals, fmt.Errorf("%s: lacks %s, and no export can be removed from a package; --update keeps what the folder lacks", j.Dir, someMembers(removed)))
+		refusals = append(refusals, fault.With(fmt.Errorf("%s: lacks %s, and no export can be removed from a package", j.Dir, someMembers(removed)), updateWay))
 	}
 	return errors.Join(refusals...)
 }

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"example.com/kdump/internal/job/extract"
 	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/write"
+	"example.com/kdump/internal/write/draft"
 )
 
 // A Summary counts what became of the archives of a folder.
@@ -26,6 +28,8 @@ type Summary struct {
 	Written, Unchanged, Failed int
 	// Absent are those whose extracted folder is missing or left out.
 	Absent int
+	// Withdrawn are the paths of earlier outputs that were removed, since their changes have been undone.
+	Withdrawn []string
 }
 
 // A Tree is a folder of archives, and the one that extract made of it.
@@ -37,8 +41,9 @@ type Tree struct {
 	folders []string // within Dir, for each input
 	absent  int
 	// taken has, folded, the folders of archives and all that lie above one.
-	taken      map[string]role
-	neighbours write.Neighbours
+	taken   map[string]role
+	speller ospath.Speller // of the names in Dir
+	out     write.Folder
 }
 
 type role int
@@ -56,7 +61,7 @@ func FindTree(ctx context.Context, o Options) (*Tree, error) {
 		return nil, fmt.Errorf("%s: not a folder", o.Dir)
 	}
 	if info, err := os.Stat(o.Output); err == nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s: not a folder; when the original is a folder, -o takes one too", o.Output)
+		return nil, fmt.Errorf("%s: not a folder; when the original is a folder, so is the output", o.Output)
 	}
 	if err := o.recoverOriginal(ctx); err != nil {
 		return nil, err
@@ -69,6 +74,8 @@ func FindTree(ctx context.Context, o Options) (*Tree, error) {
 		return nil, fmt.Errorf("%s: cannot be the original: a folder without archives; name the archive or the folder that %s was extracted from", o.Original, o.Dir)
 	}
 	t := &Tree{options: o, taken: map[string]role{}}
+	t.out = write.Folder{Dir: o.Output, Force: o.Force, Anyway: o.Anyway, Warn: func(err error) { o.warn("%w", err) }}
+	var asked, unasked []string
 	excludes := o.Exclude.Matcher()
 	isExcluded := func(name string) bool {
 		for name != "." && !excludes(name) {
@@ -81,17 +88,23 @@ func FindTree(ctx context.Context, o Options) (*Tree, error) {
 		case isExcluded(name):
 			t.absent++
 		case t.has(name) || in.Err != nil:
-			t.Inputs, t.folders = append(t.Inputs, in), append(t.folders, name)
+			t.Inputs, t.folders = append(t.Inputs, in), append(t.folders, t.speller.Spell(o.Dir, name))
 			t.take(name)
+			asked = append(asked, in.Relative)
 		case hasMembers(in.Path):
 			t.absent++
+			if place, _ := t.out.Path(in.Relative); !ospath.LeadsTo(place, in.Info) {
+				unasked = append(unasked, in.Relative)
+			}
 		}
 	}
 	if len(t.Inputs) == 0 {
 		return nil, fmt.Errorf("%s: has no folder of any archive in %s; name the archive or the folder that it was extracted from", o.Dir, o.Original)
 	}
-	t.warnOfStrays(ctx)
-	return t, ctx.Err()
+	if err := t.out.Check(asked, unasked); err != nil {
+		return nil, err
+	}
+	return t, cmp.Or(t.checkStrays(ctx), ctx.Err())
 }
 
 // extractedNames returns each archive's folder. extract keeps the archives'
@@ -111,7 +124,7 @@ func (t *Tree) pathOf(name string) string {
 }
 
 func (t *Tree) has(name string) bool {
-	info, err := os.Stat(t.pathOf(name))
+	info, err := os.Stat(t.pathOf(t.speller.Spell(t.options.Dir, name)))
 	return err == nil && info.IsDir()
 }
 
@@ -123,13 +136,22 @@ func (t *Tree) take(name string) {
 	}
 }
 
-// warnOfStrays names what lies in no archive's folder, and so is not packed.
-func (t *Tree) warnOfStrays(ctx context.Context) {
+// checkStrays names what lies in no archive's folder, and so is not packed. It
+// refuses a second folder for one archive, since its changes would be lost.
+func (t *Tree) checkStrays(ctx context.Context) error {
+	var refusals []error
+	seen := map[string]string{}
 	isExcluded := t.options.Exclude.Matcher()
 	var strays []string
 	// What cannot be listed here fails when it is packed.
 	_ = fs.WalkDir(os.DirFS(ospath.Folder(t.options.Dir)), ".", func(name string, entry fs.DirEntry, err error) error {
 		role := t.taken[membername.Fold(name)]
+		if other := seen[membername.Fold(name)]; other != "" && role != 0 && entry.IsDir() && !isExcluded(name) {
+			refusals = append(refusals, fmt.Errorf("%s and %s: differ only in case, and so stand for one folder; move their files into one", t.pathOf(other), t.pathOf(name)))
+			return fs.SkipDir
+		} else if err == nil && entry.IsDir() && !isExcluded(name) {
+			seen[membername.Fold(name)] = name
+		}
 		if err != nil || name == "." || role == aboveArchives {
 			return ctx.Err()
 		}
@@ -148,6 +170,7 @@ func (t *Tree) warnOfStrays(ctx context.Context) {
 	if strays != nil {
 		t.options.warn("%s: not packed, since it is the folder of no archive in %s, and lies in none", plural.Some(strays), t.options.Original)
 	}
+	return errors.Join(refusals...)
 }
 
 // Pack writes each archive that has changed to its relative path in the output
@@ -155,14 +178,23 @@ func (t *Tree) warnOfStrays(ctx context.Context) {
 func (t *Tree) Pack(ctx context.Context, r runner.Runner, written func(path string, result Result)) Summary {
 	summary := Summary{Absent: t.absent}
 	succeeded := r.Each(ctx, t.Inputs, func(task *runner.Task) error {
-		j := t.newJob(task)
+		j, err := t.newJob(task)
+		if err != nil {
+			return err
+		}
 		result, err := j.run(task.Context)
 		switch {
 		case errors.Is(err, errUnchanged):
-			task.Then(func() { summary.Unchanged++ })
-			if old, err := os.Stat(j.Output); err == nil && !os.SameFile(old, task.Info) {
-				j.warn("%s: left as it is, although %s no longer differs from its original", j.Output, j.Dir)
+			removed, err := t.out.WithdrawIf(task.Context, task.Relative, task.Path, func(path string) error { return j.mayReplace(path, false) })
+			if err != nil {
+				return err
 			}
+			task.Then(func() {
+				summary.Unchanged++
+				if removed != "" {
+					summary.Withdrawn = append(summary.Withdrawn, removed)
+				}
+			})
 		case err != nil:
 			task.Report(faultsOf(err))
 		default:
@@ -177,15 +209,18 @@ func (t *Tree) Pack(ctx context.Context, r runner.Runner, written func(path stri
 	return summary
 }
 
-func (t *Tree) newJob(task *runner.Task) *job {
+func (t *Tree) newJob(task *runner.Task) (_ *job, err error) {
 	own := t.folders[task.Index]
-	j := &job{Options: t.options, input: task.Input, skipsUnchanged: true, neighbours: &t.neighbours}
+	j := &job{Options: t.options, input: task.Input, skipsUnchanged: true}
 	j.Dir, j.Original, j.Reading = t.pathOf(own), task.Path, task.Options
-	j.Output = filepath.Join(t.options.Output, filepath.FromSlash(task.Relative))
+	j.Output, err = t.out.Path(task.Relative)
+	j.stage = func(ctx context.Context, d *draft.Draft, o write.Options) (*write.Staged, error) {
+		return t.out.Stage(ctx, d, task.Relative, o)
+	}
 	j.Report = func(p decompress.Problem) { task.Report(decompress.Report{p}) }
 	isExcluded := t.options.Exclude.Matcher()
 	j.isExcluded = func(name string) bool { return isExcluded(name) || isExcluded(own+"/"+name) }
-	return j
+	return j, err
 }
 
 // faultsOf gives each of the errors that err joins its own problem.

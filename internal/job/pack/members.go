@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"net/url"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/pairing"
 	"example.com/kdump/internal/base/plural"
@@ -51,11 +53,11 @@ func (j *job) chooseMembers(files []*folder.File) error {
 		return j.keepsExports(added)
 	}
 	if removed := j.result.Removed; removed > len(files) && removed > 1 {
-		j.warn("%s lacks %d of the original's %d members; to keep them, use --update in place of --like", j.Dir, removed, len(members))
+		j.warn("%w", fault.With(fmt.Errorf("%s lacks %d of the original's %d members", j.Dir, removed, len(members)), updateWay))
 	}
 	if len(added) > 0 {
 		j.add(added, storedFolders(members))
-		j.warnOfClashes(packed, added)
+		return j.checkClashes(packed, added)
 	}
 	return nil
 }
@@ -65,6 +67,9 @@ func (j *job) add(files []*folder.File, folders map[string]string) {
 	for _, file := range files {
 		dir, own := path.Split(file.Name)
 		prefix, known := folders[dir]
+		if !known {
+			prefix, known = folders[foldedFolder(dir)]
+		}
 		if !known {
 			own = file.Name
 		}
@@ -80,7 +85,7 @@ func (j *job) add(files []*folder.File, folders map[string]string) {
 		j.warn("%s: not a legal name on every system; it is stored as it is, but will be listed and extracted under another", plural.Some(unportable))
 	}
 	if escaped != nil {
-		j.warn("%s: stored with its %%XX as it is; only --like and --update restore a name that extraction escaped", plural.Some(escaped))
+		j.warn("%s: stored with its %%XX as it is; only an original restores a name that extraction escaped", plural.Some(escaped))
 	}
 }
 
@@ -91,10 +96,14 @@ func storedFolders(members []*decompress.Member) map[string]string {
 	for _, m := range members {
 		if dir, _ := path.Split(m.Name); dir != "" && folders[dir] != dir {
 			folders[dir] = m.StoredName[:strings.LastIndexAny(strings.TrimRight(m.StoredName, `/\`), `/\`)+1]
+			folders[foldedFolder(dir)] = folders[dir]
 		}
 	}
 	return folders
 }
+
+// foldedFolder is the key of a folder in any case. No member's name starts with a slash.
+func foldedFolder(dir string) string { return "/" + membername.Fold(dir) }
 
 func isPortable(name string) bool {
 	for segment := range strings.SplitSeq(name, "/") {
@@ -117,20 +126,26 @@ func looksEscaped(name string) bool {
 // A packedName is what the user knows a member of the output as, and what a message calls it.
 type packedName struct{ name, label string }
 
-// warnOfClashes finds the added files that were most likely meant to replace another.
-func (j *job) warnOfClashes(packed []packedName, added []*folder.File) {
-	labels := make(map[string]string, len(packed)+len(added))
+// checkClashes refuses an added file that was most likely meant to replace a member.
+// Two files that are both new are only warned of.
+func (j *job) checkClashes(packed []packedName, added []*folder.File) error {
+	const clash = "%s and %s: the names differ only in case or Unicode form, and the game may load either"
+	members, files := make(map[string]string, len(packed)), make(map[string]string, len(added))
 	for _, p := range slices.Backward(packed) {
-		labels[membername.Fold(p.name)] = p.label
+		members[membername.Fold(p.name)] = p.label
 	}
+	var refusals []error
 	for _, file := range added {
 		key := membername.Fold(file.Name)
-		if other, clashes := labels[key]; clashes {
-			j.warn("%s and %s: the names differ only in case or Unicode form; both are packed, and the game may load either", other, file.Path)
+		if other := members[key]; other != "" {
+			refusals = append(refusals, j.draft.Risk(clash, other, file.Path))
+		} else if other := files[key]; other != "" {
+			j.warn(clash+"; both are packed", other, file.Path)
 		} else {
-			labels[key] = file.Path
+			files[key] = file.Path
 		}
 	}
+	return errors.Join(refusals...)
 }
 
 // warnOfTypes finds the members that the original files where the game does not look for them.
@@ -146,6 +161,7 @@ func (j *job) warnOfTypes() {
 		}
 	}
 	for _, how := range slices.Sorted(maps.Keys(misfiled)) {
-		j.warn("%s: %s: %s, so the game may not find it; that is kept, and packing with --format files it anew", j.Original, someMembers(misfiled[how]), how)
+		err := fmt.Errorf("%s: %s: %s, so the game may not find it; that is kept", j.Original, someMembers(misfiled[how]), how)
+		j.warn("%w", fault.WithOption(err, "format", "files it anew"))
 	}
 }

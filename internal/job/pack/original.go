@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/write"
 )
 
@@ -20,7 +21,7 @@ func (j *job) openOriginal(ctx context.Context) (err error) {
 	}
 	switch {
 	case !j.original.HasMembers():
-		err = fmt.Errorf("%s: cannot be the original: a talk table has no members; kdump edit --text changes its strings", j.Original)
+		err = fault.WithCommand(fmt.Errorf("%s: cannot be the original: it has no members", j.Original), "edit", "changes what it holds")
 	case !j.skipsUnchanged: // or else it may not have to be written at all
 		err = write.Can(j.original)
 	}
@@ -37,7 +38,7 @@ func (j *job) findChanges(ctx context.Context) error {
 		for _, p := range damage {
 			j.Report(p)
 		}
-		return fmt.Errorf("%s: not written, since --update would keep what is damaged; add those members to the folder, or extract what is intact and use --like", j.Output)
+		return fault.WithOption(fmt.Errorf("%s: not written, since it would keep what is damaged; add those members to the folder", j.Output), "like", "leaves out what the folder lacks")
 	}
 	hasAll := len(j.replacing)+j.result.Removed == j.original.NumMembers
 	same, problems, err := write.Compare(ctx, j.original, j.replacing, hasAll)

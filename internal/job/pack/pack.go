@@ -33,8 +33,10 @@ type Options struct {
 	Parents []string
 	// Force lets the output replace a file even if something is lost by that.
 	Force bool
-	// TOC also updates a package's entry in the game's table of contents.
-	TOC bool
+	// Anyway makes the changes that would probably lose or break something.
+	Anyway bool
+	// KeepOriginal leaves a copy of the first original beside an output that replaces it.
+	KeepOriginal bool
 
 	// Reading is how archives are opened. Its Workers and Progress apply to writing too.
 	Reading decompress.Options
@@ -46,6 +48,8 @@ type Options struct {
 type Result struct {
 	write.Result
 	Added, Changed, Removed int
+	// Backup is the path of the original's copy, if one was made now.
+	Backup string
 }
 
 // job is the packing of one archive.
@@ -56,7 +60,8 @@ type job struct {
 	skipsUnchanged bool
 	// isExcluded accepts the names in Dir that are left out.
 	isExcluded func(name string) bool
-	neighbours *write.Neighbours
+	// stage is write.Stage for the output.
+	stage func(context.Context, *draft.Draft, write.Options) (*write.Staged, error)
 
 	original *decompress.Archive
 	draft    *draft.Draft
@@ -72,6 +77,9 @@ var errUnchanged = errors.New("unchanged")
 // Pack writes the output whole or not at all. Its error may join several.
 func Pack(ctx context.Context, o Options) (Result, error) {
 	j := &job{Options: o, isExcluded: o.Exclude.Matcher()}
+	j.stage = func(ctx context.Context, d *draft.Draft, options write.Options) (*write.Staged, error) {
+		return write.Stage(ctx, d, o.Output, options)
+	}
 	if o.Original != "" {
 		if err := o.recoverOriginal(ctx); err != nil {
 			return Result{}, err
@@ -102,6 +110,7 @@ func (j *job) run(ctx context.Context) (Result, error) {
 		defer j.original.Close()
 	}
 	j.draft = draft.New(j.original)
+	j.draft.Anyway = j.Anyway
 	listing, err := j.scan(ctx)
 	if err != nil {
 		return Result{}, err
@@ -123,11 +132,7 @@ func (j *job) run(ctx context.Context) (Result, error) {
 		return Result{}, errUnchanged
 	}
 	j.warnOfTypes()
-	j.result.Result, err = write.Save(ctx, j.draft, j.Output, write.Options{
-		Format: j.Format, TOC: j.TOC, Force: j.Force, MayReplace: j.mayReplace, Read: j.input.Info, Relabel: true,
-		Neighbours: j.neighbours, Reading: j.Reading, Check: j.checkEmptyFiles,
-		Warn: func(err error) { j.warn("%w", err) },
-	})
+	err = j.save(ctx)
 	if _, ok := errors.AsType[*output.NoParentsError](err); ok {
 		err = fmt.Errorf("%s: %w", parentsSource, err)
 	}
@@ -136,6 +141,30 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	}
 	j.warnOfPNGs()
 	return j.result, nil
+}
+
+func (j *job) save(ctx context.Context) error {
+	staged, err := j.stage(ctx, j.draft, write.Options{
+		Format: j.Format, Force: j.Force, MayReplace: j.mayReplace, Read: j.input.Info, Reading: j.Reading,
+		Warn: func(err error) { j.warn("%w", err) },
+	})
+	if err != nil {
+		return err
+	}
+	defer staged.Discard()
+	if err := j.checkEmptyFiles(); err != nil {
+		return err
+	}
+	if j.KeepOriginal && !j.draft.IsUnchanged() {
+		if j.result.Backup, err = staged.KeepOriginal(ctx); err != nil {
+			return err
+		}
+	}
+	if j.original != nil {
+		j.original.Close() // it may be what is replaced
+	}
+	j.result.Result, err = staged.Commit(ctx)
+	return err
 }
 
 func (j *job) scan(ctx context.Context) (*folder.Listing, error) {

@@ -12,10 +12,10 @@ import (
 // chooseParents takes the list from the options, or else from file, which may be
 // nil, or else leaves the original's. It returns where the list comes from.
 func (j *job) chooseParents(file *folder.File) (source string, err error) {
-	source, lines := "--parent", j.Parents
+	source, lines := "the parents given", j.Parents
 	switch {
 	case file != nil && lines != nil:
-		j.warn("%s: not used, since --parent is given", file.Path)
+		j.warn("%s: not used, since other parents are given", file.Path)
 	case file != nil:
 		if lines, err = folder.ReadParents(file); err != nil {
 			return "", err

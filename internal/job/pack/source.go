@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/write/draft"
@@ -47,7 +46,7 @@ func (j *job) warnOfPNGs() {
 }
 
 // checkEmptyFiles looks at the files that were never read: one may only have begun to arrive.
-func (j *job) checkEmptyFiles(*decompress.Archive) error {
+func (j *job) checkEmptyFiles() error {
 	for _, s := range j.files {
 		if s.Size == 0 {
 			if _, err := s.File.ReadAt(nil, 0); err != nil {

@@ -4,8 +4,13 @@ import (
 	"fmt"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/files/safe"
+	"example.com/kdump/internal/write"
 )
+
+var updateWay = fault.WayOut{Option: "update", Does: "keeps what the folder lacks"}
 
 // mayReplace refuses to replace a file if that loses something of which neither
 // the folder nor the original keeps a copy.
@@ -15,12 +20,12 @@ func (j *job) mayReplace(path string, isOriginal bool) error {
 	case !isOriginal:
 		loss = j.lossInOther(path)
 	case j.result.Removed > 0:
-		loss = fmt.Sprintf("is the original, and would lose %s (--update keeps what the folder lacks)", someMembers(j.draft.Removed()))
+		return fault.With(fault.With(fmt.Errorf("%s: is the original, and would lose %s", path, someMembers(j.draft.Removed())), updateWay), safe.Force)
 	case j.original.Problems().Err() != nil:
 		loss = "is the original, and is damaged, so not all that it holds is known"
 	}
 	if loss != "" {
-		return fmt.Errorf("%s: %s; --force replaces it", path, loss)
+		return write.Forceable("%s: %s", path, loss)
 	}
 	return nil
 }

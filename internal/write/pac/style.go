@@ -8,6 +8,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/write/feed"
 )
 
@@ -98,7 +99,7 @@ func styleOf(original *decompress.Archive) (Style, error) {
 	}
 	switch isSplit, _ := root.Kind.IsSplit(); {
 	case isContainer && root.Version == "301":
-		return s, errors.New("a container with a Sonic Forces image in it, which no game uses; name the game with --format")
+		return s, fault.WithOption(errors.New("a container with a Sonic Forces image in it, which no game uses"), "format", "names the game")
 	case isContainer:
 	case root.Version != "301":
 		return s, errors.New("a decompressed image, which does not say what container it belongs in; name the archive that it came from")

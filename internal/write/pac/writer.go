@@ -19,7 +19,7 @@ type Writer struct{}
 // Can refuses version 201, and what is only a part of an archive.
 func (Writer) Can(original *decompress.Archive) error {
 	if original.Version == "201" {
-		return fault.Unsupported("PACx 201 can be read, but not written; kdump extract gives its members, and HedgeArcPack packs them again")
+		return fault.WithCommand(fault.Unsupported("PACx 201 can be read, but not written"), "extract", "gives its members, and HedgeArcPack packs them again")
 	}
 	_, err := styleOf(original)
 	return err

@@ -24,7 +24,8 @@ type Writer struct{}
 // Can refuses the version whose blocks cannot be read.
 func (Writer) Can(original *decompress.Archive) error {
 	if original.Version != Version {
-		return fault.Unsupported("the codec of PAK %s is unknown; kdump pack --format pak writes %s from what kdump extract saves", original.Version, Version)
+		err := fault.WithCommand(fault.Unsupported("the codec of PAK %s is unknown", original.Version), "extract", "saves its members")
+		return fault.WithCommand(err, "pack --format pak", "writes "+Version+" from them")
 	}
 	return nil
 }
@@ -92,7 +93,8 @@ func membersOf(d *draft.Draft) (members []Member, kept []*decompress.Member, err
 func checkOriginal(ctx context.Context, original *decompress.Archive, file *decompress.Layer, kept []*decompress.Member) error {
 	err := checkSums(ctx, original, file, kept)
 	if errors.Is(err, decompress.ErrCorrupt) {
-		return fmt.Errorf("not written, since a new checksum would hide damage: %w; kdump extract saves what can be read, and pack --like builds it anew", fault.InFile(err, original.Options().Name))
+		err = fmt.Errorf("not written, since a new checksum would hide damage: %w", fault.InFile(err, original.Options().Name))
+		return fault.WithCommand(fault.WithCommand(err, "extract", "saves what can be read"), "pack --like", "builds it anew")
 	}
 	return err
 }
