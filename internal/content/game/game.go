@@ -6,6 +6,7 @@
 package game
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -17,6 +18,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/files/mods"
 )
 
 // A Finder lists each folder and opens each file once. It is safe for
@@ -28,11 +30,12 @@ type Finder struct {
 	// to those of the games. A link that leads elsewhere is not followed.
 	Within []string
 
-	ctx     context.Context
-	folders []string
-	options decompress.Options
-	made    sync.Map // what once has made, by key
-	inside  sync.Map // the members of archives such as an SFAR, by path
+	ctx       context.Context
+	folders   []string
+	options   decompress.Options
+	standings *mods.Standings
+	made      sync.Map // what once has made, by key
+	inside    sync.Map // the members of archives such as an SFAR, by path
 
 	mu      sync.Mutex
 	closers []io.Closer
@@ -41,7 +44,7 @@ type Finder struct {
 // NewFinder returns the finder of one run. folders are the games that the user named.
 func NewFinder(ctx context.Context, folders []string, options decompress.Options) *Finder {
 	options.Progress = nil
-	return &Finder{ctx: ctx, folders: folders, options: options}
+	return &Finder{ctx: ctx, folders: folders, options: options, standings: &mods.Standings{Reading: options}}
 }
 
 // Close closes all that was opened. It may be called again.
@@ -143,9 +146,35 @@ func (g *Game) Files(name string) (paths []string) {
 		listings = slices.Concat(listings, g.finder.subfolders(g.folder))
 	}
 	for _, l := range listings {
-		paths = append(paths, l.byName[name]...)
+		paths = append(paths, g.finder.byStanding(l.byName[name], falling)...)
 	}
 	return distinct(paths)
+}
+
+// The orders of byStanding.
+const rising, falling = 1, -1
+
+// byStanding sorts paths as the game ranks them. What it never loads is the lowest.
+func (f *Finder) byStanding(paths []string, order int) []string {
+	if len(paths) < 2 {
+		return paths
+	}
+	ranks := map[string]int{}
+	for _, path := range paths {
+		standing := f.standings.Of(path)
+		if ranks[path] = standing.Priority; standing.IsIgnored {
+			ranks[path] = -1
+		}
+	}
+	return slices.SortedStableFunc(slices.Values(paths), func(a, b string) int { return order * cmp.Compare(ranks[a], ranks[b]) })
+}
+
+// NamedFolders returns the games that the user named.
+func (g *Game) NamedFolders() []string {
+	if g == nil {
+		return nil
+	}
+	return g.finder.folders
 }
 
 // distinct drops the paths that an earlier listing has given already.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/dev/modtest"
 	"example.com/kdump/internal/dev/pcctest"
 )
 
@@ -142,6 +143,31 @@ func TestLinksDoNotLeadOutOfBounds(t *testing.T) {
 		f.Within = []string{filepath.Join(root, within)}
 		if got := f.Around(filepath.Join(root, "mod", "a.pcc")).Files("C.tfc"); len(got) != want {
 			t.Errorf("within %s: found %q", within, got)
+		}
+	}
+}
+
+func TestTheGameRanksItsDLC(t *testing.T) {
+	const cooked, dlc = "BioGame/CookedPCConsole/", "BioGame/DLC/"
+	files := map[string]string{cooked + "Level.pcc": "LE3", cooked + "BIOGame_INT.tlk": "", cooked + "Engine.pcc": "LE3"}
+	for name, priority := range map[string]int{"DLC_A": 900, "DLC_B": 20, "xDLC_C": 5000} {
+		folder := dlc + name + "/CookedPCConsole/"
+		files[folder+"Mount.dlc"], files[folder+name+"_INT.tlk"] = modtest.Mount("LE3", priority), ""
+		files[folder+"Shared.pcc"], files[folder+"Engine.pcc"] = "LE3", "LE3"
+	}
+	root, like := install(t, files), pcctest.Open(t, pcctest.New("LE3").Bytes())
+	g := finderIn(t, root).Around(filepath.Join(root, cooked, "Level.pcc"))
+	var got []string
+	for _, table := range g.TalkTables(like, func(string) bool { return true }) {
+		got = append(got, filepath.Base(table.Options().Name))
+	}
+	if want := []string{"BIOGame_INT.tlk", "DLC_B_INT.tlk", "DLC_A_INT.tlk"}; !slices.Equal(got, want) {
+		t.Errorf("the tables are %q, want %q", got, want)
+	}
+	g = finderIn(t, root, ".").Around(filepath.Join(t.TempDir(), "Loose.pcc"))
+	for name, want := range map[string]string{"Shared.pcc": dlc + "DLC_A/CookedPCConsole/Shared.pcc", "Engine.pcc": cooked + "Engine.pcc"} {
+		if got := g.Files(name)[0]; got != filepath.Join(root, want) {
+			t.Errorf("%s: got %s, want %s", name, got, want)
 		}
 	}
 }

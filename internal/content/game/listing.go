@@ -10,6 +10,7 @@ import (
 
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/files/mods"
 )
 
 // A listing is the files of a folder, or of a tree, that may be asked for.
@@ -30,7 +31,7 @@ func newListing(root string) *listing {
 func (l *listing) add(path string) {
 	name := membername.Fold(filepath.Base(path))
 	l.byName[name] = append(l.byName[name], path)
-	isPackage := isPackageName(name)
+	isPackage := mods.IsPackageName(name)
 	if strings.HasSuffix(name, ".tlk") || isPackage && (strings.Contains(name, "globaltlk") || strings.HasPrefix(name, "startup_")) {
 		l.tables = append(l.tables, path)
 	}
@@ -42,7 +43,7 @@ func (l *listing) add(path string) {
 	}
 }
 
-var wantedExtensions = slices.Concat(packageExtensions, []string{".tlk", ".tfc", ".ntsp"})
+var wantedExtensions = slices.Concat(mods.PackageExtensions, []string{".tlk", ".tfc", ".ntsp"})
 
 // consider adds a file if it is of a kind that a game supplies.
 func (f *Finder) consider(l *listing, path string, entry fs.DirEntry) {
@@ -182,23 +183,17 @@ func (f *Finder) listingsFor(folder string) (listings []*listing) {
 	return listings
 }
 
-// landmarks are the folders in which an installed game keeps what is wanted,
-// as seen from a folder above the file.
-var landmarks = [][]string{
-	{"cookedpc"}, {"cookedpcconsole"}, {"biogame"},
-	{"texture_streaming"}, {"image", "x64", "raw", "texture_streaming"},
-}
-
 // installedAround returns the landmarks above a folder, the nearest first.
 func (f *Finder) installedAround(folder string) (roots []string) {
 	folder, _ = onDisk(folder)
 	for at := ospath.Absolute(folder); f.mayRead(at); at = filepath.Dir(at) {
-		for _, landmark := range landmarks {
+		for _, landmark := range mods.Landmarks {
 			if root, found := f.descend(at, landmark); found && f.mayRead(root) {
-				roots = append(roots, root)
 				if landmark[0] == "biogame" {
-					return roots // what lies further up is another game
+					// It is one listing, so that its DLC is ranked. What lies further up is another game.
+					return append(slices.DeleteFunc(roots, func(inner string) bool { return ospath.IsWithin(inner, root) }), root)
 				}
+				roots = append(roots, root)
 			}
 		}
 		if at == filepath.Dir(at) {

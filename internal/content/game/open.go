@@ -9,12 +9,10 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/files/mods"
 	"example.com/kdump/internal/parse/stream"
 )
-
-var packageExtensions = []string{".pcc", ".u", ".upk", ".sfm"}
 
 // Open returns the bytes of a path that Files gave. They need no closing.
 func (g *Game) Open(path string) (*io.SectionReader, error) {
@@ -107,7 +105,7 @@ func (g *Game) packageAt(path string, like *decompress.Archive) *decompress.Arch
 // Package returns the package with a name such as "Engine", or nil. It is of
 // the same game as like, since the games' classes have different fields.
 func (g *Game) Package(name string, like *decompress.Archive) *decompress.Archive {
-	for _, extension := range packageExtensions {
+	for _, extension := range mods.PackageExtensions {
 		for _, path := range g.Files(name + extension) {
 			if archive := g.packageAt(path, like); archive != nil {
 				return archive
@@ -127,16 +125,20 @@ func (g *Game) TalkTables(like *decompress.Archive, wanted func(stem string) boo
 	// A mod's tables lie beside its packages, and override the game's.
 	beside := g.finder.beside(g.folder)
 	listings := slices.DeleteFunc(slices.Clone(g.listings()), func(l *listing) bool { return l == beside })
+	var seen []string
 	for _, l := range slices.Backward(slices.Insert(listings, 0, beside)) {
-		for _, path := range l.tables {
-			name := filepath.Base(path)
-			if !wanted(strings.TrimSuffix(name, filepath.Ext(name))) {
+		for _, path := range g.finder.byStanding(l.tables, rising) {
+			name, standing := filepath.Base(path), g.finder.standings.Of(path)
+			// An installed table has the place that the game gives it, even beside the file.
+			isPlaced := standing.IsInstalled && !standing.IsIgnored && slices.Contains(seen, ospath.Absolute(path))
+			if !wanted(strings.TrimSuffix(name, filepath.Ext(name))) || l == beside && isPlaced || l != beside && standing.IsIgnored {
 				continue
 			}
+			seen = append(seen, ospath.Absolute(path))
 			var table *decompress.Archive
 			switch {
-			case isPackageName(name) != keepsTextInPackages(like):
-			case isPackageName(name):
+			case mods.IsPackageName(name) != keepsTextInPackages(like):
+			case mods.IsPackageName(name):
 				table = g.packageAt(path, like)
 			case l == beside || g.finder.liesInGame(l, path, like):
 				table = g.archive(path)
@@ -147,10 +149,6 @@ func (g *Game) TalkTables(like *decompress.Archive, wanted func(stem string) boo
 		}
 	}
 	return tables
-}
-
-func isPackageName(name string) bool {
-	return slices.Contains(packageExtensions, membername.Fold(filepath.Ext(name)))
 }
 
 // keepsTextInPackages tells ME1 and LE1, which have no .tlk files.
