@@ -376,7 +376,7 @@ func (this *Pac201_Block) OffsetTable() (v *Pac201_OffsetTable, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
@@ -484,7 +484,7 @@ func (this *Pac201_Block) ProxyTable() (v *Pac201_ProxyTable, err error) {
 		default:
 			err = kaitai.UndecidedEndiannessError{}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_proxyTable)
 		}
@@ -547,7 +547,7 @@ func (this *Pac201_Block) Strings() (v *Pac201_StringTable, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_strings)
 	}
@@ -593,7 +593,7 @@ func (this *Pac201_Block) TypeDictionary() (v *Pac201_TypeDictionary, err error)
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_typeDictionary)
 	}
@@ -892,7 +892,7 @@ func (this *Pac201_FileDictionary) Nodes() (v []*Pac201_FileNode, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_nodes)
 	}
@@ -1050,7 +1050,7 @@ func (this *Pac201_FileNode) Content() (v []byte, err error) {
 		default:
 			err = kaitai.UndecidedEndiannessError{}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_content)
 		}
@@ -1097,7 +1097,7 @@ func (this *Pac201_FileNode) Entry() (v *Pac201_Entry, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_entry)
 	}
@@ -1157,7 +1157,7 @@ func (this *Pac201_FileNode) SplitList() (v *Pac201_SplitList, err error) {
 		default:
 			err = kaitai.UndecidedEndiannessError{}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_splitList)
 		}
@@ -1202,7 +1202,7 @@ func (this *Pac201_FileNode) Stem() (v string, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return "", at.FailInstance(err, &this._f_stem)
 	}
@@ -1618,7 +1618,7 @@ func (this *Pac201_Proxy) Key() (v string, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return "", at.FailInstance(err, &this._f_key)
 	}
@@ -1662,7 +1662,7 @@ func (this *Pac201_Proxy) Stem() (v string, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return "", at.FailInstance(err, &this._f_stem)
 	}
@@ -1835,7 +1835,7 @@ func (this *Pac201_ProxyTable) Proxies() (v []*Pac201_Proxy, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_proxies)
 	}
@@ -2002,7 +2002,7 @@ func (this *Pac201_SplitList) Names() (v []*Pac201_StringPointer, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_names)
 	}
@@ -2118,7 +2118,7 @@ func (this *Pac201_StringPointer) Text() (v string, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return "", at.FailInstance(err, &this._f_text)
 	}
@@ -2348,7 +2348,7 @@ func (this *Pac201_TypeDictionary) Nodes() (v []*Pac201_TypeNode, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_nodes)
 	}
@@ -2489,7 +2489,7 @@ func (this *Pac201_TypeNode) Files() (v *Pac201_FileDictionary, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_files)
 	}
@@ -2534,7 +2534,7 @@ func (this *Pac201_TypeNode) Key() (v string, err error) {
 	default:
 		err = kaitai.UndecidedEndiannessError{}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return "", at.FailInstance(err, &this._f_key)
 	}

@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -35,11 +34,14 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*Pac201).Magic },
 			},
 			{
 				ID:      "byte_order",
 				Expects: "L or B",
+				Role:    schema.Shaping,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*Pac201).ByteOrder },
 			},
 			{
@@ -60,109 +62,138 @@ func init() {
 		0x4c: "little",
 	})
 	schemaPac201_Header = schema.Type{
-		ID:    "pac_201.header",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_Header(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_Header)._marks },
+		ID:          "pac_201.header",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_Header)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_Header(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_Header)._marks },
 		Fields: []schema.Field{
 			{
 				ID:      "len_file",
 				Expects: "at least 16; HedgeArcPack leaves 0 when it fails",
+				Role:    schema.Rest,
+				Coding:  schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:   func(v any) any { return v.(*Pac201_Header).LenFile },
 			},
 			{
-				ID:    "num_blocks",
-				Value: func(v any) any { return v.(*Pac201_Header).NumBlocks },
+				ID:     "num_blocks",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_Header).NumBlocks },
 			},
 			{
 				ID:    "reserved",
+				Sized: true,
 				Value: func(v any) any { return v.(*Pac201_Header).Reserved },
 			},
 		},
 	}
 	schema.Register[Pac201_Header](&schemaPac201_Header)
 	schemaPac201_Block = schema.Type{
-		ID:    "pac_201.block",
-		Doc:   "Five sections follow these sizes, the dictionaries first.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_Block(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_Block)._marks },
+		ID:          "pac_201.block",
+		Doc:         "Five sections follow these sizes, the dictionaries first.",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_Block)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_Block(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_Block)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*Pac201_Block).Magic },
 			},
 			{
-				ID:    "len_block",
-				Value: func(v any) any { return v.(*Pac201_Block).LenBlock },
+				ID:     "len_block",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_Block).LenBlock },
 			},
 			{
-				ID:    "len_entries",
-				Doc:   "Includes the contents, each of which follows its entry.",
-				Value: func(v any) any { return v.(*Pac201_Block).LenEntries },
+				ID:     "len_entries",
+				Doc:    "Includes the contents, each of which follows its entry.",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_Block).LenEntries },
 			},
 			{
-				ID:    "len_dictionaries",
-				Value: func(v any) any { return v.(*Pac201_Block).LenDictionaries },
+				ID:     "len_dictionaries",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_Block).LenDictionaries },
 			},
 			{
-				ID:    "len_proxy_table",
-				Value: func(v any) any { return v.(*Pac201_Block).LenProxyTable },
+				ID:     "len_proxy_table",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_Block).LenProxyTable },
 			},
 			{
-				ID:    "len_strings",
-				Value: func(v any) any { return v.(*Pac201_Block).LenStrings },
+				ID:     "len_strings",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_Block).LenStrings },
 			},
 			{
 				ID:      "len_offset_table",
 				Expects: "five section sizes that add up to len_file less 48",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:   func(v any) any { return v.(*Pac201_Block).LenOffsetTable },
 			},
 			{
 				ID:    "unknown",
 				Doc:   "1, then zeros.",
+				Sized: true,
 				Value: func(v any) any { return v.(*Pac201_Block).Unknown },
 			},
 			{
 				ID:       "ofs_entries",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*Pac201_Block)._f_ofsEntries = false
 					_, err := v.(*Pac201_Block).OfsEntries()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Block).OfsEntries(); return err },
 				Value: func(v any) any { return v.(*Pac201_Block).ofsEntries },
 			},
 			{
 				ID:       "ofs_proxy_table",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*Pac201_Block)._f_ofsProxyTable = false
 					_, err := v.(*Pac201_Block).OfsProxyTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Block).OfsProxyTable(); return err },
 				Value: func(v any) any { return v.(*Pac201_Block).ofsProxyTable },
 			},
 			{
 				ID:       "ofs_strings",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*Pac201_Block)._f_ofsStrings = false
 					_, err := v.(*Pac201_Block).OfsStrings()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Block).OfsStrings(); return err },
 				Value: func(v any) any { return v.(*Pac201_Block).ofsStrings },
 			},
 			{
 				ID:       "ofs_offset_table",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*Pac201_Block)._f_ofsOffsetTable = false
 					_, err := v.(*Pac201_Block).OfsOffsetTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Block).OfsOffsetTable(); return err },
 				Value: func(v any) any { return v.(*Pac201_Block).ofsOffsetTable },
 			},
 			{
@@ -173,6 +204,7 @@ func init() {
 					_, err := v.(*Pac201_Block).TypeDictionary()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Block).TypeDictionary(); return err },
 				Value: func(v any) any { return v.(*Pac201_Block).typeDictionary },
 			},
 			{
@@ -184,50 +216,62 @@ func init() {
 					_, err := v.(*Pac201_Block).ProxyTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Block).ProxyTable(); return err },
 				Value: func(v any) any { return v.(*Pac201_Block).proxyTable },
 			},
 			{
-				ID: "strings",
+				ID:    "strings",
+				Sized: true,
 				Load: func(v any) error {
 					v.(*Pac201_Block)._f_strings = false
 					_, err := v.(*Pac201_Block).Strings()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Block).Strings(); return err },
 				Value: func(v any) any { return v.(*Pac201_Block).strings },
 			},
 			{
-				ID: "offset_table",
+				ID:      "offset_table",
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "len_offset_table", Unit: 1},
 				Load: func(v any) error {
 					v.(*Pac201_Block)._f_offsetTable = false
 					_, err := v.(*Pac201_Block).OffsetTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Block).OffsetTable(); return err },
 				Value: func(v any) any { return v.(*Pac201_Block).offsetTable },
 			},
 		},
 	}
 	schema.Register[Pac201_Block](&schemaPac201_Block)
 	schemaPac201_TypeDictionary = schema.Type{
-		ID:    "pac_201.type_dictionary",
-		Label: "{num_nodes:dec} type(s)",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_TypeDictionary(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_TypeDictionary)._marks },
+		ID:          "pac_201.type_dictionary",
+		Label:       "{num_nodes:dec} type(s)",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_TypeDictionary)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_TypeDictionary(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_TypeDictionary)._marks },
 		Fields: []schema.Field{
 			{
 				ID:      "num_nodes",
 				Expects: "no more nodes than fit in len_dictionaries",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:   func(v any) any { return v.(*Pac201_TypeDictionary).NumNodes },
 			},
 			{
 				ID:     "ofs_nodes",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_TypeDictionary).OfsNodes },
 			},
 			{
 				ID:      "nodes",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 8,
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_nodes", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*Pac201_TypeDictionary)._item_nodes(s, item)
 					},
@@ -237,35 +281,44 @@ func init() {
 					_, err := v.(*Pac201_TypeDictionary).Nodes()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_TypeDictionary).Nodes(); return err },
 				Value: func(v any) any { return v.(*Pac201_TypeDictionary).nodes },
 			},
 		},
 	}
 	schema.Register[Pac201_TypeDictionary](&schemaPac201_TypeDictionary)
 	schemaPac201_TypeNode = schema.Type{
-		ID:    "pac_201.type_node",
-		Label: "{key}",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_TypeNode(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_TypeNode)._marks },
+		ID:          "pac_201.type_node",
+		Label:       "{key}",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_TypeNode)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_TypeNode(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_TypeNode)._marks },
 		Fields: []schema.Field{
 			{
 				ID:     "ofs_key",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_TypeNode).OfsKey },
 			},
 			{
 				ID:     "ofs_files",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_TypeNode).OfsFiles },
 			},
 			{
-				ID:  "key",
-				Doc: "An extension, a colon and a resource type, as in `dds:ResTexture`.",
+				ID:     "key",
+				Doc:    "An extension, a colon and a resource type, as in `dds:ResTexture`.",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*Pac201_TypeNode)._f_key = false
 					_, err := v.(*Pac201_TypeNode).Key()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_TypeNode).Key(); return err },
 				Value: func(v any) any { return v.(*Pac201_TypeNode).key },
 			},
 			{
@@ -276,31 +329,38 @@ func init() {
 					_, err := v.(*Pac201_TypeNode).Files()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_TypeNode).Files(); return err },
 				Value: func(v any) any { return v.(*Pac201_TypeNode).files },
 			},
 		},
 	}
 	schema.Register[Pac201_TypeNode](&schemaPac201_TypeNode)
 	schemaPac201_FileDictionary = schema.Type{
-		ID:    "pac_201.file_dictionary",
-		Label: "{num_nodes:dec} file(s)",
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_FileDictionary)._marks },
+		ID:          "pac_201.file_dictionary",
+		Label:       "{num_nodes:dec} file(s)",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_FileDictionary)._is_le == 0 },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_FileDictionary)._marks },
 		Fields: []schema.Field{
 			{
 				ID:      "num_nodes",
 				Expects: "no more nodes than fit in len_dictionaries",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:   func(v any) any { return v.(*Pac201_FileDictionary).NumNodes },
 			},
 			{
 				ID:     "ofs_nodes",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_FileDictionary).OfsNodes },
 			},
 			{
 				ID:      "nodes",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 8,
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_nodes", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*Pac201_FileDictionary)._item_nodes(s, item)
 					},
@@ -310,34 +370,42 @@ func init() {
 					_, err := v.(*Pac201_FileDictionary).Nodes()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_FileDictionary).Nodes(); return err },
 				Value: func(v any) any { return v.(*Pac201_FileDictionary).nodes },
 			},
 		},
 	}
 	schema.Register[Pac201_FileDictionary](&schemaPac201_FileDictionary)
 	schemaPac201_FileNode = schema.Type{
-		ID:    "pac_201.file_node",
-		Label: "{stem}",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_FileNode(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_FileNode)._marks },
+		ID:          "pac_201.file_node",
+		Label:       "{stem}",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_FileNode)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_FileNode(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_FileNode)._marks },
 		Fields: []schema.Field{
 			{
 				ID:     "ofs_stem",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_FileNode).OfsStem },
 			},
 			{
 				ID:     "ofs_entry",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_FileNode).OfsEntry },
 			},
 			{
-				ID: "stem",
+				ID:     "stem",
+				Coding: schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*Pac201_FileNode)._f_stem = false
 					_, err := v.(*Pac201_FileNode).Stem()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_FileNode).Stem(); return err },
 				Value: func(v any) any { return v.(*Pac201_FileNode).stem },
 			},
 			{
@@ -347,28 +415,34 @@ func init() {
 					_, err := v.(*Pac201_FileNode).Entry()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_FileNode).Entry(); return err },
 				Value: func(v any) any { return v.(*Pac201_FileNode).entry },
 			},
 			{
 				ID:       "ofs_content",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*Pac201_FileNode)._f_ofsContent = false
 					_, err := v.(*Pac201_FileNode).OfsContent()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_FileNode).OfsContent(); return err },
 				Value: func(v any) any { return v.(*Pac201_FileNode).ofsContent },
 			},
 			{
 				ID:          "content",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*Pac201_FileNode)._f_content = false
 					_, err := v.(*Pac201_FileNode).Content()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_FileNode).Content(); return err },
 				Value: func(v any) any { return v.(*Pac201_FileNode).content },
 			},
 			{
@@ -380,69 +454,85 @@ func init() {
 					_, err := v.(*Pac201_FileNode).SplitList()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_FileNode).SplitList(); return err },
 				Value: func(v any) any { return v.(*Pac201_FileNode).splitList },
 			},
 		},
 	}
 	schema.Register[Pac201_FileNode](&schemaPac201_FileNode)
 	schemaPac201_Entry = schema.Type{
-		ID:    "pac_201.entry",
-		Label: "{len_content:dec} bytes",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_Entry(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_Entry)._marks },
+		ID:          "pac_201.entry",
+		Label:       "{len_content:dec} bytes",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_Entry)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_Entry(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_Entry)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "len_content",
-				Doc:   "A proxy has the size of the split's entry, and no content.",
-				Value: func(v any) any { return v.(*Pac201_Entry).LenContent },
+				ID:     "len_content",
+				Doc:    "A proxy has the size of the split's entry, and no content.",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_Entry).LenContent },
 			},
 			{
 				ID:    "reserved1",
+				Sized: true,
 				Value: func(v any) any { return v.(*Pac201_Entry).Reserved1 },
 			},
 			{
 				ID:     "flags",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*Pac201_Entry).Flags },
 			},
 			{
 				ID:    "reserved2",
+				Sized: true,
 				Value: func(v any) any { return v.(*Pac201_Entry).Reserved2 },
 			},
 			{
 				ID:       "is_proxy",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*Pac201_Entry)._f_isProxy = false
 					_, err := v.(*Pac201_Entry).IsProxy()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_Entry).IsProxy(); return err },
 				Value: func(v any) any { return v.(*Pac201_Entry).isProxy },
 			},
 		},
 	}
 	schema.Register[Pac201_Entry](&schemaPac201_Entry)
 	schemaPac201_SplitList = schema.Type{
-		ID:    "pac_201.split_list",
-		Doc:   "The files that lie beside the root. It is not a member.",
-		Label: "{num_names:dec} split(s)",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_SplitList(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_SplitList)._marks },
+		ID:          "pac_201.split_list",
+		Doc:         "The files that lie beside the root. It is not a member.",
+		Label:       "{num_names:dec} split(s)",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_SplitList)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_SplitList(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_SplitList)._marks },
 		Fields: []schema.Field{
 			{
 				ID:     "ofs_names",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_SplitList).OfsNames },
 			},
 			{
-				ID:    "num_names",
-				Value: func(v any) any { return v.(*Pac201_SplitList).NumNames },
+				ID:     "num_names",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_SplitList).NumNames },
 			},
 			{
 				ID:      "names",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 4,
+					ItemSize:  4,
+					CountedBy: schema.Measure{Field: "num_names", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*Pac201_SplitList)._item_names(s, item)
 					},
@@ -452,56 +542,68 @@ func init() {
 					_, err := v.(*Pac201_SplitList).Names()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_SplitList).Names(); return err },
 				Value: func(v any) any { return v.(*Pac201_SplitList).names },
 			},
 		},
 	}
 	schema.Register[Pac201_SplitList](&schemaPac201_SplitList)
 	schemaPac201_StringPointer = schema.Type{
-		ID:    "pac_201.string_pointer",
-		Doc:   "A merged member has these too, and pointers into itself.",
-		Label: "{text}",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_StringPointer(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_StringPointer)._marks },
+		ID:          "pac_201.string_pointer",
+		Doc:         "A merged member has these too, and pointers into itself.",
+		Label:       "{text}",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_StringPointer)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_StringPointer(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_StringPointer)._marks },
 		Fields: []schema.Field{
 			{
 				ID:     "ofs_text",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_StringPointer).OfsText },
 			},
 			{
-				ID: "text",
+				ID:     "text",
+				Coding: schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*Pac201_StringPointer)._f_text = false
 					_, err := v.(*Pac201_StringPointer).Text()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_StringPointer).Text(); return err },
 				Value: func(v any) any { return v.(*Pac201_StringPointer).text },
 			},
 		},
 	}
 	schema.Register[Pac201_StringPointer](&schemaPac201_StringPointer)
 	schemaPac201_ProxyTable = schema.Type{
-		ID:    "pac_201.proxy_table",
-		Doc:   "Repeats the proxies, in the order of the dictionaries.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_ProxyTable(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_ProxyTable)._marks },
+		ID:          "pac_201.proxy_table",
+		Doc:         "Repeats the proxies, in the order of the dictionaries.",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_ProxyTable)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_ProxyTable(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_ProxyTable)._marks },
 		Fields: []schema.Field{
 			{
 				ID:      "num_proxies",
 				Expects: "no more proxies than fit in len_proxy_table",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:   func(v any) any { return v.(*Pac201_ProxyTable).NumProxies },
 			},
 			{
 				ID:     "ofs_proxies",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_ProxyTable).OfsProxies },
 			},
 			{
 				ID:      "proxies",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 12,
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_proxies", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*Pac201_ProxyTable)._item_proxies(s, item)
 					},
@@ -511,41 +613,52 @@ func init() {
 					_, err := v.(*Pac201_ProxyTable).Proxies()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_ProxyTable).Proxies(); return err },
 				Value: func(v any) any { return v.(*Pac201_ProxyTable).proxies },
 			},
 		},
 	}
 	schema.Register[Pac201_ProxyTable](&schemaPac201_ProxyTable)
 	schemaPac201_Proxy = schema.Type{
-		ID:    "pac_201.proxy",
-		Label: "{stem} {key}",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPac201_Proxy(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*Pac201_Proxy)._marks },
+		ID:          "pac_201.proxy",
+		Label:       "{stem} {key}",
+		IsBigEndian: func(v any) bool { return v.(*Pac201_Proxy)._is_le == 0 },
+		Parse:       func(s *kaitai.Stream) (any, error) { v := NewPac201_Proxy(); return v, v.Read(s, nil, nil) },
+		Marks:       func(v any) *schema.Marks { return v.(*Pac201_Proxy)._marks },
 		Fields: []schema.Field{
 			{
 				ID:     "ofs_key",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_Proxy).OfsKey },
 			},
 			{
 				ID:     "ofs_stem",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
 				Value:  func(v any) any { return v.(*Pac201_Proxy).OfsStem },
 			},
 			{
-				ID:    "node_index",
-				Doc:   "Its place in its file dictionary.",
-				Value: func(v any) any { return v.(*Pac201_Proxy).NodeIndex },
+				ID:     "node_index",
+				Doc:    "Its place in its file dictionary.",
+				Coding: schema.Coding{Number: 'u', Order: schema.OwnersOrder},
+				Value:  func(v any) any { return v.(*Pac201_Proxy).NodeIndex },
 			},
 			{
-				ID:    "key",
-				Load:  func(v any) error { v.(*Pac201_Proxy)._f_key = false; _, err := v.(*Pac201_Proxy).Key(); return err },
-				Value: func(v any) any { return v.(*Pac201_Proxy).key },
+				ID:     "key",
+				Coding: schema.Coding{Terminator: "\x00"},
+				Load:   func(v any) error { v.(*Pac201_Proxy)._f_key = false; _, err := v.(*Pac201_Proxy).Key(); return err },
+				Fetch:  func(v any) error { _, err := v.(*Pac201_Proxy).Key(); return err },
+				Value:  func(v any) any { return v.(*Pac201_Proxy).key },
 			},
 			{
-				ID:    "stem",
-				Load:  func(v any) error { v.(*Pac201_Proxy)._f_stem = false; _, err := v.(*Pac201_Proxy).Stem(); return err },
-				Value: func(v any) any { return v.(*Pac201_Proxy).stem },
+				ID:     "stem",
+				Coding: schema.Coding{Terminator: "\x00"},
+				Load:   func(v any) error { v.(*Pac201_Proxy)._f_stem = false; _, err := v.(*Pac201_Proxy).Stem(); return err },
+				Fetch:  func(v any) error { _, err := v.(*Pac201_Proxy).Stem(); return err },
+				Value:  func(v any) any { return v.(*Pac201_Proxy).stem },
 			},
 		},
 	}
@@ -556,8 +669,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*Pac201_StringTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:  "strings",
-				Doc: "The empty ones at the end are padding.",
+				ID:     "strings",
+				Doc:    "The empty ones at the end are padding.",
+				Coding: schema.Coding{Terminator: "\x00"},
 				List: &schema.List{
 					ItemSize: -1,
 					ToEnd:    true,
@@ -600,16 +714,20 @@ func init() {
 			{
 				ID:     "head",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*Pac201_OffsetStep).Head },
 			},
 			{
 				ID:          "short_tail",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*Pac201_OffsetStep).ShortTail },
 			},
 			{
 				ID:          "long_tail",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u', Order: schema.BigEndian},
 				Value:       func(v any) any { return v.(*Pac201_OffsetStep).LongTail },
 			},
 			{
@@ -620,6 +738,7 @@ func init() {
 					_, err := v.(*Pac201_OffsetStep).IsEnd()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_OffsetStep).IsEnd(); return err },
 				Value: func(v any) any { return v.(*Pac201_OffsetStep).isEnd },
 			},
 			{
@@ -631,6 +750,7 @@ func init() {
 					_, err := v.(*Pac201_OffsetStep).Distance()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*Pac201_OffsetStep).Distance(); return err },
 				Value: func(v any) any { return v.(*Pac201_OffsetStep).distance },
 			},
 		},

@@ -269,7 +269,7 @@ func (this *PacContainer) RootBlob() (v []byte, err error) {
 		}
 		this.rootBlob = tmp23
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_rootBlob)
 		}
@@ -319,7 +319,7 @@ func (this *PacContainer) SplitBlobs() (v []byte, err error) {
 		}
 		this.splitBlobs = tmp28
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_splitBlobs)
 		}
@@ -690,7 +690,7 @@ func (this *PacContainer_Metadata) OffsetTable() (v *PacContainer_OffsetTable, e
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_offsetTable)
 		}
@@ -781,7 +781,7 @@ func (this *PacContainer_Metadata) Parents() (v *PacContainer_ParentList, err er
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_parents)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_parents)
 		}
@@ -819,7 +819,7 @@ func (this *PacContainer_Metadata) RootChunks() (v *PacContainer_ChunkTable, err
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_rootChunks)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_rootChunks)
 		}
@@ -1047,7 +1047,7 @@ func (this *PacContainer_Parent) Path() (v string, err error) {
 	}
 	this.path = string(tmp62)
 	at.Leave()
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return "", at.FailInstance(err, &this._f_path)
 	}
@@ -1153,7 +1153,7 @@ func (this *PacContainer_ParentList) Items() (v []*PacContainer_Parent, err erro
 			}
 		}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_items)
 	}

@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -30,41 +29,53 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*PacContainer).Magic },
 			},
 			{
 				ID:      "version",
 				Expects: "one of \"402\", \"403\", \"405\"",
+				Sized:   true,
 				Value:   func(v any) any { return v.(*PacContainer).Version },
 			},
 			{
 				ID:    "byte_order",
 				Doc:   "Big-endian archives have `B` here, and are not described.",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*PacContainer).ByteOrder },
 			},
 			{
 				ID:     "archive_id",
 				Doc:    "Every image of the archive repeats it.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer).ArchiveId },
 			},
 			{
-				ID:    "len_file",
-				Doc:   "Includes the padding after the root blob.",
-				Value: func(v any) any { return v.(*PacContainer).LenFile },
+				ID:     "len_file",
+				Doc:    "Includes the padding after the root blob.",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer).LenFile },
 			},
 			{
 				ID:     "ofs_root_blob",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer).OfsRootBlob },
 			},
 			{
-				ID:    "len_root_blob",
-				Value: func(v any) any { return v.(*PacContainer).LenRootBlob },
+				ID:     "len_root_blob",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer).LenRootBlob },
 			},
 			{
-				ID:    "len_root_image",
-				Value: func(v any) any { return v.(*PacContainer).LenRootImage },
+				ID:     "len_root_image",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer).LenRootImage },
 			},
 			{
 				ID:    "flags",
@@ -89,22 +100,26 @@ func init() {
 			{
 				ID:       "len_header",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacContainer)._f_lenHeader = false
 					_, err := v.(*PacContainer).LenHeader()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer).LenHeader(); return err },
 				Value: func(v any) any { return v.(*PacContainer).lenHeader },
 			},
 			{
 				ID:       "ofs_split_blobs",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacContainer)._f_ofsSplitBlobs = false
 					_, err := v.(*PacContainer).OfsSplitBlobs()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer).OfsSplitBlobs(); return err },
 				Value: func(v any) any { return v.(*PacContainer).ofsSplitBlobs },
 			},
 			{
@@ -112,22 +127,28 @@ func init() {
 				Doc:         "All the split blobs, each starting at a multiple of 16.",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PacContainer)._f_splitBlobs = false
 					_, err := v.(*PacContainer).SplitBlobs()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer).SplitBlobs(); return err },
 				Value: func(v any) any { return v.(*PacContainer).splitBlobs },
 			},
 			{
 				ID:          "root_blob",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PacContainer)._f_rootBlob = false
 					_, err := v.(*PacContainer).RootBlob()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer).RootBlob(); return err },
 				Value: func(v any) any { return v.(*PacContainer).rootBlob },
 			},
 		},
@@ -145,6 +166,8 @@ func init() {
 			{
 				ID:     "bits",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer_ContainerFlags).Bits },
 			},
 			{
@@ -156,6 +179,7 @@ func init() {
 					_, err := v.(*PacContainer_ContainerFlags).WithLz4()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_ContainerFlags).WithLz4(); return err },
 				Value: func(v any) any { return v.(*PacContainer_ContainerFlags).withLz4 },
 			},
 			{
@@ -166,16 +190,19 @@ func init() {
 					_, err := v.(*PacContainer_ContainerFlags).HasParents()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_ContainerFlags).HasParents(); return err },
 				Value: func(v any) any { return v.(*PacContainer_ContainerFlags).hasParents },
 			},
 			{
 				ID:       "has_metadata",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacContainer_ContainerFlags)._f_hasMetadata = false
 					_, err := v.(*PacContainer_ContainerFlags).HasMetadata()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_ContainerFlags).HasMetadata(); return err },
 				Value: func(v any) any { return v.(*PacContainer_ContainerFlags).hasMetadata },
 			},
 		},
@@ -191,6 +218,8 @@ func init() {
 				ID:     "bits",
 				Doc:    "Bit 0x008 is set in every known file.",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer_CodecFlags).Bits },
 			},
 			{
@@ -201,16 +230,19 @@ func init() {
 					_, err := v.(*PacContainer_CodecFlags).Deflate()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_CodecFlags).Deflate(); return err },
 				Value: func(v any) any { return v.(*PacContainer_CodecFlags).deflate },
 			},
 			{
 				ID:       "lz4",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacContainer_CodecFlags)._f_lz4 = false
 					_, err := v.(*PacContainer_CodecFlags).Lz4()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_CodecFlags).Lz4(); return err },
 				Value: func(v any) any { return v.(*PacContainer_CodecFlags).lz4 },
 			},
 		},
@@ -223,64 +255,80 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_Metadata)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "len_parents",
-				Value: func(v any) any { return v.(*PacContainer_Metadata).LenParents },
+				ID:     "len_parents",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer_Metadata).LenParents },
 			},
 			{
-				ID:    "len_root_chunks",
-				Value: func(v any) any { return v.(*PacContainer_Metadata).LenRootChunks },
+				ID:     "len_root_chunks",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer_Metadata).LenRootChunks },
 			},
 			{
-				ID:    "len_strings",
-				Value: func(v any) any { return v.(*PacContainer_Metadata).LenStrings },
+				ID:     "len_strings",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer_Metadata).LenStrings },
 			},
 			{
 				ID:      "len_offset_table",
 				Expects: "four metadata sizes that together fit in the file",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacContainer_Metadata).LenOffsetTable },
 			},
 			{
 				ID:       "ofs_root_chunks",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacContainer_Metadata)._f_ofsRootChunks = false
 					_, err := v.(*PacContainer_Metadata).OfsRootChunks()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_Metadata).OfsRootChunks(); return err },
 				Value: func(v any) any { return v.(*PacContainer_Metadata).ofsRootChunks },
 			},
 			{
 				ID:       "ofs_strings",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacContainer_Metadata)._f_ofsStrings = false
 					_, err := v.(*PacContainer_Metadata).OfsStrings()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_Metadata).OfsStrings(); return err },
 				Value: func(v any) any { return v.(*PacContainer_Metadata).ofsStrings },
 			},
 			{
 				ID:       "ofs_offset_table",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacContainer_Metadata)._f_ofsOffsetTable = false
 					_, err := v.(*PacContainer_Metadata).OfsOffsetTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_Metadata).OfsOffsetTable(); return err },
 				Value: func(v any) any { return v.(*PacContainer_Metadata).ofsOffsetTable },
 			},
 			{
 				ID:       "ofs_end",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacContainer_Metadata)._f_ofsEnd = false
 					_, err := v.(*PacContainer_Metadata).OfsEnd()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_Metadata).OfsEnd(); return err },
 				Value: func(v any) any { return v.(*PacContainer_Metadata).ofsEnd },
 			},
 			{
@@ -292,6 +340,7 @@ func init() {
 					_, err := v.(*PacContainer_Metadata).Parents()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_Metadata).Parents(); return err },
 				Value: func(v any) any { return v.(*PacContainer_Metadata).parents },
 			},
 			{
@@ -302,16 +351,19 @@ func init() {
 					_, err := v.(*PacContainer_Metadata).RootChunks()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_Metadata).RootChunks(); return err },
 				Value: func(v any) any { return v.(*PacContainer_Metadata).rootChunks },
 			},
 			{
 				ID:          "offset_table",
 				Conditional: true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PacContainer_Metadata)._f_offsetTable = false
 					_, err := v.(*PacContainer_Metadata).OffsetTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_Metadata).OffsetTable(); return err },
 				Value: func(v any) any { return v.(*PacContainer_Metadata).offsetTable },
 			},
 		},
@@ -324,19 +376,24 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_ParentList)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "num_items",
-				Value: func(v any) any { return v.(*PacContainer_ParentList).NumItems },
+				ID:     "num_items",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer_ParentList).NumItems },
 			},
 			{
 				ID:     "ofs_items",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer_ParentList).OfsItems },
 			},
 			{
 				ID:      "items",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 8,
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_items", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PacContainer_ParentList)._item_items(s, item)
 					},
@@ -346,6 +403,7 @@ func init() {
 					_, err := v.(*PacContainer_ParentList).Items()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_ParentList).Items(); return err },
 				Value: func(v any) any { return v.(*PacContainer_ParentList).items },
 			},
 		},
@@ -360,16 +418,20 @@ func init() {
 			{
 				ID:     "ofs_path",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer_Parent).OfsPath },
 			},
 			{
-				ID:  "path",
-				Doc: "Has backslashes and no `.pac`.",
+				ID:     "path",
+				Doc:    "Has backslashes and no `.pac`.",
+				Coding: schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*PacContainer_Parent)._f_path = false
 					_, err := v.(*PacContainer_Parent).Path()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_Parent).Path(); return err },
 				Value: func(v any) any { return v.(*PacContainer_Parent).path },
 			},
 		},
@@ -384,6 +446,8 @@ func init() {
 			{
 				ID:      "num_chunks",
 				Expects: "no more chunks than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacContainer_ChunkTable).NumChunks },
 			},
 			{
@@ -406,13 +470,17 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer_Chunk)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "len_packed",
-				Value: func(v any) any { return v.(*PacContainer_Chunk).LenPacked },
+				ID:     "len_packed",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer_Chunk).LenPacked },
 			},
 			{
-				ID:    "len_plain",
-				Doc:   "65536 in every chunk but the last.",
-				Value: func(v any) any { return v.(*PacContainer_Chunk).LenPlain },
+				ID:     "len_plain",
+				Doc:    "65536 in every chunk but the last.",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacContainer_Chunk).LenPlain },
 			},
 		},
 	}
@@ -447,16 +515,20 @@ func init() {
 			{
 				ID:     "head",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer_OffsetStep).Head },
 			},
 			{
 				ID:          "short_tail",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacContainer_OffsetStep).ShortTail },
 			},
 			{
 				ID:          "long_tail",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u', Order: schema.BigEndian},
 				Value:       func(v any) any { return v.(*PacContainer_OffsetStep).LongTail },
 			},
 			{
@@ -468,6 +540,7 @@ func init() {
 					_, err := v.(*PacContainer_OffsetStep).Distance()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacContainer_OffsetStep).Distance(); return err },
 				Value: func(v any) any { return v.(*PacContainer_OffsetStep).distance },
 			},
 		},

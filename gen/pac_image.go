@@ -237,7 +237,7 @@ func (this *PacImage) OffsetTable() (v *PacImage_OffsetTable, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_offsetTable)
 	}
@@ -348,7 +348,7 @@ func (this *PacImage) SplitTable() (v *PacImage_SplitTable, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_splitTable)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_splitTable)
 		}
@@ -391,7 +391,7 @@ func (this *PacImage) Strings() (v *PacImage_StringTable, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_strings)
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_strings)
 	}
@@ -423,7 +423,7 @@ func (this *PacImage) TypeTree() (v *PacImage_Tree, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_typeTree)
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_typeTree)
 	}
@@ -631,7 +631,7 @@ func (this *PacImage_DataEntry) Content() (v []byte, err error) {
 		}
 		this.content = tmp43
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_content)
 		}
@@ -665,7 +665,7 @@ func (this *PacImage_DataEntry) Extension() (v string, err error) {
 		}
 		this.extension = string(tmp44)
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_extension)
 		}
@@ -910,6 +910,7 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 	}
 	this.ParentIndex = int32(tmp53)
 	at.Leave()
+	at.Refer(int64(this.ParentIndex))
 	at.Enter(4, -1)
 	tmp54, err := at.S4le()
 	if err != nil {
@@ -917,6 +918,7 @@ func (this *PacImage_Node) Read(io *kaitai.Stream, parent *PacImage_Tree, root *
 	}
 	this.Index = int32(tmp54)
 	at.Leave()
+	at.Refer(int64(this.Index))
 	at.Enter(5, -1)
 	tmp55, err := at.S4le()
 	if err != nil {
@@ -987,9 +989,10 @@ func (this *PacImage_Node) Children() (v []int32, err error) {
 				}
 				this.children = append(this.children, tmp59)
 				at.Leave()
+				at.Refer(int64(this.children[len(this.children)-1]))
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_children)
 		}
@@ -1023,7 +1026,7 @@ func (this *PacImage_Node) Entry() (v *PacImage_DataEntry, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_entry)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_entry)
 		}
@@ -1057,7 +1060,7 @@ func (this *PacImage_Node) FileTree() (v *PacImage_Tree, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_fileTree)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_fileTree)
 		}
@@ -1090,7 +1093,7 @@ func (this *PacImage_Node) Fragment() (v string, err error) {
 		}
 		this.fragment = string(tmp62)
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_fragment)
 		}
@@ -1424,7 +1427,7 @@ func (this *PacImage_Split) Chunks() (v []*PacImage_Chunk, err error) {
 				}
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_chunks)
 		}
@@ -1458,7 +1461,7 @@ func (this *PacImage_Split) Name() (v string, err error) {
 		}
 		this.name = string(tmp88)
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_name)
 		}
@@ -1586,7 +1589,7 @@ func (this *PacImage_SplitTable) Splits() (v []*PacImage_Split, err error) {
 			}
 		}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_splits)
 	}
@@ -1784,9 +1787,10 @@ func (this *PacImage_Tree) DataNodes() (v []int32, err error) {
 				}
 				this.dataNodes = append(this.dataNodes, tmp103)
 				at.Leave()
+				at.Refer(int64(this.dataNodes[len(this.dataNodes)-1]))
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_dataNodes)
 		}
@@ -1835,7 +1839,7 @@ func (this *PacImage_Tree) Nodes() (v []*PacImage_Node, err error) {
 				}
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nodes)
 		}

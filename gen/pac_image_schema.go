@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -34,51 +33,70 @@ func init() {
 				ID:      "magic",
 				Doc:     "`PACx`, or zeros in version 405.",
 				Expects: "PACx, or four zero bytes",
+				Sized:   true,
 				Value:   func(v any) any { return v.(*PacImage).Magic },
 			},
 			{
 				ID:      "version",
 				Doc:     "The images of a 403 container say 402.",
 				Expects: "one of \"301\", \"402\", \"403\", \"405\"",
+				Role:    schema.Shaping,
+				Sized:   true,
 				Value:   func(v any) any { return v.(*PacImage).Version },
 			},
 			{
 				ID:    "byte_order",
 				Doc:   "Big-endian images have `B` here, and are not described.",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*PacImage).ByteOrder },
 			},
 			{
 				ID:     "archive_id",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).ArchiveId },
 			},
 			{
-				ID:    "len_image",
-				Value: func(v any) any { return v.(*PacImage).LenImage },
+				ID:     "len_image",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage).LenImage },
 			},
 			{
-				ID:    "len_trees",
-				Value: func(v any) any { return v.(*PacImage).LenTrees },
+				ID:     "len_trees",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage).LenTrees },
 			},
 			{
-				ID:    "len_split_table",
-				Value: func(v any) any { return v.(*PacImage).LenSplitTable },
+				ID:     "len_split_table",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage).LenSplitTable },
 			},
 			{
-				ID:    "len_entries",
-				Value: func(v any) any { return v.(*PacImage).LenEntries },
+				ID:     "len_entries",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage).LenEntries },
 			},
 			{
-				ID:    "len_strings",
-				Value: func(v any) any { return v.(*PacImage).LenStrings },
+				ID:     "len_strings",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage).LenStrings },
 			},
 			{
-				ID:    "len_data",
-				Value: func(v any) any { return v.(*PacImage).LenData },
+				ID:     "len_data",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage).LenData },
 			},
 			{
 				ID:      "len_offset_table",
 				Expects: "six section sizes that add up to len_image less the header",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage).LenOffsetTable },
 			},
 			{
@@ -89,43 +107,51 @@ func init() {
 				ID:     "packer_flags",
 				Doc:    "0x108 from the games' packer, 0x008 from community tools.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).PackerFlags },
 			},
 			{
-				ID:    "num_splits",
-				Value: func(v any) any { return v.(*PacImage).NumSplits },
+				ID:     "num_splits",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage).NumSplits },
 			},
 			{
 				ID:       "ofs_split_table",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacImage)._f_ofsSplitTable = false
 					_, err := v.(*PacImage).OfsSplitTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage).OfsSplitTable(); return err },
 				Value: func(v any) any { return v.(*PacImage).ofsSplitTable },
 			},
 			{
 				ID:       "ofs_entries",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacImage)._f_ofsEntries = false
 					_, err := v.(*PacImage).OfsEntries()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage).OfsEntries(); return err },
 				Value: func(v any) any { return v.(*PacImage).ofsEntries },
 			},
 			{
 				ID:       "ofs_strings",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacImage)._f_ofsStrings = false
 					_, err := v.(*PacImage).OfsStrings()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage).OfsStrings(); return err },
 				Value: func(v any) any { return v.(*PacImage).ofsStrings },
 			},
 			{
@@ -133,24 +159,29 @@ func init() {
 				Doc:      "The end of the tables. Only content lies beyond it.",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load:     func(v any) error { v.(*PacImage)._f_ofsData = false; _, err := v.(*PacImage).OfsData(); return err },
+				Fetch:    func(v any) error { _, err := v.(*PacImage).OfsData(); return err },
 				Value:    func(v any) any { return v.(*PacImage).ofsData },
 			},
 			{
 				ID:       "ofs_offset_table",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacImage)._f_ofsOffsetTable = false
 					_, err := v.(*PacImage).OfsOffsetTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage).OfsOffsetTable(); return err },
 				Value: func(v any) any { return v.(*PacImage).ofsOffsetTable },
 			},
 			{
 				ID:      "type_tree",
 				Reaches: true,
 				Load:    func(v any) error { v.(*PacImage)._f_typeTree = false; _, err := v.(*PacImage).TypeTree(); return err },
+				Fetch:   func(v any) error { _, err := v.(*PacImage).TypeTree(); return err },
 				Value:   func(v any) any { return v.(*PacImage).typeTree },
 			},
 			{
@@ -162,20 +193,26 @@ func init() {
 					_, err := v.(*PacImage).SplitTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage).SplitTable(); return err },
 				Value: func(v any) any { return v.(*PacImage).splitTable },
 			},
 			{
 				ID:    "strings",
+				Sized: true,
 				Load:  func(v any) error { v.(*PacImage)._f_strings = false; _, err := v.(*PacImage).Strings(); return err },
+				Fetch: func(v any) error { _, err := v.(*PacImage).Strings(); return err },
 				Value: func(v any) any { return v.(*PacImage).strings },
 			},
 			{
-				ID: "offset_table",
+				ID:      "offset_table",
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "len_offset_table", Unit: 1},
 				Load: func(v any) error {
 					v.(*PacImage)._f_offsetTable = false
 					_, err := v.(*PacImage).OffsetTable()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage).OffsetTable(); return err },
 				Value: func(v any) any { return v.(*PacImage).offsetTable },
 			},
 		},
@@ -191,6 +228,7 @@ func init() {
 				ID:     "bits",
 				Doc:    "Bit 8 is often set on a root. Its purpose is unknown.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_ImageKind).Bits },
 			},
 			{
@@ -201,6 +239,7 @@ func init() {
 					_, err := v.(*PacImage_ImageKind).IsRoot()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_ImageKind).IsRoot(); return err },
 				Value: func(v any) any { return v.(*PacImage_ImageKind).isRoot },
 			},
 			{
@@ -211,6 +250,7 @@ func init() {
 					_, err := v.(*PacImage_ImageKind).IsSplit()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_ImageKind).IsSplit(); return err },
 				Value: func(v any) any { return v.(*PacImage_ImageKind).isSplit },
 			},
 			{
@@ -221,6 +261,7 @@ func init() {
 					_, err := v.(*PacImage_ImageKind).HasSplits()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_ImageKind).HasSplits(); return err },
 				Value: func(v any) any { return v.(*PacImage_ImageKind).hasSplits },
 			},
 		},
@@ -233,24 +274,32 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_Tree)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "num_nodes",
-				Value: func(v any) any { return v.(*PacImage_Tree).NumNodes },
+				ID:     "num_nodes",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_Tree).NumNodes },
 			},
 			{
 				ID:      "num_data_nodes",
 				Expects: "at most num_nodes, and nodes that fit in len_trees",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_Tree).NumDataNodes },
 			},
 			{
 				ID:      "ofs_nodes",
 				Format:  "hex",
 				Expects: "an offset within the tables",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_Tree).OfsNodes },
 			},
 			{
 				ID:      "ofs_data_nodes",
 				Format:  "hex",
 				Expects: "an offset within the tables",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_Tree).OfsDataNodes },
 			},
 			{
@@ -258,6 +307,7 @@ func init() {
 				Doc:         "The index of each data node.",
 				Conditional: true,
 				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
+				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize: 4,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
@@ -269,6 +319,7 @@ func init() {
 					_, err := v.(*PacImage_Tree).DataNodes()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_Tree).DataNodes(); return err },
 				Value: func(v any) any { return v.(*PacImage_Tree).dataNodes },
 			},
 			{
@@ -277,14 +328,16 @@ func init() {
 				Conditional: true,
 				Reaches:     true,
 				List: &schema.List{
-					ItemSize: 40,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PacImage_Tree)._item_nodes(s, item) },
+					ItemSize:  40,
+					CountedBy: schema.Measure{Field: "num_nodes", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PacImage_Tree)._item_nodes(s, item) },
 				},
 				Load: func(v any) error {
 					v.(*PacImage_Tree)._f_nodes = false
 					_, err := v.(*PacImage_Tree).Nodes()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_Tree).Nodes(); return err },
 				Value: func(v any) any { return v.(*PacImage_Tree).nodes },
 			},
 		},
@@ -301,65 +354,84 @@ func init() {
 				ID:      "ofs_fragment",
 				Format:  "hex",
 				Expects: "an offset within the tables",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_Node).OfsFragment },
 			},
 			{
 				ID:      "ofs_value",
 				Format:  "hex",
 				Expects: "an offset within the tables",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_Node).OfsValue },
 			},
 			{
 				ID:      "ofs_children",
 				Format:  "hex",
 				Expects: "an offset within the tables",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_Node).OfsChildren },
 			},
 			{
-				ID:    "parent_index",
-				Doc:   "-1 in the top node.",
-				Ref:   &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PacImage_Node).ParentIndex },
+				ID:     "parent_index",
+				Doc:    "-1 in the top node.",
+				Ref:    &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PacImage_Node).ParentIndex },
 			},
 			{
-				ID:    "index",
-				Ref:   &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PacImage_Node).Index },
+				ID:     "index",
+				Ref:    &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PacImage_Node).Index },
 			},
 			{
-				ID:    "data_index",
-				Doc:   "The node's place in `data_nodes`, or -1.",
-				Value: func(v any) any { return v.(*PacImage_Node).DataIndex },
+				ID:     "data_index",
+				Doc:    "The node's place in `data_nodes`, or -1.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PacImage_Node).DataIndex },
 			},
 			{
-				ID:    "num_children",
-				Value: func(v any) any { return v.(*PacImage_Node).NumChildren },
+				ID:     "num_children",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_Node).NumChildren },
 			},
 			{
-				ID:    "has_data",
-				Value: func(v any) any { return v.(*PacImage_Node).HasData },
+				ID:     "has_data",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_Node).HasData },
 			},
 			{
-				ID:    "len_prefix",
-				Doc:   "The length of all fragments above this node.",
-				Value: func(v any) any { return v.(*PacImage_Node).LenPrefix },
+				ID:     "len_prefix",
+				Doc:    "The length of all fragments above this node.",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_Node).LenPrefix },
 			},
 			{
 				ID:          "fragment",
 				Conditional: true,
+				Coding:      schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*PacImage_Node)._f_fragment = false
 					_, err := v.(*PacImage_Node).Fragment()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_Node).Fragment(); return err },
 				Value: func(v any) any { return v.(*PacImage_Node).fragment },
 			},
 			{
 				ID:          "children",
 				Conditional: true,
 				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
+				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
-					ItemSize: 4,
+					ItemSize:  4,
+					CountedBy: schema.Measure{Field: "num_children", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PacImage_Node)._item_children(s, item)
 					},
@@ -369,6 +441,7 @@ func init() {
 					_, err := v.(*PacImage_Node).Children()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_Node).Children(); return err },
 				Value: func(v any) any { return v.(*PacImage_Node).children },
 			},
 			{
@@ -380,6 +453,7 @@ func init() {
 					_, err := v.(*PacImage_Node).FileTree()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_Node).FileTree(); return err },
 				Value: func(v any) any { return v.(*PacImage_Node).fileTree },
 			},
 			{
@@ -391,6 +465,7 @@ func init() {
 					_, err := v.(*PacImage_Node).Entry()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_Node).Entry(); return err },
 				Value: func(v any) any { return v.(*PacImage_Node).entry },
 			},
 		},
@@ -406,30 +481,39 @@ func init() {
 				ID:     "entry_id",
 				Doc:    "In 301, the archive id. The games' 403 packer takes the CRC-32 of\neach content that this image holds and hands them to the entries in\norder, proxies included. Community tools write random numbers.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_DataEntry).EntryId },
 			},
 			{
-				ID:    "len_content",
-				Doc:   "A proxy has the true size as well.",
-				Value: func(v any) any { return v.(*PacImage_DataEntry).LenContent },
+				ID:     "len_content",
+				Doc:    "A proxy has the true size as well.",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_DataEntry).LenContent },
 			},
 			{
-				ID:    "reserved1",
-				Value: func(v any) any { return v.(*PacImage_DataEntry).Reserved1 },
+				ID:     "reserved1",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_DataEntry).Reserved1 },
 			},
 			{
 				ID:     "ofs_content",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_DataEntry).OfsContent },
 			},
 			{
-				ID:    "reserved2",
-				Value: func(v any) any { return v.(*PacImage_DataEntry).Reserved2 },
+				ID:     "reserved2",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_DataEntry).Reserved2 },
 			},
 			{
 				ID:      "ofs_extension",
 				Format:  "hex",
 				Expects: "an offset within the tables",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_DataEntry).OfsExtension },
 			},
 			{
@@ -437,34 +521,41 @@ func init() {
 				Value: func(v any) any { return v.(*PacImage_DataEntry).Flags },
 			},
 			{
-				ID:    "split_index",
-				Doc:   "With `flags.has_split_index`, the content's split, or -1.",
-				Value: func(v any) any { return v.(*PacImage_DataEntry).SplitIndex },
+				ID:     "split_index",
+				Doc:    "With `flags.has_split_index`, the content's split, or -1.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PacImage_DataEntry).SplitIndex },
 			},
 			{
-				ID:    "reserved3",
-				Value: func(v any) any { return v.(*PacImage_DataEntry).Reserved3 },
+				ID:     "reserved3",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_DataEntry).Reserved3 },
 			},
 			{
 				ID:          "extension",
 				Doc:         "Has no leading dot, but may have others, as in `anm.pxd`.",
 				Conditional: true,
+				Coding:      schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*PacImage_DataEntry)._f_extension = false
 					_, err := v.(*PacImage_DataEntry).Extension()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_DataEntry).Extension(); return err },
 				Value: func(v any) any { return v.(*PacImage_DataEntry).extension },
 			},
 			{
 				ID:          "content",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PacImage_DataEntry)._f_content = false
 					_, err := v.(*PacImage_DataEntry).Content()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_DataEntry).Content(); return err },
 				Value: func(v any) any { return v.(*PacImage_DataEntry).content },
 			},
 		},
@@ -479,16 +570,20 @@ func init() {
 			{
 				ID:     "bits",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_EntryFlags).Bits },
 			},
 			{
 				ID:       "is_proxy",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacImage_EntryFlags)._f_isProxy = false
 					_, err := v.(*PacImage_EntryFlags).IsProxy()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_EntryFlags).IsProxy(); return err },
 				Value: func(v any) any { return v.(*PacImage_EntryFlags).isProxy },
 			},
 			{
@@ -500,6 +595,7 @@ func init() {
 					_, err := v.(*PacImage_EntryFlags).IsBina()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_EntryFlags).IsBina(); return err },
 				Value: func(v any) any { return v.(*PacImage_EntryFlags).isBina },
 			},
 			{
@@ -510,6 +606,7 @@ func init() {
 					_, err := v.(*PacImage_EntryFlags).HasSplitIndex()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_EntryFlags).HasSplitIndex(); return err },
 				Value: func(v any) any { return v.(*PacImage_EntryFlags).hasSplitIndex },
 			},
 		},
@@ -521,24 +618,30 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_SplitTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "num_splits",
-				Value: func(v any) any { return v.(*PacImage_SplitTable).NumSplits },
+				ID:     "num_splits",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_SplitTable).NumSplits },
 			},
 			{
 				ID:      "ofs_splits",
 				Format:  "hex",
 				Expects: "an offset within the tables",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_SplitTable).OfsSplits },
 			},
 			{
 				ID:       "len_split",
 				Doc:      "No flag tells the 24-byte entries of deflate from the others.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PacImage_SplitTable)._f_lenSplit = false
 					_, err := v.(*PacImage_SplitTable).LenSplit()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_SplitTable).LenSplit(); return err },
 				Value: func(v any) any { return v.(*PacImage_SplitTable).lenSplit },
 			},
 			{
@@ -555,6 +658,7 @@ func init() {
 					_, err := v.(*PacImage_SplitTable).Splits()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_SplitTable).Splits(); return err },
 				Value: func(v any) any { return v.(*PacImage_SplitTable).splits },
 			},
 		},
@@ -570,16 +674,22 @@ func init() {
 				ID:      "ofs_name",
 				Format:  "hex",
 				Expects: "an offset within the tables",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage_Split).OfsName },
 			},
 			{
 				ID:          "len_blob",
 				Conditional: true,
+				Role:        schema.Rest,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_Split).LenBlob },
 			},
 			{
 				ID:          "len_image",
 				Conditional: true,
+				Role:        schema.Rest,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_Split).LenImage },
 			},
 			{
@@ -587,28 +697,36 @@ func init() {
 				Doc:         "Counts from the start of the container file, not of this image.",
 				Conditional: true,
 				Format:      "hex",
+				Role:        schema.Rest,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_Split).OfsBlob },
 			},
 			{
 				ID:          "num_chunks",
 				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_Split).NumChunks },
 			},
 			{
 				ID:          "ofs_chunks",
 				Conditional: true,
 				Format:      "hex",
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_Split).OfsChunks },
 			},
 			{
 				ID:          "name",
 				Doc:         "In 301, a file beside the root. In a container, only a label.",
 				Conditional: true,
+				Coding:      schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*PacImage_Split)._f_name = false
 					_, err := v.(*PacImage_Split).Name()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_Split).Name(); return err },
 				Value: func(v any) any { return v.(*PacImage_Split).name },
 			},
 			{
@@ -626,6 +744,7 @@ func init() {
 					_, err := v.(*PacImage_Split).Chunks()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_Split).Chunks(); return err },
 				Value: func(v any) any { return v.(*PacImage_Split).chunks },
 			},
 		},
@@ -638,12 +757,16 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_Chunk)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "len_packed",
-				Value: func(v any) any { return v.(*PacImage_Chunk).LenPacked },
+				ID:     "len_packed",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_Chunk).LenPacked },
 			},
 			{
-				ID:    "len_plain",
-				Value: func(v any) any { return v.(*PacImage_Chunk).LenPlain },
+				ID:     "len_plain",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PacImage_Chunk).LenPlain },
 			},
 		},
 	}
@@ -655,7 +778,8 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PacImage_StringTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID: "items",
+				ID:     "items",
+				Coding: schema.Coding{Terminator: "\x00"},
 				List: &schema.List{
 					ItemSize: -1,
 					ToEnd:    true,
@@ -698,16 +822,20 @@ func init() {
 			{
 				ID:     "head",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_OffsetStep).Head },
 			},
 			{
 				ID:          "short_tail",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_OffsetStep).ShortTail },
 			},
 			{
 				ID:          "long_tail",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u', Order: schema.BigEndian},
 				Value:       func(v any) any { return v.(*PacImage_OffsetStep).LongTail },
 			},
 			{
@@ -719,6 +847,7 @@ func init() {
 					_, err := v.(*PacImage_OffsetStep).Distance()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PacImage_OffsetStep).Distance(); return err },
 				Value: func(v any) any { return v.(*PacImage_OffsetStep).distance },
 			},
 		},

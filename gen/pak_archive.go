@@ -190,7 +190,7 @@ func (this *PakArchive) NameData() (v []byte, err error) {
 		}
 		this.nameData = tmp14
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nameData)
 		}
@@ -291,7 +291,7 @@ func (this *PakArchive) Stream() (v *PakArchive_BlockTable, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
@@ -327,7 +327,7 @@ func (this *PakArchive) Trailer() (v *PakArchive_Trailer, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailer)
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailer)
 	}
@@ -404,7 +404,7 @@ func (this *PakArchive_Block) Data() (v []byte, err error) {
 		}
 		this.data = tmp32
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
 		}
@@ -538,6 +538,9 @@ func (this *PakArchive_BlockTable) Blocks() (v []*PakArchive_Block, err error) {
 		}
 		var batchtmp40 []PakArchive_Block
 		for i := 0; i < int(tmp39); i++ {
+			if err := at.Spend(); err != nil {
+				return v, at.FailInstance(err, &this._f_blocks)
+			}
 			_ = i
 			tmp40 := stream.Next(&batchtmp40, int(tmp39)-i)
 			*tmp40 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
@@ -585,7 +588,7 @@ func (this *PakArchive_BlockTable) NextTag() (v []byte, err error) {
 		}
 		this.nextTag = tmp44
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nextTag)
 		}
@@ -671,6 +674,7 @@ func (this *PakArchive_Entry) Read(io *kaitai.Stream, parent *PakArchive, root *
 	}
 	this.OfsName = uint32(tmp49)
 	at.Leave()
+	at.Refer(int64(this.OfsName))
 	at.Enter(2, -1)
 	tmp50, err := at.U4le()
 	if err != nil {

@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -26,11 +25,14 @@ func init() {
 			{
 				ID:      "version",
 				Expects: "one of \"0005\", \"0006\"",
+				Sized:   true,
 				Value:   func(v any) any { return v.(*PakArchive).Version },
 			},
 			{
 				ID:      "num_entries",
 				Expects: "no more entries than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PakArchive).NumEntries },
 			},
 			{
@@ -43,50 +45,62 @@ func init() {
 				Value: func(v any) any { return v.(*PakArchive).Entries },
 			},
 			{
-				ID:    "len_names_packed",
-				Doc:   "Unless it is below `len_names`, the name table is stored.",
-				Value: func(v any) any { return v.(*PakArchive).LenNamesPacked },
+				ID:     "len_names_packed",
+				Doc:    "Unless it is below `len_names`, the name table is stored.",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PakArchive).LenNamesPacked },
 			},
 			{
-				ID:    "len_names",
-				Value: func(v any) any { return v.(*PakArchive).LenNames },
+				ID:     "len_names",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PakArchive).LenNames },
 			},
 			{
 				ID:       "ofs_name_data",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PakArchive)._f_ofsNameData = false
 					_, err := v.(*PakArchive).OfsNameData()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive).OfsNameData(); return err },
 				Value: func(v any) any { return v.(*PakArchive).ofsNameData },
 			},
 			{
 				ID:       "len_name_data",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PakArchive)._f_lenNameData = false
 					_, err := v.(*PakArchive).LenNameData()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive).LenNameData(); return err },
 				Value: func(v any) any { return v.(*PakArchive).lenNameData },
 			},
 			{
 				ID:          "name_data",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PakArchive)._f_nameData = false
 					_, err := v.(*PakArchive).NameData()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive).NameData(); return err },
 				Value: func(v any) any { return v.(*PakArchive).nameData },
 			},
 			{
 				ID:      "stream",
 				Reaches: true,
 				Load:    func(v any) error { v.(*PakArchive)._f_stream = false; _, err := v.(*PakArchive).Stream(); return err },
+				Fetch:   func(v any) error { _, err := v.(*PakArchive).Stream(); return err },
 				Value:   func(v any) any { return v.(*PakArchive).stream },
 			},
 			{
@@ -94,16 +108,19 @@ func init() {
 				Doc:      "12 bytes before the end, unless bytes were appended after the trailer.",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PakArchive)._f_ofsTrailer = false
 					_, err := v.(*PakArchive).OfsTrailer()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive).OfsTrailer(); return err },
 				Value: func(v any) any { return v.(*PakArchive).ofsTrailer },
 			},
 			{
 				ID:    "trailer",
 				Load:  func(v any) error { v.(*PakArchive)._f_trailer = false; _, err := v.(*PakArchive).Trailer(); return err },
+				Fetch: func(v any) error { _, err := v.(*PakArchive).Trailer(); return err },
 				Value: func(v any) any { return v.(*PakArchive).trailer },
 			},
 		},
@@ -120,6 +137,7 @@ func init() {
 				ID:     "name_crc",
 				Doc:    "Of the name as it is stored, without its NUL.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).NameCrc },
 			},
 			{
@@ -127,17 +145,23 @@ func init() {
 				Doc:    "Counts from the start of the decompressed name table.",
 				Format: "hex",
 				Ref:    &schema.Ref{List: "", Negative: "", Layer: "names", Type: "name", File: ""},
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).OfsName },
 			},
 			{
 				ID:     "ofs_content",
 				Doc:    "Counts from the start of the decompressed stream.",
 				Format: "hex",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).OfsContent },
 			},
 			{
-				ID:    "len_content",
-				Value: func(v any) any { return v.(*PakArchive_Entry).LenContent },
+				ID:     "len_content",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PakArchive_Entry).LenContent },
 			},
 		},
 	}
@@ -148,19 +172,25 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PakArchive_BlockTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "block_size",
-				Doc:   "What each block but the last expands to.",
-				Value: func(v any) any { return v.(*PakArchive_BlockTable).BlockSize },
+				ID:     "block_size",
+				Doc:    "What each block but the last expands to.",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PakArchive_BlockTable).BlockSize },
 			},
 			{
 				ID:      "len_stream",
 				Expects: "no more blocks than the file has room to list",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PakArchive_BlockTable).LenStream },
 			},
 			{
 				ID:     "ofs_blocks",
 				Doc:    "From the start of the file. The last is the end of the last block.",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				List: &schema.List{
 					ItemSize: 4,
 					Used:     true,
@@ -173,11 +203,13 @@ func init() {
 			{
 				ID:       "num_blocks",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PakArchive_BlockTable)._f_numBlocks = false
 					_, err := v.(*PakArchive_BlockTable).NumBlocks()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive_BlockTable).NumBlocks(); return err },
 				Value: func(v any) any { return v.(*PakArchive_BlockTable).numBlocks },
 			},
 			{
@@ -185,11 +217,13 @@ func init() {
 				Doc:      "No block may start before it.",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PakArchive_BlockTable)._f_ofsTableEnd = false
 					_, err := v.(*PakArchive_BlockTable).OfsTableEnd()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive_BlockTable).OfsTableEnd(); return err },
 				Value: func(v any) any { return v.(*PakArchive_BlockTable).ofsTableEnd },
 			},
 			{
@@ -197,7 +231,8 @@ func init() {
 				Computed: true,
 				Reaches:  true,
 				List: &schema.List{
-					ItemSize: 0,
+					ItemSize:   0,
+					MayBeEmpty: true,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PakArchive_BlockTable)._item_blocks(s, item)
 					},
@@ -207,17 +242,21 @@ func init() {
 					_, err := v.(*PakArchive_BlockTable).Blocks()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive_BlockTable).Blocks(); return err },
 				Value: func(v any) any { return v.(*PakArchive_BlockTable).blocks },
 			},
 			{
 				ID:          "next_tag",
 				Doc:         "What follows the last block, if that is more than a trailer.",
 				Conditional: true,
+				Role:        schema.Shaping,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PakArchive_BlockTable)._f_nextTag = false
 					_, err := v.(*PakArchive_BlockTable).NextTag()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive_BlockTable).NextTag(); return err },
 				Value: func(v any) any { return v.(*PakArchive_BlockTable).nextTag },
 			},
 		},
@@ -232,22 +271,27 @@ func init() {
 			{
 				ID:       "len_data",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PakArchive_Block)._f_lenData = false
 					_, err := v.(*PakArchive_Block).LenData()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive_Block).LenData(); return err },
 				Value: func(v any) any { return v.(*PakArchive_Block).lenData },
 			},
 			{
 				ID:          "data",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PakArchive_Block)._f_data = false
 					_, err := v.(*PakArchive_Block).Data()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PakArchive_Block).Data(); return err },
 				Value: func(v any) any { return v.(*PakArchive_Block).data },
 			},
 		},
@@ -262,18 +306,22 @@ func init() {
 			{
 				ID:      "tag",
 				Expects: "CRC0; the file may be cut short",
+				Role:    schema.Rest,
 				Value:   func(v any) any { return v.(*PakArchive_Trailer).Tag },
 			},
 			{
 				ID:     "crc",
 				Doc:    "Of all that comes before the trailer.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_Trailer).Crc },
 			},
 			{
-				ID:    "len_body",
-				Doc:   "The size of the file without the trailer.",
-				Value: func(v any) any { return v.(*PakArchive_Trailer).LenBody },
+				ID:     "len_body",
+				Doc:    "The size of the file without the trailer.",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PakArchive_Trailer).LenBody },
 			},
 		},
 	}

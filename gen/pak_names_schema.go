@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -39,9 +38,10 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PakNames_Name)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "text",
-				Doc:   "A path with forward slashes, normally in UTF-8.",
-				Value: func(v any) any { return v.(*PakNames_Name).Text },
+				ID:     "text",
+				Doc:    "A path with forward slashes, normally in UTF-8.",
+				Coding: schema.Coding{Terminator: "\x00"},
+				Value:  func(v any) any { return v.(*PakNames_Name).Text },
 			},
 		},
 	}

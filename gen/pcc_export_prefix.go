@@ -79,6 +79,7 @@ func (this *PccExportPrefix) Read(io *kaitai.Stream, parent kaitai.Struct, root 
 		}
 		this.TemplateOwnerClass = int32(tmp3)
 		at.Leave()
+		at.Refer(int64(this.TemplateOwnerClass))
 	}
 	if (this.IsComponent) && (this.IsTemplate) {
 		tmp4 := NewPccExportPrefix_NameRef()
@@ -132,6 +133,7 @@ func (this *PccExportPrefix_NameRef) Read(io *kaitai.Stream, parent *PccExportPr
 	}
 	this.Index = uint32(tmp6)
 	at.Leave()
+	at.Refer(int64(this.Index))
 	at.Enter(1, -1)
 	tmp7, err := at.S4le()
 	if err != nil {
@@ -180,6 +182,7 @@ func (this *PccExportPrefix_ScriptStack) Read(io *kaitai.Stream, parent *PccExpo
 	}
 	this.Node = int32(tmp8)
 	at.Leave()
+	at.Refer(int64(this.Node))
 	at.Enter(1, -1)
 	tmp9, err := at.S4le()
 	if err != nil {
@@ -187,6 +190,7 @@ func (this *PccExportPrefix_ScriptStack) Read(io *kaitai.Stream, parent *PccExpo
 	}
 	this.StateNode = int32(tmp9)
 	at.Leave()
+	at.Refer(int64(this.StateNode))
 	at.Enter(2, -1)
 	tmp10, err := at.Bytes(int64(8))
 	if err != nil {

@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -17,8 +16,21 @@ var (
 
 func init() {
 	schemaPccExportPrefix = schema.Type{
-		ID:    "pcc_export_prefix",
-		Doc:   "The start of an export's data. Unless the export is a class, a list of\n`pcc_property` follows. A package does not say which imported classes are\ncomponents, so a reader tries both ways and takes the one that leads to a list.",
+		ID:  "pcc_export_prefix",
+		Doc: "The start of an export's data. Unless the export is a class, a list of\n`pcc_property` follows. A package does not say which imported classes are\ncomponents, so a reader tries both ways and takes the one that leads to a list.",
+		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
+			v := NewPccExportPrefix(
+				schema.Arg[bool](args, "is_new_layout", &err),
+				schema.Arg[bool](args, "has_stack", &err),
+				schema.Arg[bool](args, "is_component", &err),
+				schema.Arg[bool](args, "is_template", &err),
+				schema.Arg[bool](args, "is_dominant_light", &err),
+			)
+			if err != nil {
+				return nil, err
+			}
+			return v, v.Read(s, nil, v)
+		},
 		Marks: func(v any) *schema.Marks { return v.(*PccExportPrefix)._marks },
 		Fields: []schema.Field{
 			{
@@ -35,6 +47,7 @@ func init() {
 				ID:          "template_owner_class",
 				Conditional: true,
 				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccExportPrefix).TemplateOwnerClass },
 			},
 			{
@@ -43,8 +56,9 @@ func init() {
 				Value:       func(v any) any { return v.(*PccExportPrefix).TemplateName },
 			},
 			{
-				ID:    "net_index",
-				Value: func(v any) any { return v.(*PccExportPrefix).NetIndex },
+				ID:     "net_index",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccExportPrefix).NetIndex },
 			},
 		},
 	}
@@ -58,37 +72,44 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccExportPrefix_ScriptStack)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "node",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).Node },
+				ID:     "node",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccExportPrefix_ScriptStack).Node },
 			},
 			{
-				ID:    "state_node",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).StateNode },
+				ID:     "state_node",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccExportPrefix_ScriptStack).StateNode },
 			},
 			{
 				ID:    "probe_mask",
+				Sized: true,
 				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).ProbeMask },
 			},
 			{
 				ID:          "old_latent_action",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccExportPrefix_ScriptStack).OldLatentAction },
 			},
 			{
 				ID:          "latent_action",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccExportPrefix_ScriptStack).LatentAction },
 			},
 			{
-				ID:    "state_count",
-				Doc:   "Always 0 in a saved package.",
-				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).StateCount },
+				ID:     "state_count",
+				Doc:    "Always 0 in a saved package.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccExportPrefix_ScriptStack).StateCount },
 			},
 			{
-				ID:    "code_offset",
-				Value: func(v any) any { return v.(*PccExportPrefix_ScriptStack).CodeOffset },
+				ID:     "code_offset",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccExportPrefix_ScriptStack).CodeOffset },
 			},
 		},
 	}
@@ -102,12 +123,17 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccExportPrefix_ShadowMap)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "sample_count",
-				Value: func(v any) any { return v.(*PccExportPrefix_ShadowMap).SampleCount },
+				ID:     "sample_count",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccExportPrefix_ShadowMap).SampleCount },
 			},
 			{
 				ID:      "samples",
 				Payload: true,
+				Bulk:    true,
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "sample_count", Unit: 2},
 				Value:   func(v any) any { return v.(*PccExportPrefix_ShadowMap).Samples },
 			},
 		},
@@ -119,13 +145,15 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccExportPrefix_NameRef)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "index",
-				Ref:   &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccExportPrefix_NameRef).Index },
+				ID:     "index",
+				Ref:    &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccExportPrefix_NameRef).Index },
 			},
 			{
-				ID:    "number",
-				Value: func(v any) any { return v.(*PccExportPrefix_NameRef).Number },
+				ID:     "number",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccExportPrefix_NameRef).Number },
 			},
 		},
 	}

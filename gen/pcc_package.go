@@ -573,7 +573,7 @@ func (this *PccPackage) Depends() (v []byte, err error) {
 		}
 		this.depends = tmp52
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_depends)
 		}
@@ -621,7 +621,7 @@ func (this *PccPackage) Exports() (v []*PccPackage_ExportEntry, err error) {
 				}
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_exports)
 		}
@@ -708,7 +708,7 @@ func (this *PccPackage) Imports() (v []*PccPackage_ImportEntry, err error) {
 				}
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_imports)
 		}
@@ -786,7 +786,7 @@ func (this *PccPackage) Names() (v []*PccPackage_NameEntry, err error) {
 				}
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_names)
 		}
@@ -823,7 +823,7 @@ func (this *PccPackage) Trailers() (v *PccPackage_Trailers, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailers)
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailers)
 	}
@@ -1115,7 +1115,7 @@ func (this *PccPackage_ChunkEntry) Chunk() (v *PccPackage_Chunk, err error) {
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_chunk)
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_chunk)
 	}
@@ -1226,6 +1226,7 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	}
 	this.ClassRef = int32(tmp86)
 	at.Leave()
+	at.Refer(int64(this.ClassRef))
 	at.Enter(1, -1)
 	tmp87, err := at.S4le()
 	if err != nil {
@@ -1233,6 +1234,7 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	}
 	this.SuperRef = int32(tmp87)
 	at.Leave()
+	at.Refer(int64(this.SuperRef))
 	at.Enter(2, -1)
 	tmp88, err := at.S4le()
 	if err != nil {
@@ -1240,6 +1242,7 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	}
 	this.Outer = int32(tmp88)
 	at.Leave()
+	at.Refer(int64(this.Outer))
 	tmp89 := &this._in_ObjectName
 	if this.ObjectName != nil {
 		*tmp89 = PccPackage_NameRef{} // Read was called before
@@ -1258,6 +1261,7 @@ func (this *PccPackage_ExportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	}
 	this.Archetype = int32(tmp90)
 	at.Leave()
+	at.Refer(int64(this.Archetype))
 	tmp91 := &this._in_ObjectFlags
 	if this.ObjectFlags != nil {
 		*tmp91 = PccPackage_ObjectFlags{} // Read was called before
@@ -1440,7 +1444,7 @@ func (this *PccPackage_ExportEntry) Data() (v []byte, err error) {
 		}
 		this.data = tmp108
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
 		}
@@ -1605,6 +1609,7 @@ func (this *PccPackage_ImportEntry) Read(io *kaitai.Stream, parent *PccPackage, 
 	}
 	this.Outer = int32(tmp115)
 	at.Leave()
+	at.Refer(int64(this.Outer))
 	tmp116 := &this._in_ObjectName
 	if this.ObjectName != nil {
 		*tmp116 = PccPackage_NameRef{} // Read was called before
@@ -1721,6 +1726,7 @@ func (this *PccPackage_NameRef) Read(io *kaitai.Stream, parent kaitai.Struct, ro
 	}
 	this.Index = uint32(tmp122)
 	at.Leave()
+	at.Refer(int64(this.Index))
 	at.Enter(1, -1)
 	tmp123, err := at.S4le()
 	if err != nil {
@@ -2166,7 +2172,7 @@ func (this *PccPackage_Trailers) ExplorerData() (v []byte, err error) {
 		}
 		this.explorerData = tmp138
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_explorerData)
 		}
@@ -2202,7 +2208,7 @@ func (this *PccPackage_Trailers) ExplorerTag() (v []byte, err error) {
 	}
 	this.explorerTag = tmp140
 	at.Leave()
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_explorerTag)
 	}
@@ -2274,7 +2280,7 @@ func (this *PccPackage_Trailers) LenExplorerData() (v uint32, err error) {
 		}
 		this.lenExplorerData = tmp145
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_lenExplorerData)
 		}

@@ -3,9 +3,10 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 )
 
 var (
@@ -35,21 +36,28 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*PccPackage).Magic },
 			},
 			{
-				ID:    "version",
-				Value: func(v any) any { return v.(*PccPackage).Version },
+				ID:     "version",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage).Version },
 			},
 			{
 				ID:      "licensee",
 				Expects: "the version pair of a Mass Effect game",
+				Role:    schema.Shaping,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccPackage).Licensee },
 			},
 			{
-				ID:    "len_header",
-				Doc:   "The summary and all tables, so where the exports' data begins.",
-				Value: func(v any) any { return v.(*PccPackage).LenHeader },
+				ID:     "len_header",
+				Doc:    "The summary and all tables, so where the exports' data begins.",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage).LenHeader },
 			},
 			{
 				ID:    "folder",
@@ -62,76 +70,101 @@ func init() {
 			{
 				ID:          "package_type",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).PackageType },
 			},
 			{
-				ID:    "num_names",
-				Value: func(v any) any { return v.(*PccPackage).NumNames },
+				ID:     "num_names",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage).NumNames },
 			},
 			{
 				ID:     "ofs_names",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).OfsNames },
 			},
 			{
-				ID:    "num_exports",
-				Value: func(v any) any { return v.(*PccPackage).NumExports },
+				ID:     "num_exports",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage).NumExports },
 			},
 			{
 				ID:     "ofs_exports",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).OfsExports },
 			},
 			{
-				ID:    "num_imports",
-				Value: func(v any) any { return v.(*PccPackage).NumImports },
+				ID:     "num_imports",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage).NumImports },
 			},
 			{
 				ID:     "ofs_imports",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).OfsImports },
 			},
 			{
 				ID:     "ofs_depends",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).OfsDepends },
 			},
 			{
 				ID:          "ofs_guids",
 				Conditional: true,
 				Format:      "hex",
+				Role:        schema.Rest,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).OfsGuids },
 			},
 			{
 				ID:          "num_import_guids",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).NumImportGuids },
 			},
 			{
 				ID:          "num_export_guids",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).NumExportGuids },
 			},
 			{
 				ID:          "ofs_thumbnails",
 				Conditional: true,
 				Format:      "hex",
+				Role:        schema.Rest,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).OfsThumbnails },
 			},
 			{
 				ID:     "guid",
 				Format: "guid",
+				Sized:  true,
 				Value:  func(v any) any { return v.(*PccPackage).Guid },
 			},
 			{
 				ID:      "num_generations",
 				Expects: "no more generations than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccPackage).NumGenerations },
 			},
 			{
 				ID: "generations",
 				List: &schema.List{
-					ItemSize: 12,
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_generations", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccPackage)._item_Generations(s, item)
 					},
@@ -139,16 +172,19 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage).Generations },
 			},
 			{
-				ID:    "engine_version",
-				Value: func(v any) any { return v.(*PccPackage).EngineVersion },
+				ID:     "engine_version",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage).EngineVersion },
 			},
 			{
-				ID:    "cooker_version",
-				Value: func(v any) any { return v.(*PccPackage).CookerVersion },
+				ID:     "cooker_version",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage).CookerVersion },
 			},
 			{
-				ID:  "bioware",
-				Doc: "Build numbers and other values of unknown meaning.",
+				ID:     "bioware",
+				Doc:    "Build numbers and other values of unknown meaning.",
+				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize: 4,
 					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_Bioware(s, item) },
@@ -156,13 +192,16 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage).Bioware },
 			},
 			{
-				ID:    "compression",
-				Doc:   "May be set in a package that has no chunks, and so is plain.",
-				Value: func(v any) any { return v.(*PccPackage).Compression },
+				ID:     "compression",
+				Doc:    "May be set in a package that has no chunks, and so is plain.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage).Compression },
 			},
 			{
 				ID:      "num_chunks",
 				Expects: "no more chunks than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccPackage).NumChunks },
 			},
 			{
@@ -177,17 +216,21 @@ func init() {
 			{
 				ID:     "package_source",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).PackageSource },
 			},
 			{
 				ID:          "reserved",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).Reserved },
 			},
 			{
 				ID:          "num_additional_packages",
 				Conditional: true,
 				Expects:     "no more names than the file has room for",
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).NumAdditionalPackages },
 			},
 			{
@@ -195,7 +238,8 @@ func init() {
 				Doc:         "Only the master file of a level lists any.",
 				Conditional: true,
 				List: &schema.List{
-					ItemSize: -1,
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_additional_packages", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccPackage)._item_AdditionalPackages(s, item)
 					},
@@ -205,45 +249,55 @@ func init() {
 			{
 				ID:       "game",
 				Computed: true,
+				Role:     schema.Storage,
 				Load:     func(v any) error { v.(*PccPackage)._f_game = false; _, err := v.(*PccPackage).Game(); return err },
+				Fetch:    func(v any) error { _, err := v.(*PccPackage).Game(); return err },
 				Value:    func(v any) any { return v.(*PccPackage).game },
 			},
 			{
 				ID:       "is_new_layout",
 				Doc:      "The Legendary Edition runs all three games on ME3's engine.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage)._f_isNewLayout = false
 					_, err := v.(*PccPackage).IsNewLayout()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage).IsNewLayout(); return err },
 				Value: func(v any) any { return v.(*PccPackage).isNewLayout },
 			},
 			{
 				ID:       "is_game3",
 				Computed: true,
+				Role:     schema.Storage,
 				Load:     func(v any) error { v.(*PccPackage)._f_isGame3 = false; _, err := v.(*PccPackage).IsGame3(); return err },
+				Fetch:    func(v any) error { _, err := v.(*PccPackage).IsGame3(); return err },
 				Value:    func(v any) any { return v.(*PccPackage).isGame3 },
 			},
 			{
 				ID:          "names",
 				Conditional: true,
 				List: &schema.List{
-					ItemSize: -1,
-					Used:     true,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_names(s, item) },
+					ItemSize:  -1,
+					Used:      true,
+					CountedBy: schema.Measure{Field: "num_names", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_names(s, item) },
 				},
 				Load:  func(v any) error { v.(*PccPackage)._f_names = false; _, err := v.(*PccPackage).Names(); return err },
+				Fetch: func(v any) error { _, err := v.(*PccPackage).Names(); return err },
 				Value: func(v any) any { return v.(*PccPackage).names },
 			},
 			{
 				ID:          "imports",
 				Conditional: true,
 				List: &schema.List{
-					ItemSize: 28,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_imports(s, item) },
+					ItemSize:  28,
+					CountedBy: schema.Measure{Field: "num_imports", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_imports(s, item) },
 				},
 				Load:  func(v any) error { v.(*PccPackage)._f_imports = false; _, err := v.(*PccPackage).Imports(); return err },
+				Fetch: func(v any) error { _, err := v.(*PccPackage).Imports(); return err },
 				Value: func(v any) any { return v.(*PccPackage).imports },
 			},
 			{
@@ -251,10 +305,12 @@ func init() {
 				Conditional: true,
 				Reaches:     true,
 				List: &schema.List{
-					ItemSize: -1,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_exports(s, item) },
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_exports", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccPackage)._item_exports(s, item) },
 				},
 				Load:  func(v any) error { v.(*PccPackage)._f_exports = false; _, err := v.(*PccPackage).Exports(); return err },
+				Fetch: func(v any) error { _, err := v.(*PccPackage).Exports(); return err },
 				Value: func(v any) any { return v.(*PccPackage).exports },
 			},
 			{
@@ -262,7 +318,10 @@ func init() {
 				Doc:         "An empty list for each export, though some tools write only one.",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load:        func(v any) error { v.(*PccPackage)._f_depends = false; _, err := v.(*PccPackage).Depends(); return err },
+				Fetch:       func(v any) error { _, err := v.(*PccPackage).Depends(); return err },
 				Value:       func(v any) any { return v.(*PccPackage).depends },
 			},
 			{
@@ -274,6 +333,7 @@ func init() {
 					_, err := v.(*PccPackage).Trailers()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage).Trailers(); return err },
 				Value: func(v any) any { return v.(*PccPackage).trailers },
 			},
 		},
@@ -305,26 +365,34 @@ func init() {
 				ID:      "len_text",
 				Doc:     "Characters, the final NUL included. Negative for UTF-16.",
 				Expects: "a string that ends before the data does",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 's'},
 				Value:   func(v any) any { return v.(*PccPackage_UnrealString).LenText },
 			},
 			{
 				ID:          "latin1",
 				Conditional: true,
+				Coding:      schema.Coding{Encoding: charmap.ISO8859_1, Terminator: "\x00"},
+				Sized:       true,
 				Value:       func(v any) any { return v.(*PccPackage_UnrealString).Latin1 },
 			},
 			{
 				ID:          "utf16",
 				Conditional: true,
+				Coding:      schema.Coding{Encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), Terminator: "\x00\x00"},
+				Sized:       true,
 				Value:       func(v any) any { return v.(*PccPackage_UnrealString).Utf16 },
 			},
 			{
 				ID:       "text",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage_UnrealString)._f_text = false
 					_, err := v.(*PccPackage_UnrealString).Text()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_UnrealString).Text(); return err },
 				Value: func(v any) any { return v.(*PccPackage_UnrealString).text },
 			},
 		},
@@ -340,6 +408,8 @@ func init() {
 			{
 				ID:     "bits",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage_PackageFlags).Bits },
 			},
 			{
@@ -350,6 +420,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).AllowDownload()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).AllowDownload(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).allowDownload },
 			},
 			{
@@ -360,6 +431,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).ClientOptional()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).ClientOptional(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).clientOptional },
 			},
 			{
@@ -370,16 +442,19 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).ServerSideOnly()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).ServerSideOnly(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).serverSideOnly },
 			},
 			{
 				ID:       "cooked",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage_PackageFlags)._f_cooked = false
 					_, err := v.(*PccPackage_PackageFlags).Cooked()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).Cooked(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).cooked },
 			},
 			{
@@ -390,6 +465,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).ContainsMap()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).ContainsMap(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).containsMap },
 			},
 			{
@@ -400,6 +476,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).NoLazyLoading()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).NoLazyLoading(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).noLazyLoading },
 			},
 			{
@@ -410,6 +487,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).ContainsScript()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).ContainsScript(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).containsScript },
 			},
 			{
@@ -420,6 +498,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).DebugInfo()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).DebugInfo(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).debugInfo },
 			},
 			{
@@ -430,6 +509,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).ImportsLoaded()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).ImportsLoaded(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).importsLoaded },
 			},
 			{
@@ -440,6 +520,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).SelfContainedLighting()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).SelfContainedLighting(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).selfContainedLighting },
 			},
 			{
@@ -450,6 +531,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).Compressed()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).Compressed(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).compressed },
 			},
 			{
@@ -460,6 +542,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).FullyCompressed()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).FullyCompressed(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).fullyCompressed },
 			},
 			{
@@ -470,6 +553,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).InlinedShaders()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).InlinedShaders(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).inlinedShaders },
 			},
 			{
@@ -480,6 +564,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).FaceFxData()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).FaceFxData(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).faceFxData },
 			},
 			{
@@ -490,6 +575,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).NoExportAllowed()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).NoExportAllowed(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).noExportAllowed },
 			},
 			{
@@ -500,6 +586,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).StrippedSource()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).StrippedSource(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).strippedSource },
 			},
 			{
@@ -510,6 +597,7 @@ func init() {
 					_, err := v.(*PccPackage_PackageFlags).IsProtected()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_PackageFlags).IsProtected(); return err },
 				Value: func(v any) any { return v.(*PccPackage_PackageFlags).isProtected },
 			},
 		},
@@ -522,16 +610,19 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_Generation)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "num_exports",
-				Value: func(v any) any { return v.(*PccPackage_Generation).NumExports },
+				ID:     "num_exports",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_Generation).NumExports },
 			},
 			{
-				ID:    "num_names",
-				Value: func(v any) any { return v.(*PccPackage_Generation).NumNames },
+				ID:     "num_names",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_Generation).NumNames },
 			},
 			{
-				ID:    "num_net_objects",
-				Value: func(v any) any { return v.(*PccPackage_Generation).NumNetObjects },
+				ID:     "num_net_objects",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_Generation).NumNetObjects },
 			},
 		},
 	}
@@ -545,20 +636,28 @@ func init() {
 			{
 				ID:     "ofs_plain",
 				Format: "hex",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage_ChunkEntry).OfsPlain },
 			},
 			{
-				ID:    "len_plain",
-				Value: func(v any) any { return v.(*PccPackage_ChunkEntry).LenPlain },
+				ID:     "len_plain",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_ChunkEntry).LenPlain },
 			},
 			{
 				ID:     "ofs_chunk",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage_ChunkEntry).OfsChunk },
 			},
 			{
-				ID:    "len_chunk",
-				Value: func(v any) any { return v.(*PccPackage_ChunkEntry).LenChunk },
+				ID:     "len_chunk",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_ChunkEntry).LenChunk },
 			},
 			{
 				ID: "chunk",
@@ -567,6 +666,7 @@ func init() {
 					_, err := v.(*PccPackage_ChunkEntry).Chunk()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_ChunkEntry).Chunk(); return err },
 				Value: func(v any) any { return v.(*PccPackage_ChunkEntry).chunk },
 			},
 		},
@@ -580,20 +680,27 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*PccPackage_Chunk).Magic },
 			},
 			{
-				ID:    "block_size",
-				Doc:   "What each block but the last expands to.",
-				Value: func(v any) any { return v.(*PccPackage_Chunk).BlockSize },
+				ID:     "block_size",
+				Doc:    "What each block but the last expands to.",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_Chunk).BlockSize },
 			},
 			{
-				ID:    "len_data",
-				Value: func(v any) any { return v.(*PccPackage_Chunk).LenData },
+				ID:     "len_data",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_Chunk).LenData },
 			},
 			{
 				ID:      "len_plain",
 				Expects: "no more blocks than the file has room to list",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccPackage_Chunk).LenPlain },
 			},
 			{
@@ -611,27 +718,33 @@ func init() {
 				Doc:         "The blocks' streams, back to back.",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Value:       func(v any) any { return v.(*PccPackage_Chunk).Data },
 			},
 			{
 				ID:       "num_blocks",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage_Chunk)._f_numBlocks = false
 					_, err := v.(*PccPackage_Chunk).NumBlocks()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_Chunk).NumBlocks(); return err },
 				Value: func(v any) any { return v.(*PccPackage_Chunk).numBlocks },
 			},
 			{
 				ID:       "len_head",
 				Doc:      "All that comes before `data`.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage_Chunk)._f_lenHead = false
 					_, err := v.(*PccPackage_Chunk).LenHead()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_Chunk).LenHead(); return err },
 				Value: func(v any) any { return v.(*PccPackage_Chunk).lenHead },
 			},
 		},
@@ -644,12 +757,16 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_Block)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "len_packed",
-				Value: func(v any) any { return v.(*PccPackage_Block).LenPacked },
+				ID:     "len_packed",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_Block).LenPacked },
 			},
 			{
-				ID:    "len_plain",
-				Value: func(v any) any { return v.(*PccPackage_Block).LenPlain },
+				ID:     "len_plain",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_Block).LenPlain },
 			},
 		},
 	}
@@ -668,12 +785,14 @@ func init() {
 				ID:          "me1_flags",
 				Conditional: true,
 				Format:      "hex",
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage_NameEntry).Me1Flags },
 			},
 			{
 				ID:          "me2_flags",
 				Conditional: true,
 				Format:      "hex",
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage_NameEntry).Me2Flags },
 			},
 		},
@@ -686,24 +805,28 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_NameRef)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "index",
-				Ref:   &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccPackage_NameRef).Index },
+				ID:     "index",
+				Ref:    &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_NameRef).Index },
 			},
 			{
-				ID:    "number",
-				Doc:   "Unless it is 0, the name ends in `_` and this number less 1.",
-				Value: func(v any) any { return v.(*PccPackage_NameRef).Number },
+				ID:     "number",
+				Doc:    "Unless it is 0, the name ends in `_` and this number less 1.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccPackage_NameRef).Number },
 			},
 			{
 				ID:          "text",
 				Computed:    true,
 				Conditional: true,
+				Role:        schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage_NameRef)._f_text = false
 					_, err := v.(*PccPackage_NameRef).Text()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_NameRef).Text(); return err },
 				Value: func(v any) any { return v.(*PccPackage_NameRef).text },
 			},
 		},
@@ -726,9 +849,10 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage_ImportEntry).ClassName },
 			},
 			{
-				ID:    "outer",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccPackage_ImportEntry).Outer },
+				ID:     "outer",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccPackage_ImportEntry).Outer },
 			},
 			{
 				ID:    "object_name",
@@ -746,56 +870,69 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage_ExportEntry)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "class_ref",
-				Doc:   "0 if the export is itself a class.",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccPackage_ExportEntry).ClassRef },
+				ID:     "class_ref",
+				Doc:    "0 if the export is itself a class.",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).ClassRef },
 			},
 			{
-				ID:    "super_ref",
-				Doc:   "The parent class, struct or function.",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccPackage_ExportEntry).SuperRef },
+				ID:     "super_ref",
+				Doc:    "The parent class, struct or function.",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).SuperRef },
 			},
 			{
-				ID:    "outer",
-				Doc:   "The object that contains this one.",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccPackage_ExportEntry).Outer },
+				ID:     "outer",
+				Doc:    "The object that contains this one.",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).Outer },
 			},
 			{
 				ID:    "object_name",
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).ObjectName },
 			},
 			{
-				ID:    "archetype",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccPackage_ExportEntry).Archetype },
+				ID:     "archetype",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).Archetype },
 			},
 			{
 				ID:    "object_flags",
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).ObjectFlags },
 			},
 			{
-				ID:    "len_data",
-				Value: func(v any) any { return v.(*PccPackage_ExportEntry).LenData },
+				ID:     "len_data",
+				OrigID: "SerialSize",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).LenData },
 			},
 			{
 				ID:     "ofs_data",
+				OrigID: "SerialOffset",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).OfsData },
 			},
 			{
 				ID:          "num_components",
 				Conditional: true,
 				Expects:     "no more components than the package has room for",
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage_ExportEntry).NumComponents },
 			},
 			{
 				ID:          "components",
 				Conditional: true,
 				List: &schema.List{
-					ItemSize: 12,
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_components", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccPackage_ExportEntry)._item_Components(s, item)
 					},
@@ -809,12 +946,16 @@ func init() {
 			{
 				ID:      "num_net_object_counts",
 				Expects: "no more counts than the package has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccPackage_ExportEntry).NumNetObjectCounts },
 			},
 			{
-				ID: "net_object_counts",
+				ID:     "net_object_counts",
+				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
-					ItemSize: 4,
+					ItemSize:  4,
+					CountedBy: schema.Measure{Field: "num_net_object_counts", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccPackage_ExportEntry)._item_NetObjectCounts(s, item)
 					},
@@ -824,6 +965,7 @@ func init() {
 			{
 				ID:     "package_guid",
 				Format: "guid",
+				Sized:  true,
 				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).PackageGuid },
 			},
 			{
@@ -834,11 +976,14 @@ func init() {
 				ID:          "data",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PccPackage_ExportEntry)._f_data = false
 					_, err := v.(*PccPackage_ExportEntry).Data()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_ExportEntry).Data(); return err },
 				Value: func(v any) any { return v.(*PccPackage_ExportEntry).data },
 			},
 		},
@@ -854,11 +999,13 @@ func init() {
 			{
 				ID:     "low",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage_ObjectFlags).Low },
 			},
 			{
 				ID:     "high",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage_ObjectFlags).High },
 			},
 			{
@@ -870,6 +1017,7 @@ func init() {
 					_, err := v.(*PccPackage_ObjectFlags).Bits()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_ObjectFlags).Bits(); return err },
 				Value: func(v any) any { return v.(*PccPackage_ObjectFlags).bits },
 			},
 			{
@@ -880,6 +1028,7 @@ func init() {
 					_, err := v.(*PccPackage_ObjectFlags).IsClassDefault()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_ObjectFlags).IsClassDefault(); return err },
 				Value: func(v any) any { return v.(*PccPackage_ObjectFlags).isClassDefault },
 			},
 			{
@@ -891,6 +1040,7 @@ func init() {
 					_, err := v.(*PccPackage_ObjectFlags).HasStack()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_ObjectFlags).HasStack(); return err },
 				Value: func(v any) any { return v.(*PccPackage_ObjectFlags).hasStack },
 			},
 		},
@@ -905,6 +1055,7 @@ func init() {
 			{
 				ID:     "bits",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage_ExportFlags).Bits },
 			},
 			{
@@ -916,6 +1067,7 @@ func init() {
 					_, err := v.(*PccPackage_ExportFlags).IsForced()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_ExportFlags).IsForced(); return err },
 				Value: func(v any) any { return v.(*PccPackage_ExportFlags).isForced },
 			},
 		},
@@ -932,9 +1084,10 @@ func init() {
 				Value: func(v any) any { return v.(*PccPackage_Component).Name },
 			},
 			{
-				ID:    "export_index",
-				Doc:   "Thought to count the exports from 0.",
-				Value: func(v any) any { return v.(*PccPackage_Component).ExportIndex },
+				ID:     "export_index",
+				Doc:    "Thought to count the exports from 0.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccPackage_Component).ExportIndex },
 			},
 		},
 	}
@@ -947,59 +1100,73 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "last_bytes",
+				Role:  schema.Shaping,
+				Sized: true,
 				Value: func(v any) any { return v.(*PccPackage_Trailers).LastBytes },
 			},
 			{
 				ID:       "has_modder_marker",
 				Doc:      "The file ends in `ThisIsMEMEndOfFileMarker`.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_hasModderMarker = false
 					_, err := v.(*PccPackage_Trailers).HasModderMarker()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_Trailers).HasModderMarker(); return err },
 				Value: func(v any) any { return v.(*PccPackage_Trailers).hasModderMarker },
 			},
 			{
 				ID:       "ofs_explorer_tag",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_ofsExplorerTag = false
 					_, err := v.(*PccPackage_Trailers).OfsExplorerTag()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_Trailers).OfsExplorerTag(); return err },
 				Value: func(v any) any { return v.(*PccPackage_Trailers).ofsExplorerTag },
 			},
 			{
-				ID: "explorer_tag",
+				ID:    "explorer_tag",
+				Role:  schema.Shaping,
+				Sized: true,
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_explorerTag = false
 					_, err := v.(*PccPackage_Trailers).ExplorerTag()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_Trailers).ExplorerTag(); return err },
 				Value: func(v any) any { return v.(*PccPackage_Trailers).explorerTag },
 			},
 			{
 				ID:       "is_present",
 				Doc:      "If not, these are only the last bytes of the package's own data.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_isPresent = false
 					_, err := v.(*PccPackage_Trailers).IsPresent()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_Trailers).IsPresent(); return err },
 				Value: func(v any) any { return v.(*PccPackage_Trailers).isPresent },
 			},
 			{
 				ID:          "len_explorer_data",
 				Doc:         "Present if the tag is `LECL`.",
 				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_lenExplorerData = false
 					_, err := v.(*PccPackage_Trailers).LenExplorerData()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_Trailers).LenExplorerData(); return err },
 				Value: func(v any) any { return v.(*PccPackage_Trailers).lenExplorerData },
 			},
 			{
@@ -1007,11 +1174,14 @@ func init() {
 				Doc:         "A `u4` version. Version 2 goes on with JSON.",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*PccPackage_Trailers)._f_explorerData = false
 					_, err := v.(*PccPackage_Trailers).ExplorerData()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccPackage_Trailers).ExplorerData(); return err },
 				Value: func(v any) any { return v.(*PccPackage_Trailers).explorerData },
 			},
 		},

@@ -334,6 +334,7 @@ func (this *PccProperty_NameRef) Read(io *kaitai.Stream, parent kaitai.Struct, r
 	}
 	this.Index = uint32(tmp13)
 	at.Leave()
+	at.Refer(int64(this.Index))
 	{
 		_it := this.Index
 		if !(int64(_it) < int64(len(this._root.Names))) {
@@ -394,6 +395,7 @@ func (this *PccProperty_ObjectValue) Read(io *kaitai.Stream, parent *PccProperty
 	}
 	this.Value = int32(tmp15)
 	at.Leave()
+	at.Refer(int64(this.Value))
 	return at.Fail(err)
 }
 
@@ -539,7 +541,7 @@ func (this *PccProperty_StructDeclaration) StructRef() (v int32, err error) {
 	}
 	this.structRef = tmp26
 	at.Leave()
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_structRef)
 	}

@@ -3,9 +3,10 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 )
 
 var (
@@ -27,6 +28,16 @@ func init() {
 		ID:    "pcc_property",
 		Doc:   "One item of a property list, which goes on until `is_end`.\n\nThe `*_value` types, and `name_ref`, describe what `value` may hold. A struct\nis another property list or a `pcc_struct`. An array is an `array_head` and\nthen bare values, whose type only the property's declaration gives.",
 		Label: "{name.text} {tag}",
+		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
+			v := NewPccProperty(
+				schema.Arg[[]string](args, "names", &err),
+				schema.Arg[bool](args, "is_new_layout", &err),
+			)
+			if err != nil {
+				return nil, err
+			}
+			return v, v.Read(s, nil, v)
+		},
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty)._marks },
 		Fields: []schema.Field{
 			{
@@ -41,7 +52,9 @@ func init() {
 			{
 				ID:       "is_end",
 				Computed: true,
+				Role:     schema.Storage,
 				Load:     func(v any) error { v.(*PccProperty)._f_isEnd = false; _, err := v.(*PccProperty).IsEnd(); return err },
+				Fetch:    func(v any) error { _, err := v.(*PccProperty).IsEnd(); return err },
 				Value:    func(v any) any { return v.(*PccProperty).isEnd },
 			},
 		},
@@ -58,13 +71,16 @@ func init() {
 				Value: func(v any) any { return v.(*PccProperty_Tag).TypeName },
 			},
 			{
-				ID:    "len_value",
-				Value: func(v any) any { return v.(*PccProperty_Tag).LenValue },
+				ID:     "len_value",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccProperty_Tag).LenValue },
 			},
 			{
-				ID:    "array_index",
-				Doc:   "Which element this is, of an array of fixed size.",
-				Value: func(v any) any { return v.(*PccProperty_Tag).ArrayIndex },
+				ID:     "array_index",
+				Doc:    "Which element this is, of an array of fixed size.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccProperty_Tag).ArrayIndex },
 			},
 			{
 				ID:          "struct_name",
@@ -80,16 +96,20 @@ func init() {
 			{
 				ID:          "bool_byte",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccProperty_Tag).BoolByte },
 			},
 			{
 				ID:          "bool_word",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccProperty_Tag).BoolWord },
 			},
 			{
-				ID:    "value",
-				Value: func(v any) any { return v.(*PccProperty_Tag).Value },
+				ID:      "value",
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "len_value", Unit: 1},
+				Value:   func(v any) any { return v.(*PccProperty_Tag).Value },
 			},
 		},
 	}
@@ -105,22 +125,28 @@ func init() {
 				ID:      "index",
 				Expects: "an index into the name table",
 				Ref:     &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
+				Role:    schema.Shaping,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccProperty_NameRef).Index },
 			},
 			{
-				ID:    "number",
-				Doc:   "Unless it is 0, the name ends in `_` and this number less 1.",
-				Value: func(v any) any { return v.(*PccProperty_NameRef).Number },
+				ID:     "number",
+				Doc:    "Unless it is 0, the name ends in `_` and this number less 1.",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccProperty_NameRef).Number },
 			},
 			{
 				ID:       "text",
 				Doc:      "Without the number.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccProperty_NameRef)._f_text = false
 					_, err := v.(*PccProperty_NameRef).Text()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccProperty_NameRef).Text(); return err },
 				Value: func(v any) any { return v.(*PccProperty_NameRef).text },
 			},
 		},
@@ -133,8 +159,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_IntValue)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "value",
-				Value: func(v any) any { return v.(*PccProperty_IntValue).Value },
+				ID:     "value",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccProperty_IntValue).Value },
 			},
 		},
 	}
@@ -145,8 +172,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_FloatValue)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "value",
-				Value: func(v any) any { return v.(*PccProperty_FloatValue).Value },
+				ID:     "value",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccProperty_FloatValue).Value },
 			},
 		},
 	}
@@ -158,8 +186,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_ByteValue)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "value",
-				Value: func(v any) any { return v.(*PccProperty_ByteValue).Value },
+				ID:     "value",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccProperty_ByteValue).Value },
 			},
 		},
 	}
@@ -171,10 +200,11 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_ObjectValue)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "value",
-				Doc:   "0 for nothing, n for the nth export, and -n for the nth import.",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccProperty_ObjectValue).Value },
+				ID:     "value",
+				Doc:    "0 for nothing, n for the nth export, and -n for the nth import.",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccProperty_ObjectValue).Value },
 			},
 		},
 	}
@@ -208,16 +238,22 @@ func init() {
 				ID:      "len_text",
 				Doc:     "Characters, the final NUL included. Negative for UTF-16.",
 				Expects: "a string that ends before the value does",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 's'},
 				Value:   func(v any) any { return v.(*PccProperty_StringValue).LenText },
 			},
 			{
 				ID:          "latin1",
 				Conditional: true,
+				Coding:      schema.Coding{Encoding: charmap.ISO8859_1},
+				Sized:       true,
 				Value:       func(v any) any { return v.(*PccProperty_StringValue).Latin1 },
 			},
 			{
 				ID:          "utf16",
 				Conditional: true,
+				Coding:      schema.Coding{Encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+				Sized:       true,
 				Value:       func(v any) any { return v.(*PccProperty_StringValue).Utf16 },
 			},
 		},
@@ -231,6 +267,7 @@ func init() {
 			{
 				ID:      "count",
 				Expects: "no more elements than the value has bytes",
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccProperty_ArrayHead).Count },
 			},
 		},
@@ -246,13 +283,15 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccProperty_StructDeclaration)._marks },
 		Fields: []schema.Field{
 			{
-				ID:  "struct_ref",
-				Doc: "The `ScriptStruct` that is the field's type.",
+				ID:     "struct_ref",
+				Doc:    "The `ScriptStruct` that is the field's type.",
+				Coding: schema.Coding{Number: 's'},
 				Load: func(v any) error {
 					v.(*PccProperty_StructDeclaration)._f_structRef = false
 					_, err := v.(*PccProperty_StructDeclaration).StructRef()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccProperty_StructDeclaration).StructRef(); return err },
 				Value: func(v any) any { return v.(*PccProperty_StructDeclaration).structRef },
 			},
 		},

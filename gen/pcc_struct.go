@@ -862,6 +862,7 @@ func (this *PccStruct_ObjectRef) Read(io *kaitai.Stream, parent kaitai.Struct, r
 	}
 	this.Value = int32(tmp57)
 	at.Leave()
+	at.Refer(int64(this.Value))
 	return at.Fail(err)
 }
 

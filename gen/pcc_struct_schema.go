@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -31,8 +30,17 @@ var (
 
 func init() {
 	schemaPccStruct = schema.Type{
-		ID:    "pcc_struct",
-		Doc:   "The structs that are stored as bare fields, and not as a property list. The\nids are the games' own field names, in snake case.",
+		ID:  "pcc_struct",
+		Doc: "The structs that are stored as bare fields, and not as a property list. The\nids are the games' own field names, in snake case.",
+		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
+			v := NewPccStruct(
+				schema.Arg[string](args, "struct_name", &err),
+			)
+			if err != nil {
+				return nil, err
+			}
+			return v, v.Read(s, nil, v)
+		},
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct)._marks },
 		Fields: []schema.Field{
 			{
@@ -48,16 +56,19 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_Vector)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "x",
-				Value: func(v any) any { return v.(*PccStruct_Vector).X },
+				ID:     "x",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector).X },
 			},
 			{
-				ID:    "y",
-				Value: func(v any) any { return v.(*PccStruct_Vector).Y },
+				ID:     "y",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector).Y },
 			},
 			{
-				ID:    "z",
-				Value: func(v any) any { return v.(*PccStruct_Vector).Z },
+				ID:     "z",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector).Z },
 			},
 		},
 	}
@@ -68,12 +79,14 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_Vector2)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "x",
-				Value: func(v any) any { return v.(*PccStruct_Vector2).X },
+				ID:     "x",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector2).X },
 			},
 			{
-				ID:    "y",
-				Value: func(v any) any { return v.(*PccStruct_Vector2).Y },
+				ID:     "y",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector2).Y },
 			},
 		},
 	}
@@ -84,20 +97,24 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_Vector4)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "x",
-				Value: func(v any) any { return v.(*PccStruct_Vector4).X },
+				ID:     "x",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector4).X },
 			},
 			{
-				ID:    "y",
-				Value: func(v any) any { return v.(*PccStruct_Vector4).Y },
+				ID:     "y",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector4).Y },
 			},
 			{
-				ID:    "z",
-				Value: func(v any) any { return v.(*PccStruct_Vector4).Z },
+				ID:     "z",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector4).Z },
 			},
 			{
-				ID:    "w",
-				Value: func(v any) any { return v.(*PccStruct_Vector4).W },
+				ID:     "w",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Vector4).W },
 			},
 		},
 	}
@@ -108,20 +125,24 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_Plane)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "w",
-				Value: func(v any) any { return v.(*PccStruct_Plane).W },
+				ID:     "w",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Plane).W },
 			},
 			{
-				ID:    "x",
-				Value: func(v any) any { return v.(*PccStruct_Plane).X },
+				ID:     "x",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Plane).X },
 			},
 			{
-				ID:    "y",
-				Value: func(v any) any { return v.(*PccStruct_Plane).Y },
+				ID:     "y",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Plane).Y },
 			},
 			{
-				ID:    "z",
-				Value: func(v any) any { return v.(*PccStruct_Plane).Z },
+				ID:     "z",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_Plane).Z },
 			},
 		},
 	}
@@ -157,16 +178,19 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_Rotator)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "pitch",
-				Value: func(v any) any { return v.(*PccStruct_Rotator).Pitch },
+				ID:     "pitch",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_Rotator).Pitch },
 			},
 			{
-				ID:    "yaw",
-				Value: func(v any) any { return v.(*PccStruct_Rotator).Yaw },
+				ID:     "yaw",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_Rotator).Yaw },
 			},
 			{
-				ID:    "roll",
-				Value: func(v any) any { return v.(*PccStruct_Rotator).Roll },
+				ID:     "roll",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_Rotator).Roll },
 			},
 		},
 	}
@@ -177,20 +201,24 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_Color)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "b",
-				Value: func(v any) any { return v.(*PccStruct_Color).B },
+				ID:     "b",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Color).B },
 			},
 			{
-				ID:    "g",
-				Value: func(v any) any { return v.(*PccStruct_Color).G },
+				ID:     "g",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Color).G },
 			},
 			{
-				ID:    "r",
-				Value: func(v any) any { return v.(*PccStruct_Color).R },
+				ID:     "r",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Color).R },
 			},
 			{
-				ID:    "a",
-				Value: func(v any) any { return v.(*PccStruct_Color).A },
+				ID:     "a",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Color).A },
 			},
 		},
 	}
@@ -201,20 +229,24 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_LinearColor)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "r",
-				Value: func(v any) any { return v.(*PccStruct_LinearColor).R },
+				ID:     "r",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_LinearColor).R },
 			},
 			{
-				ID:    "g",
-				Value: func(v any) any { return v.(*PccStruct_LinearColor).G },
+				ID:     "g",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_LinearColor).G },
 			},
 			{
-				ID:    "b",
-				Value: func(v any) any { return v.(*PccStruct_LinearColor).B },
+				ID:     "b",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_LinearColor).B },
 			},
 			{
-				ID:    "a",
-				Value: func(v any) any { return v.(*PccStruct_LinearColor).A },
+				ID:     "a",
+				Coding: schema.Coding{Number: 'f'},
+				Value:  func(v any) any { return v.(*PccStruct_LinearColor).A },
 			},
 		},
 	}
@@ -225,20 +257,24 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_Guid)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "a",
-				Value: func(v any) any { return v.(*PccStruct_Guid).A },
+				ID:     "a",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Guid).A },
 			},
 			{
-				ID:    "b",
-				Value: func(v any) any { return v.(*PccStruct_Guid).B },
+				ID:     "b",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Guid).B },
 			},
 			{
-				ID:    "c",
-				Value: func(v any) any { return v.(*PccStruct_Guid).C },
+				ID:     "c",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Guid).C },
 			},
 			{
-				ID:    "d",
-				Value: func(v any) any { return v.(*PccStruct_Guid).D },
+				ID:     "d",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Guid).D },
 			},
 		},
 	}
@@ -257,8 +293,9 @@ func init() {
 				Value: func(v any) any { return v.(*PccStruct_Box).Max },
 			},
 			{
-				ID:    "is_valid",
-				Value: func(v any) any { return v.(*PccStruct_Box).IsValid },
+				ID:     "is_valid",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_Box).IsValid },
 			},
 		},
 	}
@@ -285,12 +322,14 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_IntPoint)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "x",
-				Value: func(v any) any { return v.(*PccStruct_IntPoint).X },
+				ID:     "x",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_IntPoint).X },
 			},
 			{
-				ID:    "y",
-				Value: func(v any) any { return v.(*PccStruct_IntPoint).Y },
+				ID:     "y",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_IntPoint).Y },
 			},
 		},
 	}
@@ -337,8 +376,9 @@ func init() {
 				Value: func(v any) any { return v.(*PccStruct_CoverInfo).Link },
 			},
 			{
-				ID:    "slot_idx",
-				Value: func(v any) any { return v.(*PccStruct_CoverInfo).SlotIdx },
+				ID:     "slot_idx",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_CoverInfo).SlotIdx },
 			},
 		},
 	}
@@ -349,28 +389,34 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_FontCharacter)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "start_u",
-				Value: func(v any) any { return v.(*PccStruct_FontCharacter).StartU },
+				ID:     "start_u",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_FontCharacter).StartU },
 			},
 			{
-				ID:    "start_v",
-				Value: func(v any) any { return v.(*PccStruct_FontCharacter).StartV },
+				ID:     "start_v",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_FontCharacter).StartV },
 			},
 			{
-				ID:    "u_size",
-				Value: func(v any) any { return v.(*PccStruct_FontCharacter).USize },
+				ID:     "u_size",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_FontCharacter).USize },
 			},
 			{
-				ID:    "v_size",
-				Value: func(v any) any { return v.(*PccStruct_FontCharacter).VSize },
+				ID:     "v_size",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_FontCharacter).VSize },
 			},
 			{
-				ID:    "texture_index",
-				Value: func(v any) any { return v.(*PccStruct_FontCharacter).TextureIndex },
+				ID:     "texture_index",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccStruct_FontCharacter).TextureIndex },
 			},
 			{
-				ID:    "vertical_offset",
-				Value: func(v any) any { return v.(*PccStruct_FontCharacter).VerticalOffset },
+				ID:     "vertical_offset",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_FontCharacter).VerticalOffset },
 			},
 		},
 	}
@@ -382,9 +428,10 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct_ObjectRef)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "value",
-				Ref:   &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*PccStruct_ObjectRef).Value },
+				ID:     "value",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccStruct_ObjectRef).Value },
 			},
 		},
 	}

@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -25,13 +24,16 @@ func init() {
 			{
 				ID:      "num_entries",
 				Expects: "no more entries than the export has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccTalkTable).NumEntries },
 			},
 			{
 				ID:  "entries",
 				Doc: "The slots of a hash table, so in no order, and some empty.",
 				List: &schema.List{
-					ItemSize: 12,
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_entries", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccTalkTable)._item_Entries(s, item)
 					},
@@ -41,25 +43,31 @@ func init() {
 			{
 				ID:      "num_nodes",
 				Expects: "no more nodes than the export has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccTalkTable).NumNodes },
 			},
 			{
 				ID: "nodes",
 				List: &schema.List{
-					ItemSize: -1,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccTalkTable)._item_Nodes(s, item) },
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_nodes", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccTalkTable)._item_Nodes(s, item) },
 				},
 				Value: func(v any) any { return v.(*PccTalkTable).Nodes },
 			},
 			{
 				ID:      "num_strings",
 				Expects: "no more strings than the export has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccTalkTable).NumStrings },
 			},
 			{
 				ID: "strings",
 				List: &schema.List{
-					ItemSize: -1,
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_strings", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccTalkTable)._item_Strings(s, item)
 					},
@@ -76,17 +84,20 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccTalkTable_Entry)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "id",
-				Value: func(v any) any { return v.(*PccTalkTable_Entry).Id },
+				ID:     "id",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccTalkTable_Entry).Id },
 			},
 			{
-				ID:    "flags",
-				Value: func(v any) any { return v.(*PccTalkTable_Entry).Flags },
+				ID:     "flags",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccTalkTable_Entry).Flags },
 			},
 			{
-				ID:    "string_index",
-				Doc:   "Means nothing unless `has_text`. Entries may share a string.",
-				Value: func(v any) any { return v.(*PccTalkTable_Entry).StringIndex },
+				ID:     "string_index",
+				Doc:    "Means nothing unless `has_text`. Entries may share a string.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccTalkTable_Entry).StringIndex },
 			},
 			{
 				ID:       "has_text",
@@ -96,6 +107,7 @@ func init() {
 					_, err := v.(*PccTalkTable_Entry).HasText()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccTalkTable_Entry).HasText(); return err },
 				Value: func(v any) any { return v.(*PccTalkTable_Entry).hasText },
 			},
 		},
@@ -107,22 +119,27 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccTalkTable_Node)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "is_leaf",
-				Value: func(v any) any { return v.(*PccTalkTable_Node).IsLeaf },
+				ID:     "is_leaf",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccTalkTable_Node).IsLeaf },
 			},
 			{
 				ID:          "symbol",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccTalkTable_Node).Symbol },
 			},
 			{
 				ID:          "child_for_1",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccTalkTable_Node).ChildFor1 },
 			},
 			{
 				ID:          "child_for_0",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccTalkTable_Node).ChildFor0 },
 			},
 		},
@@ -135,17 +152,23 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccTalkTable_CodedString)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "num_units",
-				Doc:   "The final 0 included.",
-				Value: func(v any) any { return v.(*PccTalkTable_CodedString).NumUnits },
+				ID:     "num_units",
+				Doc:    "The final 0 included.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccTalkTable_CodedString).NumUnits },
 			},
 			{
-				ID:    "len_data",
-				Value: func(v any) any { return v.(*PccTalkTable_CodedString).LenData },
+				ID:     "len_data",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccTalkTable_CodedString).LenData },
 			},
 			{
 				ID:      "data",
 				Payload: true,
+				Bulk:    true,
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "len_data", Unit: 1},
 				Value:   func(v any) any { return v.(*PccTalkTable_CodedString).Data },
 			},
 		},

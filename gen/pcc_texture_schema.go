@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -17,8 +16,18 @@ var (
 
 func init() {
 	schemaPccTexture = schema.Type{
-		ID:    "pcc_texture",
-		Doc:   "What follows the properties of a `Texture2D` export, or of one of its\nsubclasses. The `Format` property gives the pixel format.\n\nA compressed mip is one `chunk` of `pcc_package`. An external one is in the\ntexture cache that the `TextureFileCacheName` property names or, in ME1, in\nthe package that is the texture's outermost outer.",
+		ID:  "pcc_texture",
+		Doc: "What follows the properties of a `Texture2D` export, or of one of its\nsubclasses. The `Format` property gives the pixel format.\n\nA compressed mip is one `chunk` of `pcc_package`. An external one is in the\ntexture cache that the `TextureFileCacheName` property names or, in ME1, in\nthe package that is the texture's outermost outer.",
+		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
+			v := NewPccTexture(
+				schema.Arg[bool](args, "has_source_art", &err),
+				schema.Arg[bool](args, "has_guid", &err),
+			)
+			if err != nil {
+				return nil, err
+			}
+			return v, v.Read(s, nil, v)
+		},
 		Marks: func(v any) *schema.Marks { return v.(*PccTexture)._marks },
 		Fields: []schema.Field{
 			{
@@ -29,32 +38,39 @@ func init() {
 			{
 				ID:      "num_mips",
 				Expects: "no more mips than the export has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccTexture).NumMips },
 			},
 			{
 				ID:  "mips",
 				Doc: "The largest first.",
 				List: &schema.List{
-					ItemSize: -1,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccTexture)._item_Mips(s, item) },
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_mips", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PccTexture)._item_Mips(s, item) },
 				},
 				Value: func(v any) any { return v.(*PccTexture).Mips },
 			},
 			{
 				ID:          "reserved",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccTexture).Reserved },
 			},
 			{
 				ID:          "guid",
 				Conditional: true,
 				Format:      "guid",
+				Sized:       true,
 				Value:       func(v any) any { return v.(*PccTexture).Guid },
 			},
 			{
 				ID:      "rest",
 				Doc:     "In the new layout a `u4`, and then a light map's `u4` of flags.",
 				Payload: true,
+				Bulk:    true,
+				ToEnd:   true,
 				Value:   func(v any) any { return v.(*PccTexture).Rest },
 			},
 		},
@@ -79,12 +95,14 @@ func init() {
 				Value: func(v any) any { return v.(*PccTexture_Mip).Pixels },
 			},
 			{
-				ID:    "width",
-				Value: func(v any) any { return v.(*PccTexture_Mip).Width },
+				ID:     "width",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccTexture_Mip).Width },
 			},
 			{
-				ID:    "height",
-				Value: func(v any) any { return v.(*PccTexture_Mip).Height },
+				ID:     "height",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccTexture_Mip).Height },
 			},
 		},
 	}
@@ -98,47 +116,62 @@ func init() {
 			{
 				ID:     "flags",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccTexture_BulkData).Flags },
 			},
 			{
-				ID:    "len_plain",
-				Value: func(v any) any { return v.(*PccTexture_BulkData).LenPlain },
+				ID:     "len_plain",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccTexture_BulkData).LenPlain },
 			},
 			{
-				ID:    "len_data",
-				Value: func(v any) any { return v.(*PccTexture_BulkData).LenData },
+				ID:     "len_data",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccTexture_BulkData).LenData },
 			},
 			{
 				ID:     "ofs_external",
 				Doc:    "Often stale for data that is in the export.",
 				Format: "hex",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccTexture_BulkData).OfsExternal },
 			},
 			{
 				ID:          "data",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
+				SizedBy:     schema.Measure{Field: "len_data", Unit: 1},
 				Value:       func(v any) any { return v.(*PccTexture_BulkData).Data },
 			},
 			{
 				ID:       "is_external",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccTexture_BulkData)._f_isExternal = false
 					_, err := v.(*PccTexture_BulkData).IsExternal()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccTexture_BulkData).IsExternal(); return err },
 				Value: func(v any) any { return v.(*PccTexture_BulkData).isExternal },
 			},
 			{
 				ID:       "is_unused",
 				Doc:      "The data was stripped when the package was cooked.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccTexture_BulkData)._f_isUnused = false
 					_, err := v.(*PccTexture_BulkData).IsUnused()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccTexture_BulkData).IsUnused(); return err },
 				Value: func(v any) any { return v.(*PccTexture_BulkData).isUnused },
 			},
 			{
@@ -149,6 +182,7 @@ func init() {
 					_, err := v.(*PccTexture_BulkData).Compression()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccTexture_BulkData).Compression(); return err },
 				Value: func(v any) any { return v.(*PccTexture_BulkData).compression },
 			},
 		},
@@ -161,8 +195,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccTexture_CacheHead)._marks },
 		Fields: []schema.Field{
 			{
-				ID:  "guid",
-				Doc: "The `TFCFileGuid` property of the textures that use the cache.",
+				ID:     "guid",
+				Doc:    "The `TFCFileGuid` property of the textures that use the cache.",
+				Coding: schema.Coding{Number: 'u'},
 				List: &schema.List{
 					ItemSize: 4,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {

@@ -178,7 +178,7 @@ func (this *SfarArchive) Entries() (v []*SfarArchive_Entry, err error) {
 			}
 		}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_entries)
 	}
@@ -384,7 +384,7 @@ func (this *SfarArchive_Entry) BlockSizes() (v []uint16, err error) {
 				at.Leave()
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_blockSizes)
 		}
@@ -433,6 +433,9 @@ func (this *SfarArchive_Entry) Blocks() (v []*SfarArchive_Block, err error) {
 			}
 			var batchtmp26 []SfarArchive_Block
 			for i := 0; i < int(len(tmp24)); i++ {
+				if err := at.Spend(); err != nil {
+					return v, at.FailInstance(err, &this._f_blocks)
+				}
 				_ = i
 				tmp25, err := this.BlockSizes()
 				if err != nil {
@@ -449,7 +452,7 @@ func (this *SfarArchive_Entry) Blocks() (v []*SfarArchive_Block, err error) {
 				}
 			}
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_blocks)
 		}
@@ -494,7 +497,7 @@ func (this *SfarArchive_Entry) Content() (v []byte, err error) {
 		}
 		this.content = tmp30
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_content)
 		}

@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -24,44 +23,56 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*SfarArchive).Magic },
 			},
 			{
 				ID:     "version",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*SfarArchive).Version },
 			},
 			{
 				ID:     "ofs_data",
 				Doc:    "Tools do not keep it up to date.",
 				Format: "hex",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*SfarArchive).OfsData },
 			},
 			{
 				ID:     "ofs_entries",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*SfarArchive).OfsEntries },
 			},
 			{
 				ID:      "num_entries",
 				Doc:     "Includes the name list.",
 				Expects: "no more entries than the file has room for; it may be cut short",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*SfarArchive).NumEntries },
 			},
 			{
 				ID:     "ofs_block_sizes",
 				Doc:    "The length of this table is stored nowhere.",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*SfarArchive).OfsBlockSizes },
 			},
 			{
-				ID:    "block_size",
-				Doc:   "What each block of a file but its last expands to.",
-				Value: func(v any) any { return v.(*SfarArchive).BlockSize },
+				ID:     "block_size",
+				Doc:    "What each block of a file but its last expands to.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*SfarArchive).BlockSize },
 			},
 			{
 				ID:    "codec",
 				Doc:   "`lzma`, as a number.",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*SfarArchive).Codec },
 			},
 			{
@@ -69,14 +80,16 @@ func init() {
 				Doc:     "The game sorts them by `name_hash`.",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 30,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*SfarArchive)._item_entries(s, item) },
+					ItemSize:  30,
+					CountedBy: schema.Measure{Field: "num_entries", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*SfarArchive)._item_entries(s, item) },
 				},
 				Load: func(v any) error {
 					v.(*SfarArchive)._f_entries = false
 					_, err := v.(*SfarArchive).Entries()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive).Entries(); return err },
 				Value: func(v any) any { return v.(*SfarArchive).entries },
 			},
 		},
@@ -91,20 +104,25 @@ func init() {
 			{
 				ID:    "name_hash",
 				Doc:   "The MD5 of the path in lower case, with its leading slash.",
+				Sized: true,
 				Value: func(v any) any { return v.(*SfarArchive_Entry).NameHash },
 			},
 			{
-				ID:    "first_block",
-				Doc:   "Its index in the table of block sizes, or -1 if the file is not in blocks.",
-				Value: func(v any) any { return v.(*SfarArchive_Entry).FirstBlock },
+				ID:     "first_block",
+				Doc:    "Its index in the table of block sizes, or -1 if the file is not in blocks.",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*SfarArchive_Entry).FirstBlock },
 			},
 			{
 				ID:    "len_content",
+				Role:  schema.Storage,
 				Value: func(v any) any { return v.(*SfarArchive_Entry).LenContent },
 			},
 			{
 				ID:     "ofs_content",
 				Format: "hex",
+				Role:   schema.Storage,
 				Value:  func(v any) any { return v.(*SfarArchive_Entry).OfsContent },
 			},
 			{
@@ -115,27 +133,32 @@ func init() {
 					_, err := v.(*SfarArchive_Entry).IsNameList()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Entry).IsNameList(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Entry).isNameList },
 			},
 			{
 				ID:       "has_blocks",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*SfarArchive_Entry)._f_hasBlocks = false
 					_, err := v.(*SfarArchive_Entry).HasBlocks()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Entry).HasBlocks(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Entry).hasBlocks },
 			},
 			{
 				ID:          "num_block_sizes",
 				Computed:    true,
 				Conditional: true,
+				Role:        schema.Storage,
 				Load: func(v any) error {
 					v.(*SfarArchive_Entry)._f_numBlockSizes = false
 					_, err := v.(*SfarArchive_Entry).NumBlockSizes()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Entry).NumBlockSizes(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Entry).numBlockSizes },
 			},
 			{
@@ -143,17 +166,21 @@ func init() {
 				Computed:    true,
 				Conditional: true,
 				Format:      "hex",
+				Role:        schema.Storage,
 				Load: func(v any) error {
 					v.(*SfarArchive_Entry)._f_ofsBlockSizes = false
 					_, err := v.(*SfarArchive_Entry).OfsBlockSizes()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Entry).OfsBlockSizes(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Entry).ofsBlockSizes },
 			},
 			{
 				ID:          "block_sizes",
 				Doc:         "0 means 65536.",
 				Conditional: true,
+				Role:        schema.Shaping,
+				Coding:      schema.Coding{Number: 'u'},
 				List: &schema.List{
 					ItemSize: 2,
 					Used:     true,
@@ -166,13 +193,15 @@ func init() {
 					_, err := v.(*SfarArchive_Entry).BlockSizes()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Entry).BlockSizes(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Entry).blockSizes },
 			},
 			{
 				ID:          "blocks",
 				Conditional: true,
 				List: &schema.List{
-					ItemSize: -1,
+					ItemSize:   -1,
+					MayBeEmpty: true,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*SfarArchive_Entry)._item_blocks(s, item)
 					},
@@ -182,17 +211,21 @@ func init() {
 					_, err := v.(*SfarArchive_Entry).Blocks()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Entry).Blocks(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Entry).blocks },
 			},
 			{
 				ID:          "content",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*SfarArchive_Entry)._f_content = false
 					_, err := v.(*SfarArchive_Entry).Content()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Entry).Content(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Entry).content },
 			},
 		},
@@ -205,21 +238,27 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*SfarArchive_Uint40)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "low",
-				Value: func(v any) any { return v.(*SfarArchive_Uint40).Low },
+				ID:     "low",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*SfarArchive_Uint40).Low },
 			},
 			{
-				ID:    "high",
-				Value: func(v any) any { return v.(*SfarArchive_Uint40).High },
+				ID:     "high",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*SfarArchive_Uint40).High },
 			},
 			{
 				ID:       "value",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*SfarArchive_Uint40)._f_value = false
 					_, err := v.(*SfarArchive_Uint40).Value()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Uint40).Value(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Uint40).value },
 			},
 		},
@@ -234,16 +273,20 @@ func init() {
 			{
 				ID:      "data",
 				Payload: true,
+				Bulk:    true,
+				Sized:   true,
 				Value:   func(v any) any { return v.(*SfarArchive_Block).Data },
 			},
 			{
 				ID:       "len_data",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*SfarArchive_Block)._f_lenData = false
 					_, err := v.(*SfarArchive_Block).LenData()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*SfarArchive_Block).LenData(); return err },
 				Value: func(v any) any { return v.(*SfarArchive_Block).lenData },
 			},
 		},

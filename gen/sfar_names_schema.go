@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -22,6 +21,7 @@ func init() {
 			{
 				ID:    "text",
 				Doc:   "A path on each line, normally in ASCII and ended by CR LF.",
+				ToEnd: true,
 				Value: func(v any) any { return v.(*SfarNames).Text },
 			},
 		},

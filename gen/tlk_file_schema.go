@@ -3,9 +3,8 @@
 package gen
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -23,40 +22,52 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*TlkFile).Magic },
 			},
 			{
-				ID:    "version",
-				Value: func(v any) any { return v.(*TlkFile).Version },
+				ID:     "version",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*TlkFile).Version },
 			},
 			{
-				ID:    "min_version",
-				Value: func(v any) any { return v.(*TlkFile).MinVersion },
+				ID:     "min_version",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*TlkFile).MinVersion },
 			},
 			{
 				ID:      "num_male_entries",
 				Expects: "no more entries than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*TlkFile).NumMaleEntries },
 			},
 			{
 				ID:      "num_female_entries",
 				Expects: "no more entries than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*TlkFile).NumFemaleEntries },
 			},
 			{
 				ID:      "num_nodes",
 				Expects: "no more nodes than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*TlkFile).NumNodes },
 			},
 			{
-				ID:    "len_data",
-				Value: func(v any) any { return v.(*TlkFile).LenData },
+				ID:     "len_data",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*TlkFile).LenData },
 			},
 			{
 				ID: "male_entries",
 				List: &schema.List{
-					ItemSize: 8,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TlkFile)._item_MaleEntries(s, item) },
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_male_entries", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TlkFile)._item_MaleEntries(s, item) },
 				},
 				Value: func(v any) any { return v.(*TlkFile).MaleEntries },
 			},
@@ -64,7 +75,8 @@ func init() {
 				ID:  "female_entries",
 				Doc: "What a female player sees instead of the male entry with the same id.",
 				List: &schema.List{
-					ItemSize: 8,
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_female_entries", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*TlkFile)._item_FemaleEntries(s, item)
 					},
@@ -74,8 +86,9 @@ func init() {
 			{
 				ID: "nodes",
 				List: &schema.List{
-					ItemSize: 8,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TlkFile)._item_Nodes(s, item) },
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_nodes", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TlkFile)._item_Nodes(s, item) },
 				},
 				Value: func(v any) any { return v.(*TlkFile).Nodes },
 			},
@@ -83,13 +96,17 @@ func init() {
 				ID:          "data",
 				Conditional: true,
 				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
 				Value:       func(v any) any { return v.(*TlkFile).Data },
 			},
 			{
 				ID:       "ofs_data",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load:     func(v any) error { v.(*TlkFile)._f_ofsData = false; _, err := v.(*TlkFile).OfsData(); return err },
+				Fetch:    func(v any) error { _, err := v.(*TlkFile).OfsData(); return err },
 				Value:    func(v any) any { return v.(*TlkFile).ofsData },
 			},
 		},
@@ -102,14 +119,16 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*TlkFile_Entry)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "id",
-				Doc:   "An entry without text has bit 31 set.",
-				Value: func(v any) any { return v.(*TlkFile_Entry).Id },
+				ID:     "id",
+				Doc:    "An entry without text has bit 31 set.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*TlkFile_Entry).Id },
 			},
 			{
-				ID:    "first_bit",
-				Doc:   "Counted from the start of `data`. Negative if there is no text.",
-				Value: func(v any) any { return v.(*TlkFile_Entry).FirstBit },
+				ID:     "first_bit",
+				Doc:    "Counted from the start of `data`. Negative if there is no text.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*TlkFile_Entry).FirstBit },
 			},
 		},
 	}
@@ -122,12 +141,14 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*TlkFile_Node)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "child_for_0",
-				Value: func(v any) any { return v.(*TlkFile_Node).ChildFor0 },
+				ID:     "child_for_0",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*TlkFile_Node).ChildFor0 },
 			},
 			{
-				ID:    "child_for_1",
-				Value: func(v any) any { return v.(*TlkFile_Node).ChildFor1 },
+				ID:     "child_for_1",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*TlkFile_Node).ChildFor1 },
 			},
 		},
 	}

@@ -17,12 +17,18 @@ var (
 	bytesLeft = regexp.MustCompile(`_io\.size\s*-\s*_io\.pos`)
 	// castPosition matches _io.size or _io.pos with a cast, of its own or of a sum in brackets.
 	castPosition = regexp.MustCompile(`_io\.(size|pos)\.as<|\(\s*_io\.(size|pos)([\w\s.+*-]|\([^()]*\))*\)\.as<s8>`)
-	position     = regexp.MustCompile(`_io\.(size|pos)`)
+	// harmless and risky tell the expressions that may panic in Go.
+	harmless = regexp.MustCompile(`\.as<[usf]\d>|_io\.(size|pos)|_root\.|"[^"]*"|\.to_i\b`)
+	risky    = regexp.MustCompile(`[./%\[]|<<|>>`)
+	position = regexp.MustCompile(`_io\.(size|pos)`)
 )
 
 // check refuses wrong keys of ours and, if it is strict, what would go wrong in another language.
 func (s *spec) check(isStrict bool) error {
 	var refused []error
+	if frame := s.types[0].Frame; frame != "" && !slices.ContainsFunc(s.all, func(other *spec) bool { return other.id == frame && other.member() != nil }) {
+		return fmt.Errorf("-kdump-frame is %q, expected the id of a member's spec, such as bina_file", frame)
+	}
 	for _, t := range s.types {
 		for _, f := range t.fields {
 			err := f.checkKeys()
@@ -38,8 +44,14 @@ func (s *spec) check(isStrict bool) error {
 }
 
 func (f *specField) checkKeys() error {
-	if f.Format != "" && f.Format != "hex" && f.Format != "guid" {
-		return fmt.Errorf("-kdump-format is %q, expected hex or guid", f.Format)
+	hasKey := func(t *specType) bool { return t.member(f.Key) != nil }
+	switch {
+	case !slices.Contains([]string{"", "hex", "guid", "bool"}, f.Format):
+		return fmt.Errorf("-kdump-format is %q, expected hex, guid or bool", f.Format)
+	case f.Ref != nil && !slices.Contains([]string{"", "end", "next"}, f.Ref.File):
+		return fmt.Errorf("-kdump-ref has the file %q, expected end or next", f.Ref.File)
+	case f.Key != "" && (f.Repeat == "" || f.Key != "_" && !slices.ContainsFunc(f.userTypes(), hasKey)):
+		return fmt.Errorf("-kdump-key is %q, expected _ or a field of the items of a list", f.Key)
 	}
 	return nil
 }
@@ -90,14 +102,8 @@ func (s *spec) refersTo(id string) bool {
 
 // expressions returns all that the field computes. A bound of valid becomes a comparison.
 func (f *specField) expressions() []string {
-	list := []string{f.Size.Value, f.If.Value, f.Pos.Value, f.Value.Value, f.RepeatExpr.Value, f.RepeatUntil.Value}
-	var choice struct {
-		On    string `yaml:"switch-on"`
-		Cases map[string]string
-	}
-	if f.Type.Kind == yaml.ScalarNode || f.Type.Decode(&choice) != nil {
-		choice.Cases = map[string]string{"_": f.Type.Value}
-	}
+	list := []string{f.Size.Value, f.If.Value, f.Pos.Value, f.Value.Value, f.RepeatExpr.Value, f.RepeatUntil.Value, f.IO.Value, f.Process.Value}
+	choice := f.choice()
 	for _, typ := range choice.Cases {
 		_, arguments, _ := strings.Cut(typ, "(")
 		list = append(list, arguments)
@@ -107,4 +113,10 @@ func (f *specField) expressions() []string {
 		valid.Eq = f.Valid.Value
 	}
 	return append(list, choice.On, valid.Expr, "_ == "+valid.Eq, "_ >= "+valid.Min, "_ <= "+valid.Max)
+}
+
+// mayPanic reports whether the Go of a field's expressions may. The public specs
+// guard theirs with valid, and so are spared the cost of recovering.
+func (f *specField) mayPanic() bool {
+	return !f.owner.spec.isPublic() && risky.MatchString(harmless.ReplaceAllString(strings.Join(f.expressions(), " "), ""))
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"go/format"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -14,7 +13,7 @@ import (
 func describe(s *spec) ([]byte, error) {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, header, s.id, s.goPackage())
-	fmt.Fprintf(&out, "import (\n%q\n\n%q\n)\n\nvar (\n", kaitaiImport, schemaImport)
+	fmt.Fprintf(&out, "import ()\n\nvar (\n")
 	for _, t := range s.types {
 		fmt.Fprintf(&out, "%s schema.Type\n", t.descriptor())
 	}
@@ -25,7 +24,7 @@ func describe(s *spec) ([]byte, error) {
 		describeType(&out, s, t)
 	}
 	out.WriteString("}\n")
-	return format.Source(out.Bytes())
+	return withImports(out.String(), s.goImports)
 }
 
 func describeType(out *bytes.Buffer, s *spec, t *specType) {
@@ -34,6 +33,21 @@ func describeType(out *bytes.Buffer, s *spec, t *specType) {
 	writeIfSet(out, "Label", cmp.Or(t.OwnLabel, t.Label))
 	writeIfSet(out, "Title", t.Title)
 	writeIfSet(out, "Path", t.Path)
+	writeIfSet(out, "Inline", t.Inline)
+	writeIfSet(out, "HasFileOffsets", t.hasFileOffsets())
+	if t == s.types[0] {
+		writeIfSet(out, "Member", s.member())
+	}
+	if t.hasOwnOrder {
+		fmt.Fprintf(out, "IsBigEndian: func(v any) bool { return v.(*%s)._is_le == 0 },\n", t.goName)
+	}
+	if len(t.Params) > 0 && t == s.types[0] {
+		fmt.Fprintf(out, "ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {\nv := New%s(\n", t.goName)
+		for i, param := range t.Params {
+			fmt.Fprintf(out, "schema.Arg[%s](args, %q, &err),\n", t.goParams[i], param.ID)
+		}
+		out.WriteString(")\nif err != nil {\nreturn nil, err\n}\nreturn v, v.Read(s, nil, v)\n},\n")
+	}
 	if len(t.Params) == 0 {
 		root := "nil"
 		if t == s.types[0] {
@@ -62,21 +76,54 @@ func describeField(out *bytes.Buffer, s *spec, f *specField) {
 	writeIfSet(out, "Computed", f.instance && f.Pos.IsZero())
 	writeIfSet(out, "Conditional", !f.If.IsZero())
 	writeIfSet(out, "Reaches", f.reaches())
-	writeIfSet(out, "Payload", f.Payload)
+	writeIfSet(out, "Payload", f.isPayload())
+	writeIfSet(out, "OrigID", origID(f))
 	writeIfSet(out, "Format", f.Format)
 	writeIfSet(out, "Expects", expectation(f))
 	writeIfSet(out, "Ref", f.Ref)
 	writeIfSet(out, "ShownIf", f.ShownIf)
+	describeStorage(out, f)
 	if f.Repeat != "" {
 		fmt.Fprintf(out, "List: &schema.List{\nItemSize: %d,\n", f.itemSize())
 		writeIfSet(out, "ToEnd", f.Repeat == "eos")
 		writeIfSet(out, "Used", s.refersTo(f.ID))
+		writeIfSet(out, "MayBeEmpty", f.mayBeEmpty())
+		writeIfSet(out, "CountedBy", f.measuredBy(f.RepeatExpr))
+		writeIfSet(out, "Key", f.Key)
 		fmt.Fprintf(out, "Read: func(v any, s *kaitai.Stream, item *schema.Item) error { return %s.%s(s, item) },\n},\n", owner, f.itemReader())
 	}
 	if f.instance {
 		fmt.Fprintf(out, "Load: func(v any) error { %s._f_%s = false; _, err := %[1]s.%[3]s(); return err },\n", owner, f.storage(), upperCamel(f.ID))
+		fmt.Fprintf(out, "Fetch: func(v any) error { _, err := %s.%s(); return err },\n", owner, upperCamel(f.ID))
 	}
 	fmt.Fprintf(out, "Value: func(v any) any { return %s.%s },\n},\n", owner, f.storage())
+}
+
+// describeStorage writes what a document needs to show the field, and to change it.
+func describeStorage(out *bytes.Buffer, f *specField) {
+	if role := f.role(); role != "Value" {
+		fmt.Fprintf(out, "Role: schema.%s,\n", role)
+	}
+	if coding := f.coding(); coding != "" {
+		fmt.Fprintf(out, "Coding: %s,\n", coding)
+	}
+	process, _, _ := strings.Cut(f.Process.Value, "(")
+	writeIfSet(out, "Bulk", f.Payload)
+	writeIfSet(out, "Inline", f.Inline)
+	writeIfSet(out, "Whole", f.Whole)
+	writeIfSet(out, "Sized", !f.Size.IsZero())
+	writeIfSet(out, "SizedBy", f.measuredBy(f.Size))
+	writeIfSet(out, "ToEnd", f.SizeEOS)
+	writeIfSet(out, "Process", process)
+}
+
+// origID returns -orig-id, which may be a list.
+func origID(f *specField) string {
+	var ids []string
+	if f.OrigID.Decode(&ids) != nil {
+		return f.OrigID.Value
+	}
+	return strings.Join(ids, ", ")
 }
 
 func writeIfSet[T comparable](out *bytes.Buffer, key string, value T) {

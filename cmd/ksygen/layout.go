@@ -17,19 +17,27 @@ var (
 	builtinType = regexp.MustCompile(`^([usf][1248]|b\d+)(le|be)?$|^strz?$`)
 )
 
+// A choice is a switch on types.
+type choice struct {
+	On    string `yaml:"switch-on"`
+	Cases map[string]string
+}
+
+// choice returns the field's switch. A plain type is its only case, the default.
+func (f *specField) choice() (c choice) {
+	if f.Type.Kind == yaml.ScalarNode {
+		return choice{Cases: map[string]string{"_": f.Type.Value}}
+	}
+	_ = f.Type.Decode(&c) // the compiler has accepted it
+	return c
+}
+
 // typeNames returns the field's type, or that of each case of its switch, without arguments.
 func (f *specField) typeNames() (names []string, isTotal bool) {
-	cases := map[string]string{"_": f.Type.Value}
-	if f.Type.IsZero() {
-		return nil, false
-	} else if f.Type.Kind != yaml.ScalarNode {
-		var choice struct{ Cases map[string]string }
-		_ = f.Type.Decode(&choice) // the compiler has accepted it
-		cases = choice.Cases
-	}
+	cases := f.choice().Cases
 	for _, key := range slices.Sorted(maps.Keys(cases)) {
 		name, _, _ := strings.Cut(cases[key], "(")
-		names = append(names, strings.TrimSpace(name))
+		names = append(names, strings.TrimSuffix(strings.TrimSpace(name), "[]"))
 	}
 	return names, cases["_"] != ""
 }
@@ -109,7 +117,32 @@ func markRecursion(specs []*spec) {
 // isPlainSubstream reports whether the field's bytes, if it has a size, go to a type and nowhere else.
 func (f *specField) isPlainSubstream() bool {
 	names, _ := f.typeNames()
-	return f.Type.Kind == yaml.ScalarNode && !builtinType.MatchString(names[0]) && f.Process.IsZero() && f.Terminator.IsZero()
+	return f.Type.Kind == yaml.ScalarNode && !builtinType.MatchString(names[0]) && !f.isAltered()
+}
+
+// isAltered reports whether the field's value is not just the bytes that it takes.
+func (f *specField) isAltered() bool {
+	return !f.Process.IsZero() || !f.Terminator.IsZero() || !f.PadRight.IsZero()
+}
+
+// isPayload tells bulk bytes, which need not be read, from a record or a list that is marked as bulk.
+func (f *specField) isPayload() bool { return f.Payload && f.Type.IsZero() && !f.isAltered() }
+
+// mayBeEmpty reports whether the field, or an item of it, may take no bytes.
+func (f *specField) mayBeEmpty() bool {
+	names, isTotal := f.typeNames()
+	if size := f.itemSize(); size >= 0 || !f.Size.IsZero() || f.SizeEOS || !isTotal {
+		return size <= 0
+	}
+	return slices.ContainsFunc(names, func(name string) bool {
+		t := f.owner.lookUp(name)
+		if t == nil {
+			return name == "str"
+		}
+		return !slices.ContainsFunc(t.Seq, func(inner *specField) bool {
+			return inner.If.IsZero() && inner.Repeat == "" && !inner.containsItself() && !inner.mayBeEmpty()
+		})
+	})
 }
 
 // itemSize returns the bytes that the field takes, or each of its items, or -1 if that varies.
@@ -117,8 +150,11 @@ func (f *specField) itemSize() int64 {
 	if !f.Size.IsZero() {
 		return literal(f.Size)
 	}
-	if f.Contents.Kind == yaml.ScalarNode {
-		return int64(len(f.Contents.Value))
+	if !f.Contents.IsZero() {
+		return int64(len(f.contents()))
+	}
+	if f.SizeEOS || !f.Terminator.IsZero() {
+		return -1
 	}
 	names, isTotal := f.typeNames()
 	if !isTotal {
@@ -131,7 +167,7 @@ func (f *specField) itemSize() int64 {
 	return size
 }
 
-func (t *specType) sizeOf(name string) (size int64) {
+func (t *specType) sizeOf(name string) int64 {
 	if number := numberType.FindStringSubmatch(name); number != nil {
 		return int64(number[1][0] - '0')
 	}
@@ -139,17 +175,31 @@ func (t *specType) sizeOf(name string) (size int64) {
 	if inner == nil || inner.countsDepth {
 		return -1
 	}
-	for _, f := range inner.Seq {
-		each, count := f.itemSize(), int64(1)
+	return seqSize(inner.Seq)
+}
+
+// seqSize returns the bytes that fields take, or -1 if that varies or they end within a byte.
+func seqSize(seq []*specField) int64 {
+	var bits int64
+	for _, f := range seq {
+		each, count := 8*f.itemSize(), int64(1)
 		if f.Repeat != "" {
 			count = literal(f.RepeatExpr)
+		}
+		if number := storedNumber.FindStringSubmatch(f.Type.Value); number != nil && number[1] == "b" {
+			each, _ = strconv.ParseInt(number[2], 10, 64)
+		} else {
+			bits += -bits & 7
 		}
 		if each < 0 || count < 0 || !f.If.IsZero() {
 			return -1
 		}
-		size += each * count
+		bits += each * count
 	}
-	return size
+	if bits%8 != 0 {
+		return -1
+	}
+	return bits / 8
 }
 
 // literal returns -1 for an expression that is more than a number.
@@ -164,6 +214,14 @@ func literal(expression yaml.Node) int64 {
 // reaches reports whether a field below f may read at a position of its own.
 func (f *specField) reaches() bool {
 	return slices.ContainsFunc(f.fieldsBelow(map[*specType]bool{}, true), func(other *specField) bool { return !other.Pos.IsZero() })
+}
+
+func (t *specType) hasFileOffsets() bool {
+	isOffset := func(f *specField) bool { return f.Ref != nil && f.Ref.File != "" }
+	seen := map[*specType]bool{}
+	return slices.ContainsFunc(t.fields, func(f *specField) bool {
+		return isOffset(f) || slices.ContainsFunc(f.fieldsBelow(seen, true), isOffset)
+	})
 }
 
 // containsItself reports whether reading the field may lead to reading it again at once.

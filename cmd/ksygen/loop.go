@@ -35,6 +35,9 @@ func (m *method) rewriteLoop(loop *ast.ForStmt) error {
 		nth := map[string]string{"eos": "i+1", "until": "i"}[f.Repeat] // the compiler counts from 1 under until
 		src.lineBefore(itemStatements(loop, f)[0], "if err := at.Count(%s)%s", nth, orFail)
 	}
+	if f.mayBeEmpty() {
+		src.lineBefore(itemStatements(loop, f)[0], "if err := at.Spend()%s", orFail)
+	}
 	err := m.rewriteBlock(loop.Body.List)
 	src.lineAfter(loop, "}")
 	return err
@@ -113,12 +116,15 @@ func (m *method) oneTurn(loop *ast.ForStmt, f *specField, hasOwnStream bool) str
 		{`\bbreak\n`, "item.Last = true\n"},
 		{`return (?:nil|0|false|""), `, "return "},
 		{`(\w+) := New(\w+)(\(.*\))\n`, "$1 := stream.Place[$2](item)\n*$1 = *New$2$3\n"},
-		{`this\._raw_\w+ = append\(this\._raw_\w+, (.*)\)\n`, "raw := $1\n"},
+		{`this\._raw_\w+ = append\(this\._raw_\w+, (.*)\)\n`, "raw = $1\n"},
 		{`this\._raw_\w+\[(i|len\(this\._raw_\w+\) ?- ?1)\]`, "raw"},
 		{`(` + list + `)\[i\]`, "stream.Just(item, $1)"},
 		{`(` + list + `) = append\(` + list + `, (.*)\)\n`, "item.Value = $2\nif item.Keep {\n$1 = append(stream.Room($1), $2)\n}\n"},
 	} {
 		body = regexp.MustCompile(rule[0]).ReplaceAllString(body, rule[1])
+	}
+	if strings.Contains(body, "raw = ") {
+		body = "var raw []byte\n_ = raw\n" + body
 	}
 	first := m.src.textOf(loop.Init.(*ast.AssignStmt).Rhs[0])
 	return "i := item.Index + " + first + "\n_ = i\n" + body

@@ -58,6 +58,11 @@ func generate(specDir, outDir string, isStrict bool) error {
 			return fmt.Errorf("%s.ksy: %w", s.name, err)
 		}
 	}
+	if source, err := aliases(specs, public); err != nil {
+		return err
+	} else if source != nil {
+		internal["public_aliases.go"] = source
+	}
 	if err := replaceGoFiles(filepath.Join(outDir, "gen"), public); err != nil {
 		return err
 	}

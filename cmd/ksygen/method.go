@@ -24,61 +24,6 @@ type method struct {
 	last      *specField // the field that was stored last, and so is the one being checked
 }
 
-func rewriteMethod(src *source, s *spec, decl *ast.FuncDecl) error {
-	if decl.Recv == nil {
-		return nil
-	}
-	t := s.typeNamed(strings.TrimPrefix(src.textOf(decl.Recv.List[0].Type), "*"))
-	if t == nil {
-		return nil
-	}
-	const begin = "var at stream.Frame\nat.Begin(this._io, &%s, &this._marks, %d)"
-	const descend = "\nif err := at.Descend(); err != nil {\nreturn err\n}\ndefer at.Ascend()"
-	beginSeq := fmt.Sprintf(begin, t.descriptor(), 0)
-	if t.countsDepth {
-		beginSeq += descend
-	}
-	m, body := &method{src: src, typ: t, stream: "this._io"}, decl.Body.List
-	instance := t.fieldStoredIn(lowerFirst(decl.Name.Name))
-	switch {
-	case strings.HasPrefix(decl.Name.Name, "_item_"):
-		m.list, m.stream, m.fail = t.fieldStoredIn(strings.TrimPrefix(decl.Name.Name, "_item_")), itemStream, "%s"
-	case decl.Name.Name == "Read" && strings.Contains(src.textOf(decl.Body), "this._read_le()"):
-		return nil // it only chooses a byte order, each of which has a method
-	case decl.Name.Name == "_read_le" || decl.Name.Name == "_read_be":
-		if len(t.Seq) == 0 {
-			return nil
-		}
-		src.lineBefore(body[0], "%s", beginSeq)
-		m.fail = "at.Fail(%s)"
-	case decl.Name.Name == "Read" && len(t.Seq) > 0:
-		// The first three statements store the stream, the parent and the root.
-		src.lineAfter(body[2], "%s", beginSeq)
-		m.fail = "at.Fail(%s)"
-	case instance != nil:
-		if instance.Doc != "" {
-			src.lineBefore(decl, "%s", comment(decl.Name.Name+" is an instance. "+instance.Doc))
-		}
-		// The first two statements test and set the cache flag.
-		canFail := strings.Contains(src.textOf(decl.Body), "err != nil") || instance.Repeat != ""
-		if !canFail && instance.If.IsZero() {
-			return nil
-		}
-		src.lineAfter(body[1], begin, t.descriptor(), instance.index)
-		if instance.IfFits {
-			// The last statement returns the value, and the one before it is the if.
-			src.replace(body[len(body)-2].(*ast.IfStmt).Cond, "%s || at.ReadsPayloads()", src.textOf(body[len(body)-2].(*ast.IfStmt).Cond))
-		}
-		if canFail {
-			src.lineAfter(body[1], "this.%s = v // drops what a failed call left", instance.storage())
-			m.fail = "at.FailInstance(%s, &this._f_" + instance.storage() + ")"
-		}
-	default:
-		return nil
-	}
-	return m.rewriteBlock(body)
-}
-
 func (m *method) rewriteBlock(statements []ast.Stmt) error {
 	entered := false
 	for i, statement := range statements {
@@ -89,6 +34,10 @@ func (m *method) rewriteBlock(statements []ast.Stmt) error {
 		case *ast.ReturnStmt:
 			if result := statement.Results[len(statement.Results)-1]; m.src.textOf(result) != "nil" {
 				m.src.replace(result, m.fail, m.withBound(m.src.textOf(result)))
+			}
+		case *ast.ExprStmt:
+			if strings.HasSuffix(m.src.textOf(statement), ".AlignToByte()") {
+				m.src.replace(statement, "at.Align()")
 			}
 		case *ast.ForStmt:
 			err = m.rewriteLoop(statement)
@@ -168,7 +117,7 @@ func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, e
 	if stored, _ := m.nextStore(rest[:1]); stored != nil {
 		m.last = stored
 		if *entered {
-			src.lineAfter(statement, "at.Leave()")
+			src.lineAfter(statement, "at.Leave()%s", referral(stored))
 		} else if !stored.If.IsZero() {
 			src.lineAfter(statement, "at.Touch(%d)", stored.index)
 		}
@@ -190,6 +139,17 @@ func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, e
 		*entered = true
 	}
 	return m.rewriteCall(call, field)
+}
+
+// referral returns the line that lists a field's value as a reference, if it is one.
+func referral(f *specField) string {
+	value := "this." + f.storage()
+	if f.Ref == nil || len(f.userTypes()) > 0 {
+		return ""
+	} else if f.Repeat != "" {
+		value = fmt.Sprintf("%s[len(%[1]s)-1]", value)
+	}
+	return "\nat.Refer(int64(" + value + "))"
 }
 
 // placeChild saves the allocation of a child, which would be most of the time

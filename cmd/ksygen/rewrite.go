@@ -6,13 +6,11 @@ import (
 	"go/format"
 	"go/token"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 )
 
 const (
-	kaitaiImport = "github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 	schemaImport = "example.com/kdump/internal/parse/schema"
 	streamImport = "example.com/kdump/internal/parse/stream"
 )
@@ -25,6 +23,10 @@ func rewrite(s *spec, compiled string) ([]byte, error) {
 	src, err := parseSource(head + compiled)
 	if err != nil {
 		return nil, err
+	}
+	for _, imported := range src.file.Imports {
+		name, _ := strconv.Unquote(imported.Path.Value)
+		s.goImports = append(s.goImports, name)
 	}
 	if src, err = parseSource(src.text + itemReaders(src, s)); err != nil {
 		return nil, err
@@ -47,11 +49,7 @@ func rewrite(s *spec, compiled string) ([]byte, error) {
 			rewriteStruct(src, s, decl)
 		}
 	}
-	if src, err = parseSource(src.edited()); err != nil {
-		return nil, err
-	}
-	fixImports(src)
-	return format.Source([]byte(src.edited()))
+	return withImports(src.edited(), s.goImports)
 }
 
 // rewriteStruct documents a type and gives it room for its marks and children.
@@ -70,6 +68,7 @@ func rewriteStruct(src *source, s *spec, decl *ast.GenDecl) {
 	added := "_marks *schema.Marks\n" + t.inPlace
 	for i, goField := range fields {
 		name := goField.Names[0].Name
+		t.hasOwnOrder = t.hasOwnOrder || name == "_is_le"
 		if f := t.fieldStoredIn(name); f != nil && !f.instance && f.Doc != "" {
 			src.lineBefore(goField, "%s", comment(f.Doc))
 		} else if strings.HasPrefix(name, "_f_") {
@@ -84,13 +83,13 @@ func comment(text string) string {
 	return "// " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n// ")
 }
 
-// fixImports adds our packages, and drops those that the rewrite left unused.
-func fixImports(src *source) {
-	paths := []string{schemaImport, streamImport}
-	for _, spec := range src.file.Imports {
-		name, _ := strconv.Unquote(spec.Path.Value)
-		paths = append(paths, name)
+// withImports formats a file, and has it import those that it uses of our packages and the given ones.
+func withImports(text string, imports []string) ([]byte, error) {
+	src, err := parseSource(text)
+	if err != nil {
+		return nil, err
 	}
+	paths := append([]string{schemaImport, streamImport}, imports...)
 	used := map[string]bool{}
 	ast.Inspect(src.file, func(node ast.Node) bool {
 		if selector, ok := node.(*ast.SelectorExpr); ok {
@@ -111,48 +110,5 @@ func fixImports(src *source) {
 		}
 	}
 	src.replace(src.file.Decls[0], "import (\n%s\n%s)", standard, others)
-}
-
-// Reads that stream.Frame has a faster method for. Others go through the runtime.
-var fastRead = regexp.MustCompile(`^Read(U1|U2le|U4le|U8le|S2le|S4le|F4le)$`)
-
-var textDecoders = map[string]string{
-	"charmap.ISO8859_1.NewDecoder()":                                      "Latin1",
-	"unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()": "UTF16LE",
-}
-
-// rewriteCall sends a call on the Kaitai runtime to package stream instead.
-// field is the one being read.
-func (m *method) rewriteCall(call *ast.CallExpr, field *specField) error {
-	src := m.src
-	receiver, name := m.callee(call)
-	readBytes := "Bytes"
-	if field != nil && field.Payload {
-		readBytes = "Payload"
-	} else if field != nil && field.isPlainSubstream() {
-		readBytes = "Region"
-	}
-	switch {
-	case receiver == "kaitai" && name == "NewStream":
-		src.replace(call, "at.Sub(%s)", src.textOf(call.Args[0].(*ast.CallExpr).Args[0]))
-	case receiver == "kaitai" && name == "BytesToStr" && textDecoders[src.textOf(call.Args[1])] != "":
-		src.replace(call, "stream.%s(%s)", textDecoders[src.textOf(call.Args[1])], src.textOf(call.Args[0]))
-	case strings.HasSuffix(receiver, "._io") && (name == "Size" || name == "Pos"):
-		src.replace(call, "stream.%s(%s)", name, receiver)
-	case receiver == m.stream && name == "Seek":
-		src.replace(call, "at.Jump(%s)", src.textOf(call.Args[0]))
-	case receiver != m.stream:
-	case name == "EOF", fastRead.MatchString(name):
-		src.replace(call, "at.%s()", strings.TrimPrefix(name, "Read"))
-	case name == "ReadBytes":
-		// int(n) would wrap around on a 32-bit machine.
-		src.replace(call, "at.%s(int64(%s))", readBytes, src.textOf(call.Args[0].(*ast.CallExpr).Args[0]))
-	case name == "ReadBytesFull":
-		src.replace(call, "at.%s(at.Left())", readBytes)
-	case strings.HasSuffix(src.textOf(call), ".ReadBytesTerm(0, false, true, true)"):
-		src.replace(call, "at.Strz()")
-	case strings.HasPrefix(name, "ReadBytes"):
-		return fmt.Errorf("package stream has no bounded form of %s", src.textOf(call))
-	}
-	return nil
+	return format.Source([]byte(src.edited()))
 }

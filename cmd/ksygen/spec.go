@@ -17,10 +17,11 @@ const unnamed = "_unnamed"
 
 // spec is what the rewrite and the descriptors need to know of a .ksy file.
 type spec struct {
-	id    string
-	name  string      // its path within the folder of specs, without .ksy
-	types []*specType // the top level first
-	all   []*spec     // those of the folder, which it may import
+	id        string
+	name      string      // its path within the folder of specs, without .ksy
+	types     []*specType // the top level first
+	goImports []string    // of the compiler's code
+	all       []*spec     // those of the folder, which it may import
 }
 
 // publicSpecs have their parsers in package gen, whose names a release freezes.
@@ -40,17 +41,26 @@ func (s *spec) goPackage() string {
 }
 
 type specType struct {
-	Meta      struct{ ID string }
-	Doc       string
-	Params    []*specField
-	Seq       []*specField
-	Instances ordered[*specField]
-	Types     ordered[*specType]
-	Enums     ordered[ordered[yaml.Node]]
-	Label     string       `yaml:"-webide-representation"`
-	OwnLabel  string       `yaml:"-kdump-label"`
-	Title     string       `yaml:"-kdump-title"`
-	Path      *schema.Path `yaml:"-kdump-path"`
+	Meta struct {
+		ID        string
+		Extension yaml.Node `yaml:"file-extension"`
+		Imports   []string
+		Endian    yaml.Node
+		BitEndian string `yaml:"bit-endian"`
+	}
+	Doc        string
+	Params     []*specField
+	Seq        []*specField
+	Instances  ordered[*specField]
+	Types      ordered[*specType]
+	Enums      ordered[ordered[yaml.Node]]
+	Label      string       `yaml:"-webide-representation"`
+	OwnLabel   string       `yaml:"-kdump-label"`
+	Title      string       `yaml:"-kdump-title"`
+	Path       *schema.Path `yaml:"-kdump-path"`
+	Inline     bool         `yaml:"-kdump-inline"`
+	Frame      string       `yaml:"-kdump-frame"`
+	FrameField string       `yaml:"-kdump-frame-field"`
 
 	spec   *spec
 	outer  *specType
@@ -61,6 +71,9 @@ type specType struct {
 	inPlace string
 	// countsDepth is set on one type of each circle of types that contain each other.
 	countsDepth bool
+	// What the compiler's code says: the Go types of the params, and whether the file chooses the byte order.
+	goParams    []string
+	hasOwnOrder bool
 }
 
 type specField struct {
@@ -71,6 +84,9 @@ type specField struct {
 	RepeatUntil yaml.Node `yaml:"repeat-until"`
 	Type        yaml.Node
 	Size        yaml.Node
+	SizeEOS     bool      `yaml:"size-eos"`
+	PadRight    yaml.Node `yaml:"pad-right"`
+	IO          yaml.Node
 	Contents    yaml.Node
 	Terminator  yaml.Node
 	Process     yaml.Node
@@ -85,10 +101,22 @@ type specField struct {
 	Expects     string      `yaml:"-kdump-expects"`
 	Ref         *schema.Ref `yaml:"-kdump-ref"`
 	ShownIf     string      `yaml:"-kdump-shown-if"`
+	Key         string      `yaml:"-kdump-key"`
+	Storage     bool        `yaml:"-kdump-storage"`
+	ReadOnly    bool        `yaml:"-kdump-read-only"`
+	Whole       bool        `yaml:"-kdump-whole"`
+	Inline      bool        `yaml:"-kdump-inline"`
+	OrigID      yaml.Node   `yaml:"-orig-id"`
 
-	owner    *specType
-	index    int // in specType.fields
-	instance bool
+	owner      *specType
+	index      int // in specType.fields
+	instance   bool
+	goEncoding string // the expression for a string's encoding.Encoding
+
+	// What the spec's layout makes of it. See uses.go.
+	uses              int
+	shapes, isMeasure bool
+	isFollowed        bool // followsStorage is at work on it
 }
 
 // ordered is a YAML map in the order of the file.
@@ -123,6 +151,9 @@ func loadSpecs(dir string, names []string) ([]*spec, error) {
 		s.name, s.all, specs[i], byID[s.id] = name, specs, s, name
 	}
 	markRecursion(specs)
+	for _, s := range specs {
+		s.traceUses()
+	}
 	return specs, nil
 }
 
@@ -156,6 +187,9 @@ func (s *spec) add(t *specType, id, goName string) {
 			f.Format = "hex"
 		}
 		f.owner, f.index = t, i
+	}
+	for _, param := range t.Params {
+		param.owner = t
 	}
 	s.types = append(s.types, t)
 	for _, inner := range t.Types {

@@ -56,6 +56,9 @@ func (this BinaFile) IO_() *kaitai.Stream {
 }
 
 func (this *BinaFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *BinaFile) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root
@@ -250,6 +253,7 @@ func (this *BinaFile_OffsetTable) Read(io *kaitai.Stream, parent *BinaFile, root
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaBinaFile_OffsetTable, &this._marks, 0)
+	defer at.Recover(&err, nil)
 
 	at.Touch(0)
 	this.Pointers = nil
@@ -443,7 +447,7 @@ func (this *BinaFile_Pointer) LongTarget() (v uint64, err error) {
 		}
 		this.longTarget = tmp33
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_longTarget)
 		}
@@ -547,7 +551,7 @@ func (this *BinaFile_Pointer) ShortTarget() (v uint32, err error) {
 		}
 		this.shortTarget = tmp43
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_shortTarget)
 		}
@@ -589,7 +593,7 @@ func (this *BinaFile_Pointer) String() (v string, err error) {
 		}
 		this.string = string(tmp46)
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_string)
 		}
@@ -676,6 +680,7 @@ func (this *BinaFile_StringTable) _item_Items(itemIo *kaitai.Stream, item *schem
 func (this *BinaFile_OffsetTable) _item_Pointers(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
+	defer at.Recover(&err, nil)
 	i := item.Index + 0
 	_ = i
 	var tmp21 int64

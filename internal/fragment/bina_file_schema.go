@@ -3,9 +3,8 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -17,80 +16,107 @@ var (
 
 func init() {
 	schemaBinaFile = schema.Type{
-		ID:    "bina_file",
-		Doc:   "The frame of many kinds of PAC member: text, animations, object sets and\nparameters. Only the member's extension tells what the body is, but the offset\ntable lists every pointer in it, so those and their strings can always be shown.\n\nA pointer counts from the start of the body, at 0x40. It has 4 bytes in version\n200, and 8 in 210. The big-endian files of consoles are left out.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewBinaFile(); return v, v.Read(s, nil, v) },
-		Marks: func(v any) *schema.Marks { return v.(*BinaFile)._marks },
+		ID:     "bina_file",
+		Doc:    "The frame of many kinds of PAC member: text, animations, object sets and\nparameters. Only the member's extension tells what the body is, but the offset\ntable lists every pointer in it, so those and their strings can always be shown.\n\nA pointer counts from the start of the body, at 0x40. It has 4 bytes in version\n200, and 8 in 210. The big-endian files of consoles are left out.",
+		Member: &schema.Member{Extensions: []string(nil), Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "BINA"}, schema.Magic{Offset: 16, Bytes: "DATA"}}, Frame: "", FrameField: ""},
+		Parse:  func(s *kaitai.Stream) (any, error) { v := NewBinaFile(); return v, v.Read(s, nil, v) },
+		Marks:  func(v any) *schema.Marks { return v.(*BinaFile)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*BinaFile).Magic },
 			},
 			{
 				ID:      "version",
 				Expects: "200L or 210L, where L stands for little-endian",
+				Role:    schema.Shaping,
+				Sized:   true,
 				Value:   func(v any) any { return v.(*BinaFile).Version },
 			},
 			{
 				ID:      "len_file",
 				Doc:     "Some tools leave bytes after the end.",
 				Expects: "at most the size of the member",
+				Role:    schema.Rest,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*BinaFile).LenFile },
 			},
 			{
-				ID:    "num_blocks",
-				Value: func(v any) any { return v.(*BinaFile).NumBlocks },
+				ID:     "num_blocks",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*BinaFile).NumBlocks },
 			},
 			{
-				ID:    "reserved1",
-				Value: func(v any) any { return v.(*BinaFile).Reserved1 },
+				ID:     "reserved1",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*BinaFile).Reserved1 },
 			},
 			{
 				ID:    "block_magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*BinaFile).BlockMagic },
 			},
 			{
-				ID:    "len_block",
-				Doc:   "From `block_magic` to the end. Some tools count 4 bytes too many.",
-				Value: func(v any) any { return v.(*BinaFile).LenBlock },
+				ID:     "len_block",
+				Doc:    "From `block_magic` to the end. Some tools count 4 bytes too many.",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*BinaFile).LenBlock },
 			},
 			{
-				ID:    "len_body",
-				Value: func(v any) any { return v.(*BinaFile).LenBody },
+				ID:     "len_body",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*BinaFile).LenBody },
 			},
 			{
-				ID:    "len_strings",
-				Value: func(v any) any { return v.(*BinaFile).LenStrings },
+				ID:     "len_strings",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*BinaFile).LenStrings },
 			},
 			{
 				ID:      "len_offset_table",
 				Expects: "what len_file leaves after the header, the body and the strings",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*BinaFile).LenOffsetTable },
 			},
 			{
-				ID:    "len_reserved3",
-				Value: func(v any) any { return v.(*BinaFile).LenReserved3 },
+				ID:     "len_reserved3",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*BinaFile).LenReserved3 },
 			},
 			{
-				ID:    "reserved2",
-				Value: func(v any) any { return v.(*BinaFile).Reserved2 },
+				ID:     "reserved2",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*BinaFile).Reserved2 },
 			},
 			{
-				ID:    "reserved3",
-				Value: func(v any) any { return v.(*BinaFile).Reserved3 },
+				ID:      "reserved3",
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "len_reserved3", Unit: 1},
+				Value:   func(v any) any { return v.(*BinaFile).Reserved3 },
 			},
 			{
 				ID:      "body",
 				Payload: true,
+				Bulk:    true,
+				Sized:   true,
 				Value:   func(v any) any { return v.(*BinaFile).Body },
 			},
 			{
 				ID:    "strings",
+				Sized: true,
 				Value: func(v any) any { return v.(*BinaFile).Strings },
 			},
 			{
 				ID:      "offset_table",
 				Reaches: true,
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "len_offset_table", Unit: 1},
 				Value:   func(v any) any { return v.(*BinaFile).OffsetTable },
 			},
 		},
@@ -103,7 +129,8 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*BinaFile_StringTable)._marks },
 		Fields: []schema.Field{
 			{
-				ID: "items",
+				ID:     "items",
+				Coding: schema.Coding{Terminator: "\x00"},
 				List: &schema.List{
 					ItemSize: -1,
 					ToEnd:    true,
@@ -147,26 +174,34 @@ func init() {
 			{
 				ID:     "head",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*BinaFile_Pointer).Head },
 			},
 			{
 				ID:          "short_tail",
 				Conditional: true,
+				Role:        schema.Shaping,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*BinaFile_Pointer).ShortTail },
 			},
 			{
 				ID:          "long_tail",
 				Conditional: true,
+				Role:        schema.Shaping,
+				Coding:      schema.Coding{Number: 'u', Order: schema.BigEndian},
 				Value:       func(v any) any { return v.(*BinaFile_Pointer).LongTail },
 			},
 			{
 				ID:       "is_padding",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_isPadding = false
 					_, err := v.(*BinaFile_Pointer).IsPadding()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*BinaFile_Pointer).IsPadding(); return err },
 				Value: func(v any) any { return v.(*BinaFile_Pointer).isPadding },
 			},
 			{
@@ -174,33 +209,41 @@ func init() {
 				Doc:      "Where the pointer is, from the start of the body.",
 				Computed: true,
 				Format:   "hex",
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_position = false
 					_, err := v.(*BinaFile_Pointer).Position()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*BinaFile_Pointer).Position(); return err },
 				Value: func(v any) any { return v.(*BinaFile_Pointer).position },
 			},
 			{
 				ID:          "short_target",
 				Conditional: true,
 				Format:      "hex",
+				Role:        schema.Shaping,
+				Coding:      schema.Coding{Number: 'u'},
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_shortTarget = false
 					_, err := v.(*BinaFile_Pointer).ShortTarget()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*BinaFile_Pointer).ShortTarget(); return err },
 				Value: func(v any) any { return v.(*BinaFile_Pointer).shortTarget },
 			},
 			{
 				ID:          "long_target",
 				Conditional: true,
 				Format:      "hex",
+				Role:        schema.Shaping,
+				Coding:      schema.Coding{Number: 'u'},
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_longTarget = false
 					_, err := v.(*BinaFile_Pointer).LongTarget()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*BinaFile_Pointer).LongTarget(); return err },
 				Value: func(v any) any { return v.(*BinaFile_Pointer).longTarget },
 			},
 			{
@@ -209,31 +252,37 @@ func init() {
 				Computed:    true,
 				Conditional: true,
 				Format:      "hex",
+				Role:        schema.Storage,
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_ofsTarget = false
 					_, err := v.(*BinaFile_Pointer).OfsTarget()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*BinaFile_Pointer).OfsTarget(); return err },
 				Value: func(v any) any { return v.(*BinaFile_Pointer).ofsTarget },
 			},
 			{
 				ID:       "is_string",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_isString = false
 					_, err := v.(*BinaFile_Pointer).IsString()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*BinaFile_Pointer).IsString(); return err },
 				Value: func(v any) any { return v.(*BinaFile_Pointer).isString },
 			},
 			{
 				ID:          "string",
 				Conditional: true,
+				Coding:      schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_string = false
 					_, err := v.(*BinaFile_Pointer).String()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*BinaFile_Pointer).String(); return err },
 				Value: func(v any) any { return v.(*BinaFile_Pointer).string },
 			},
 		},

@@ -43,6 +43,9 @@ func (this CnvrsText) IO_() *kaitai.Stream {
 }
 
 func (this *CnvrsText) Read(io *kaitai.Stream, parent kaitai.Struct, root *CnvrsText) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root
@@ -165,7 +168,7 @@ func (this *CnvrsText) Entries() (v []*CnvrsText_Entry, err error) {
 			}
 		}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_entries)
 	}
@@ -285,7 +288,7 @@ func (this *CnvrsText_Attributes) Font() (v *CnvrsText_Font, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_font)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_font)
 		}
@@ -319,7 +322,7 @@ func (this *CnvrsText_Attributes) Layout() (v *CnvrsText_Layout, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_layout)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_layout)
 		}
@@ -480,7 +483,7 @@ func (this *CnvrsText_Entry) Attributes() (v *CnvrsText_Attributes, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_attributes)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_attributes)
 		}
@@ -514,7 +517,7 @@ func (this *CnvrsText_Entry) Parameters() (v *CnvrsText_ParameterList, err error
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_parameters)
 		}
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_parameters)
 		}
@@ -549,7 +552,7 @@ func (this *CnvrsText_Entry) Text() (v []byte, err error) {
 	}
 	this.text = tmp31
 	at.Leave()
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_text)
 	}
@@ -876,7 +879,7 @@ func (this *CnvrsText_ParameterList) Items() (v []*CnvrsText_ParameterRef, err e
 			}
 		}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_items)
 	}
@@ -954,7 +957,7 @@ func (this *CnvrsText_ParameterRef) Parameter() (v *CnvrsText_Parameter, err err
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_parameter)
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_parameter)
 	}
@@ -1035,7 +1038,7 @@ func (this *CnvrsText_Setting) Value() (v []byte, err error) {
 		}
 		this.value = tmp52
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_value)
 		}
@@ -1114,7 +1117,7 @@ func (this *CnvrsText_StringRef) Value() (v string, err error) {
 		}
 		this.value = string(tmp55)
 		at.Leave()
-		_, err = at.Jump(_pos)
+		_, err = at.Return()
 		if err != nil {
 			return "", at.FailInstance(err, &this._f_value)
 		}

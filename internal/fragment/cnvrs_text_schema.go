@@ -3,9 +3,8 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -23,37 +22,46 @@ var (
 
 func init() {
 	schemaCnvrsText = schema.Type{
-		ID:    "cnvrs_text",
-		Doc:   "The entries of one language, as the body of a `bina_file`. Every `ofs_` counts\nfrom the end of `bina_header`, and 0 means none.\n\nSonic Forces has version 3, with several sheets in a file. It is left out.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewCnvrsText(); return v, v.Read(s, nil, v) },
-		Marks: func(v any) *schema.Marks { return v.(*CnvrsText)._marks },
+		ID:     "cnvrs_text",
+		Doc:    "The entries of one language, as the body of a `bina_file`. Every `ofs_` counts\nfrom the end of `bina_header`, and 0 means none.\n\nSonic Forces has version 3, with several sheets in a file. It is left out.",
+		Member: &schema.Member{Extensions: []string{"cnvrs-text"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
+		Parse:  func(s *kaitai.Stream) (any, error) { v := NewCnvrsText(); return v, v.Read(s, nil, v) },
+		Marks:  func(v any) *schema.Marks { return v.(*CnvrsText)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "bina_header",
 				Doc:   "See `bina_file`.",
+				Sized: true,
 				Value: func(v any) any { return v.(*CnvrsText).BinaHeader },
 			},
 			{
-				ID:    "version",
-				Value: func(v any) any { return v.(*CnvrsText).Version },
+				ID:     "version",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*CnvrsText).Version },
 			},
 			{
-				ID:    "language_index",
-				Doc:   "Games number the languages differently, so go by `language`.",
-				Value: func(v any) any { return v.(*CnvrsText).LanguageIndex },
+				ID:     "language_index",
+				Doc:    "Games number the languages differently, so go by `language`.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*CnvrsText).LanguageIndex },
 			},
 			{
-				ID:    "num_entries",
-				Value: func(v any) any { return v.(*CnvrsText).NumEntries },
+				ID:     "num_entries",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*CnvrsText).NumEntries },
 			},
 			{
-				ID:    "reserved1",
-				Value: func(v any) any { return v.(*CnvrsText).Reserved1 },
+				ID:     "reserved1",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*CnvrsText).Reserved1 },
 			},
 			{
 				ID:      "ofs_entries",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText).OfsEntries },
 			},
 			{
@@ -62,18 +70,21 @@ func init() {
 				Value:   func(v any) any { return v.(*CnvrsText).Language },
 			},
 			{
-				ID:    "reserved2",
-				Value: func(v any) any { return v.(*CnvrsText).Reserved2 },
+				ID:     "reserved2",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*CnvrsText).Reserved2 },
 			},
 			{
 				ID:      "entries",
 				Doc:     "The games' own files have them in ascending order of id.",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 48,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*CnvrsText)._item_entries(s, item) },
+					ItemSize:  48,
+					CountedBy: schema.Measure{Field: "num_entries", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*CnvrsText)._item_entries(s, item) },
 				},
 				Load:  func(v any) error { v.(*CnvrsText)._f_entries = false; _, err := v.(*CnvrsText).Entries(); return err },
+				Fetch: func(v any) error { _, err := v.(*CnvrsText).Entries(); return err },
 				Value: func(v any) any { return v.(*CnvrsText).entries },
 			},
 		},
@@ -89,16 +100,20 @@ func init() {
 				ID:      "ofs_value",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_StringRef).OfsValue },
 			},
 			{
 				ID:          "value",
 				Conditional: true,
+				Coding:      schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*CnvrsText_StringRef)._f_value = false
 					_, err := v.(*CnvrsText_StringRef).Value()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_StringRef).Value(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_StringRef).value },
 			},
 		},
@@ -111,9 +126,10 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*CnvrsText_Entry)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "id",
-				Doc:   "In the games' own files, a hash of the key: from 0, h * 127 + byte in\n32 bits. Mods have other ids, and repeated ones, but never repeat a key.",
-				Value: func(v any) any { return v.(*CnvrsText_Entry).Id },
+				ID:     "id",
+				Doc:    "In the games' own files, a hash of the key: from 0, h * 127 + byte in\n32 bits. Mods have other ids, and repeated ones, but never repeat a key.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*CnvrsText_Entry).Id },
 			},
 			{
 				ID:      "key",
@@ -124,23 +140,31 @@ func init() {
 				ID:      "ofs_attributes",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_Entry).OfsAttributes },
 			},
 			{
 				ID:      "ofs_text",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_Entry).OfsText },
 			},
 			{
 				ID:      "num_units",
 				Expects: "no more code units than the member has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_Entry).NumUnits },
 			},
 			{
 				ID:      "ofs_parameters",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_Entry).OfsParameters },
 			},
 			{
@@ -152,16 +176,20 @@ func init() {
 					_, err := v.(*CnvrsText_Entry).Attributes()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_Entry).Attributes(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_Entry).attributes },
 			},
 			{
-				ID:  "text",
-				Doc: "UTF-16, not always well formed, with NULs inside and perhaps none after it.\nA unit 0xELLK starts a control sequence of kind K with LL bytes of\npayload; if LL is 1, it ends a span of that kind.",
+				ID:      "text",
+				Doc:     "UTF-16, not always well formed, with NULs inside and perhaps none after it.\nA unit 0xELLK starts a control sequence of kind K with LL bytes of\npayload; if LL is 1, it ends a span of that kind.",
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "num_units", Unit: 2},
 				Load: func(v any) error {
 					v.(*CnvrsText_Entry)._f_text = false
 					_, err := v.(*CnvrsText_Entry).Text()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_Entry).Text(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_Entry).text },
 			},
 			{
@@ -173,6 +201,7 @@ func init() {
 					_, err := v.(*CnvrsText_Entry).Parameters()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_Entry).Parameters(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_Entry).parameters },
 			},
 		},
@@ -192,17 +221,22 @@ func init() {
 				ID:      "ofs_font",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_Attributes).OfsFont },
 			},
 			{
 				ID:      "ofs_layout",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_Attributes).OfsLayout },
 			},
 			{
-				ID:    "reserved",
-				Value: func(v any) any { return v.(*CnvrsText_Attributes).Reserved },
+				ID:     "reserved",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*CnvrsText_Attributes).Reserved },
 			},
 			{
 				ID:          "font",
@@ -213,6 +247,7 @@ func init() {
 					_, err := v.(*CnvrsText_Attributes).Font()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_Attributes).Font(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_Attributes).font },
 			},
 			{
@@ -224,6 +259,7 @@ func init() {
 					_, err := v.(*CnvrsText_Attributes).Layout()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_Attributes).Layout(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_Attributes).layout },
 			},
 		},
@@ -294,16 +330,20 @@ func init() {
 				ID:      "ofs_value",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_Setting).OfsValue },
 			},
 			{
 				ID:          "value",
 				Conditional: true,
+				Sized:       true,
 				Load: func(v any) error {
 					v.(*CnvrsText_Setting)._f_value = false
 					_, err := v.(*CnvrsText_Setting).Value()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_Setting).Value(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_Setting).value },
 			},
 		},
@@ -317,19 +357,24 @@ func init() {
 			{
 				ID:      "num_items",
 				Expects: "no more parameters than the member has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_ParameterList).NumItems },
 			},
 			{
 				ID:      "ofs_items",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_ParameterList).OfsItems },
 			},
 			{
 				ID:      "items",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 8,
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_items", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*CnvrsText_ParameterList)._item_items(s, item)
 					},
@@ -339,6 +384,7 @@ func init() {
 					_, err := v.(*CnvrsText_ParameterList).Items()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_ParameterList).Items(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_ParameterList).items },
 			},
 		},
@@ -353,6 +399,8 @@ func init() {
 				ID:      "ofs_parameter",
 				Format:  "hex",
 				Expects: "an offset within the member",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*CnvrsText_ParameterRef).OfsParameter },
 			},
 			{
@@ -363,6 +411,7 @@ func init() {
 					_, err := v.(*CnvrsText_ParameterRef).Parameter()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*CnvrsText_ParameterRef).Parameter(); return err },
 				Value: func(v any) any { return v.(*CnvrsText_ParameterRef).parameter },
 			},
 		},
@@ -380,9 +429,11 @@ func init() {
 				Value:   func(v any) any { return v.(*CnvrsText_Parameter).Name },
 			},
 			{
-				ID:    "kind",
-				Doc:   "3 is a string, and no other kind has been seen.",
-				Value: func(v any) any { return v.(*CnvrsText_Parameter).Kind },
+				ID:     "kind",
+				Doc:    "3 is a string, and no other kind has been seen.",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*CnvrsText_Parameter).Kind },
 			},
 			{
 				ID:          "value",
@@ -393,6 +444,7 @@ func init() {
 			{
 				ID:          "unknown_value",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*CnvrsText_Parameter).UnknownValue },
 			},
 		},

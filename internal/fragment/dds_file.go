@@ -73,11 +73,15 @@ func (this DdsFile) IO_() *kaitai.Stream {
 }
 
 func (this *DdsFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *DdsFile) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaDdsFile, &this._marks, 0)
+	defer at.Recover(&err, nil)
 
 	at.Enter(0, -1)
 	tmp1, err := at.Bytes(int64(4))

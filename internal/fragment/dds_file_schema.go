@@ -3,9 +3,9 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+	"golang.org/x/text/encoding/charmap"
 )
 
 var (
@@ -16,51 +16,62 @@ var (
 
 func init() {
 	schemaDdsFile = schema.Type{
-		ID:    "dds_file",
-		Doc:   "A texture of a PAC or PAK archive. After the header come the layers, of which\na cube has six, each with its mips from the largest. A mip's sides, the depth\ntoo, are half those of the one before, and at least 1.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewDdsFile(); return v, v.Read(s, nil, v) },
-		Marks: func(v any) *schema.Marks { return v.(*DdsFile)._marks },
+		ID:     "dds_file",
+		Doc:    "A texture of a PAC or PAK archive. After the header come the layers, of which\na cube has six, each with its mips from the largest. A mip's sides, the depth\ntoo, are half those of the one before, and at least 1.",
+		Member: &schema.Member{Extensions: []string{"dds"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "DDS "}}, Frame: "", FrameField: ""},
+		Parse:  func(s *kaitai.Stream) (any, error) { v := NewDdsFile(); return v, v.Read(s, nil, v) },
+		Marks:  func(v any) *schema.Marks { return v.(*DdsFile)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*DdsFile).Magic },
 			},
 			{
-				ID:    "len_header",
-				Doc:   "Always 124, whatever follows.",
-				Value: func(v any) any { return v.(*DdsFile).LenHeader },
+				ID:     "len_header",
+				Doc:    "Always 124, whatever follows.",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile).LenHeader },
 			},
 			{
 				ID:     "flags",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile).Flags },
 			},
 			{
-				ID:    "height",
-				Value: func(v any) any { return v.(*DdsFile).Height },
+				ID:     "height",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile).Height },
 			},
 			{
-				ID:    "width",
-				Value: func(v any) any { return v.(*DdsFile).Width },
+				ID:     "width",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile).Width },
 			},
 			{
-				ID:    "pitch_or_size",
-				Doc:   "The bytes of a row or of the first mip. Tools do not agree on it.",
-				Value: func(v any) any { return v.(*DdsFile).PitchOrSize },
+				ID:     "pitch_or_size",
+				Doc:    "The bytes of a row or of the first mip. Tools do not agree on it.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile).PitchOrSize },
 			},
 			{
-				ID:    "depth",
-				Doc:   "Means something only in a volume.",
-				Value: func(v any) any { return v.(*DdsFile).Depth },
+				ID:     "depth",
+				Doc:    "Means something only in a volume.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile).Depth },
 			},
 			{
-				ID:    "num_mips",
-				Doc:   "0 stands for 1. The chain may stop before it reaches one pixel.",
-				Value: func(v any) any { return v.(*DdsFile).NumMips },
+				ID:     "num_mips",
+				Doc:    "0 stands for 1. The chain may stop before it reaches one pixel.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile).NumMips },
 			},
 			{
 				ID:    "reserved",
 				Doc:   "Some tools sign their name here.",
+				Sized: true,
 				Value: func(v any) any { return v.(*DdsFile).Reserved },
 			},
 			{
@@ -70,15 +81,18 @@ func init() {
 			{
 				ID:     "caps",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile).Caps },
 			},
 			{
 				ID:     "caps2",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile).Caps2 },
 			},
 			{
 				ID:    "reserved2",
+				Sized: true,
 				Value: func(v any) any { return v.(*DdsFile).Reserved2 },
 			},
 			{
@@ -90,11 +104,14 @@ func init() {
 				ID:          "palette",
 				Doc:         "Red, green, blue and alpha for each of 256 colours.",
 				Conditional: true,
+				Sized:       true,
 				Value:       func(v any) any { return v.(*DdsFile).Palette },
 			},
 			{
 				ID:      "pixels",
 				Payload: true,
+				Bulk:    true,
+				ToEnd:   true,
 				Value:   func(v any) any { return v.(*DdsFile).Pixels },
 			},
 			{
@@ -102,12 +119,14 @@ func init() {
 				Doc:      "Real volumes may have only the first of these bits.",
 				Computed: true,
 				Load:     func(v any) error { v.(*DdsFile)._f_isVolume = false; _, err := v.(*DdsFile).IsVolume(); return err },
+				Fetch:    func(v any) error { _, err := v.(*DdsFile).IsVolume(); return err },
 				Value:    func(v any) any { return v.(*DdsFile).isVolume },
 			},
 			{
 				ID:       "is_cube",
 				Computed: true,
 				Load:     func(v any) error { v.(*DdsFile)._f_isCube = false; _, err := v.(*DdsFile).IsCube(); return err },
+				Fetch:    func(v any) error { _, err := v.(*DdsFile).IsCube(); return err },
 				Value:    func(v any) any { return v.(*DdsFile).isCube },
 			},
 		},
@@ -124,61 +143,77 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*DdsFile_PixelFormat)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "len_format",
-				Value: func(v any) any { return v.(*DdsFile_PixelFormat).LenFormat },
+				ID:     "len_format",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile_PixelFormat).LenFormat },
 			},
 			{
 				ID:     "flags",
 				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile_PixelFormat).Flags },
 			},
 			{
-				ID:    "code",
-				Doc:   "Four letters, or a Direct3D 9 format's number such as 113 (`q`).",
-				Value: func(v any) any { return v.(*DdsFile_PixelFormat).Code },
+				ID:     "code",
+				Doc:    "Four letters, or a Direct3D 9 format's number such as 113 (`q`).",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Encoding: charmap.ISO8859_1},
+				Sized:  true,
+				Value:  func(v any) any { return v.(*DdsFile_PixelFormat).Code },
 			},
 			{
-				ID:    "bits_per_pixel",
-				Value: func(v any) any { return v.(*DdsFile_PixelFormat).BitsPerPixel },
+				ID:     "bits_per_pixel",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile_PixelFormat).BitsPerPixel },
 			},
 			{
 				ID:     "red_mask",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile_PixelFormat).RedMask },
 			},
 			{
 				ID:     "green_mask",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile_PixelFormat).GreenMask },
 			},
 			{
 				ID:     "blue_mask",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile_PixelFormat).BlueMask },
 			},
 			{
 				ID:     "alpha_mask",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile_PixelFormat).AlphaMask },
 			},
 			{
 				ID:       "has_code",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*DdsFile_PixelFormat)._f_hasCode = false
 					_, err := v.(*DdsFile_PixelFormat).HasCode()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*DdsFile_PixelFormat).HasCode(); return err },
 				Value: func(v any) any { return v.(*DdsFile_PixelFormat).hasCode },
 			},
 			{
 				ID:       "has_palette",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*DdsFile_PixelFormat)._f_hasPalette = false
 					_, err := v.(*DdsFile_PixelFormat).HasPalette()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*DdsFile_PixelFormat).HasPalette(); return err },
 				Value: func(v any) any { return v.(*DdsFile_PixelFormat).hasPalette },
 			},
 		},
@@ -191,25 +226,30 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*DdsFile_Dx10Header)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "dxgi_format",
-				Value: func(v any) any { return v.(*DdsFile_Dx10Header).DxgiFormat },
+				ID:     "dxgi_format",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile_Dx10Header).DxgiFormat },
 			},
 			{
-				ID:    "dimension",
-				Value: func(v any) any { return v.(*DdsFile_Dx10Header).Dimension },
+				ID:     "dimension",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile_Dx10Header).Dimension },
 			},
 			{
 				ID:     "misc_flags",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*DdsFile_Dx10Header).MiscFlags },
 			},
 			{
-				ID:    "array_size",
-				Value: func(v any) any { return v.(*DdsFile_Dx10Header).ArraySize },
+				ID:     "array_size",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile_Dx10Header).ArraySize },
 			},
 			{
-				ID:    "alpha_mode",
-				Value: func(v any) any { return v.(*DdsFile_Dx10Header).AlphaMode },
+				ID:     "alpha_mode",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*DdsFile_Dx10Header).AlphaMode },
 			},
 			{
 				ID:       "is_cube",
@@ -219,6 +259,7 @@ func init() {
 					_, err := v.(*DdsFile_Dx10Header).IsCube()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*DdsFile_Dx10Header).IsCube(); return err },
 				Value: func(v any) any { return v.(*DdsFile_Dx10Header).isCube },
 			},
 		},

@@ -44,6 +44,9 @@ func (this NtsiStandIn) IO_() *kaitai.Stream {
 }
 
 func (this *NtsiStandIn) Read(io *kaitai.Stream, parent kaitai.Struct, root *NtsiStandIn) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root

@@ -3,9 +3,8 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -14,44 +13,59 @@ var (
 
 func init() {
 	schemaNtsiStandIn = schema.Type{
-		ID:    "ntsi_stand_in",
-		Doc:   "A `.dds` member of a PAC whose pixels are in an `ntsp_package`, where the\nmember's name without its extension finds them. The whole DDS is `header`,\nthen the blocks of that entry.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewNtsiStandIn(); return v, v.Read(s, nil, v) },
-		Marks: func(v any) *schema.Marks { return v.(*NtsiStandIn)._marks },
+		ID:     "ntsi_stand_in",
+		Doc:    "A `.dds` member of a PAC whose pixels are in an `ntsp_package`, where the\nmember's name without its extension finds them. The whole DDS is `header`,\nthen the blocks of that entry.",
+		Member: &schema.Member{Extensions: []string{"dds"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "NTSI"}}, Frame: "", FrameField: ""},
+		Parse:  func(s *kaitai.Stream) (any, error) { v := NewNtsiStandIn(); return v, v.Read(s, nil, v) },
+		Marks:  func(v any) *schema.Marks { return v.(*NtsiStandIn)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*NtsiStandIn).Magic },
 			},
 			{
-				ID:    "version",
-				Value: func(v any) any { return v.(*NtsiStandIn).Version },
+				ID:     "version",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtsiStandIn).Version },
 			},
 			{
-				ID:    "reserved",
-				Value: func(v any) any { return v.(*NtsiStandIn).Reserved },
+				ID:     "reserved",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtsiStandIn).Reserved },
 			},
 			{
-				ID:    "len_package_name",
-				Value: func(v any) any { return v.(*NtsiStandIn).LenPackageName },
+				ID:     "len_package_name",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtsiStandIn).LenPackageName },
 			},
 			{
-				ID:    "len_small_mip",
-				Value: func(v any) any { return v.(*NtsiStandIn).LenSmallMip },
+				ID:     "len_small_mip",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtsiStandIn).LenSmallMip },
 			},
 			{
-				ID:    "small_mip_index",
-				Value: func(v any) any { return v.(*NtsiStandIn).SmallMipIndex },
+				ID:     "small_mip_index",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtsiStandIn).SmallMipIndex },
 			},
 			{
-				ID:    "package_name",
-				Doc:   "The package's file name without `.ntsp`. Nothing keeps a slash out of it.",
-				Value: func(v any) any { return v.(*NtsiStandIn).PackageName },
+				ID:      "package_name",
+				Doc:     "The package's file name without `.ntsp`. Nothing keeps a slash out of it.",
+				Coding:  schema.Coding{Terminator: "\x00"},
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "len_package_name", Unit: 1},
+				Value:   func(v any) any { return v.(*NtsiStandIn).PackageName },
 			},
 			{
 				ID:      "small_mip",
 				Doc:     "The first mip whose shorter side is 4, in the texture's format.",
 				Payload: true,
+				Bulk:    true,
+				Sized:   true,
+				SizedBy: schema.Measure{Field: "len_small_mip", Unit: 1},
 				Value:   func(v any) any { return v.(*NtsiStandIn).SmallMip },
 			},
 			{

@@ -41,6 +41,9 @@ func (this NtspPackage) IO_() *kaitai.Stream {
 }
 
 func (this *NtspPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *NtspPackage) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root
@@ -245,6 +248,7 @@ func (this *NtspPackage_Entry) Read(io *kaitai.Stream, parent *NtspPackage, root
 	}
 	this.FirstBlock = uint32(tmp13)
 	at.Leave()
+	at.Refer(int64(this.FirstBlock))
 	at.Enter(2, -1)
 	tmp14, err := at.U4le()
 	if err != nil {
@@ -301,7 +305,7 @@ func (this *NtspPackage_Entry) Name() (v string, err error) {
 	}
 	this.name = string(tmp18)
 	at.Leave()
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return "", at.FailInstance(err, &this._f_name)
 	}

@@ -3,9 +3,8 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -16,49 +15,60 @@ var (
 
 func init() {
 	schemaNtspPackage = schema.Type{
-		ID:    "ntsp_package",
-		Doc:   "The pixels of the textures for which archives hold an `ntsi_stand_in`.\n\nNo file from a game has confirmed this layout: it is the one on which the\ncommunity's tools agree.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewNtspPackage(); return v, v.Read(s, nil, v) },
-		Marks: func(v any) *schema.Marks { return v.(*NtspPackage)._marks },
+		ID:     "ntsp_package",
+		Doc:    "The pixels of the textures for which archives hold an `ntsi_stand_in`.\n\nNo file from a game has confirmed this layout: it is the one on which the\ncommunity's tools agree.",
+		Member: &schema.Member{Extensions: []string{"ntsp"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "PSTN"}}, Frame: "", FrameField: ""},
+		Parse:  func(s *kaitai.Stream) (any, error) { v := NewNtspPackage(); return v, v.Read(s, nil, v) },
+		Marks:  func(v any) *schema.Marks { return v.(*NtspPackage)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*NtspPackage).Magic },
 			},
 			{
-				ID:    "version",
-				Value: func(v any) any { return v.(*NtspPackage).Version },
+				ID:     "version",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtspPackage).Version },
 			},
 			{
 				ID:      "num_entries",
 				Expects: "no more entries than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*NtspPackage).NumEntries },
 			},
 			{
 				ID:      "num_blocks",
 				Expects: "no more blocks than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*NtspPackage).NumBlocks },
 			},
 			{
-				ID:    "len_header",
-				Doc:   "Where the names end.",
-				Value: func(v any) any { return v.(*NtspPackage).LenHeader },
+				ID:     "len_header",
+				Doc:    "Where the names end.",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtspPackage).LenHeader },
 			},
 			{
 				ID:      "entries",
 				Doc:     "By ascending hash.",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 24,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*NtspPackage)._item_Entries(s, item) },
+					ItemSize:  24,
+					CountedBy: schema.Measure{Field: "num_entries", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*NtspPackage)._item_Entries(s, item) },
 				},
 				Value: func(v any) any { return v.(*NtspPackage).Entries },
 			},
 			{
 				ID: "blocks",
 				List: &schema.List{
-					ItemSize: 16,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*NtspPackage)._item_Blocks(s, item) },
+					ItemSize:  16,
+					CountedBy: schema.Measure{Field: "num_blocks", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*NtspPackage)._item_Blocks(s, item) },
 				},
 				Value: func(v any) any { return v.(*NtspPackage).Blocks },
 			},
@@ -75,38 +85,47 @@ func init() {
 				ID:     "hash",
 				Doc:    "The low 31 bits of `h * 31 + byte` over the name. Two names may share one.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*NtspPackage_Entry).Hash },
 			},
 			{
-				ID:    "first_block",
-				Ref:   &schema.Ref{List: "blocks", Negative: "", Layer: "", Type: "", File: ""},
-				Value: func(v any) any { return v.(*NtspPackage_Entry).FirstBlock },
+				ID:     "first_block",
+				Ref:    &schema.Ref{List: "blocks", Negative: "", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtspPackage_Entry).FirstBlock },
 			},
 			{
-				ID:    "num_blocks",
-				Value: func(v any) any { return v.(*NtspPackage_Entry).NumBlocks },
+				ID:     "num_blocks",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtspPackage_Entry).NumBlocks },
 			},
 			{
-				ID:    "width",
-				Value: func(v any) any { return v.(*NtspPackage_Entry).Width },
+				ID:     "width",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtspPackage_Entry).Width },
 			},
 			{
-				ID:    "height",
-				Value: func(v any) any { return v.(*NtspPackage_Entry).Height },
+				ID:     "height",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtspPackage_Entry).Height },
 			},
 			{
 				ID:     "ofs_name",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*NtspPackage_Entry).OfsName },
 			},
 			{
-				ID:  "name",
-				Doc: "The stand-in's name without `.dds`.",
+				ID:     "name",
+				Doc:    "The stand-in's name without `.dds`.",
+				Coding: schema.Coding{Terminator: "\x00"},
 				Load: func(v any) error {
 					v.(*NtspPackage_Entry)._f_name = false
 					_, err := v.(*NtspPackage_Entry).Name()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*NtspPackage_Entry).Name(); return err },
 				Value: func(v any) any { return v.(*NtspPackage_Entry).name },
 			},
 		},
@@ -122,11 +141,15 @@ func init() {
 			{
 				ID:     "ofs_data",
 				Format: "hex",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*NtspPackage_Block).OfsData },
 			},
 			{
-				ID:    "len_data",
-				Value: func(v any) any { return v.(*NtspPackage_Block).LenData },
+				ID:     "len_data",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*NtspPackage_Block).LenData },
 			},
 		},
 	}

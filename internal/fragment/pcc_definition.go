@@ -50,6 +50,9 @@ func (this PccDefinition) IO_() *kaitai.Stream {
 }
 
 func (this *PccDefinition) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root
@@ -476,6 +479,7 @@ func (this *PccDefinition_StructTail) Read(io *kaitai.Stream, parent *PccDefinit
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccDefinition_StructTail, &this._marks, 0)
+	defer at.Recover(&err, nil)
 
 	at.Enter(0, -1)
 	tmp27, err := at.Bytes(int64(this._root.Scope.LenCode))

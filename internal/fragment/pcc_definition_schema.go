@@ -3,9 +3,8 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -19,13 +18,25 @@ var (
 
 func init() {
 	schemaPccDefinition = schema.Type{
-		ID:    "pcc_definition",
-		Doc:   "The data of an export that defines part of a script class, as far as it says\nhow values are stored. The code and tables of classes, states and functions,\nand the defaults of a struct, follow what is described here.\n\nA reference is 0 for nothing, n for the nth export of the same package, and\n-n for its nth import.",
+		ID:  "pcc_definition",
+		Doc: "The data of an export that defines part of a script class, as far as it says\nhow values are stored. The code and tables of classes, states and functions,\nand the defaults of a struct, follow what is described here.\n\nA reference is 0 for nothing, n for the nth export of the same package, and\n-n for its nth import.",
+		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
+			v := NewPccDefinition(
+				schema.Arg[string](args, "class_name", &err),
+				schema.Arg[bool](args, "is_field", &err),
+				schema.Arg[bool](args, "is_new_layout", &err),
+			)
+			if err != nil {
+				return nil, err
+			}
+			return v, v.Read(s, nil, v)
+		},
 		Marks: func(v any) *schema.Marks { return v.(*PccDefinition)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "net_index",
-				Value: func(v any) any { return v.(*PccDefinition).NetIndex },
+				ID:     "net_index",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition).NetIndex },
 			},
 			{
 				ID:          "end_of_properties",
@@ -34,14 +45,16 @@ func init() {
 				Value:       func(v any) any { return v.(*PccDefinition).EndOfProperties },
 			},
 			{
-				ID:    "super_ref",
-				Doc:   "Where the export table names another parent, this one counts.",
-				Value: func(v any) any { return v.(*PccDefinition).SuperRef },
+				ID:     "super_ref",
+				Doc:    "Where the export table names another parent, this one counts.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition).SuperRef },
 			},
 			{
-				ID:    "next_ref",
-				Doc:   "The next member of the same class or struct.",
-				Value: func(v any) any { return v.(*PccDefinition).NextRef },
+				ID:     "next_ref",
+				Doc:    "The next member of the same class or struct.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition).NextRef },
 			},
 			{
 				ID:          "field",
@@ -72,51 +85,61 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Field)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "array_dim",
-				Doc:   "More than 1 for an array of fixed size.",
-				Value: func(v any) any { return v.(*PccDefinition_Field).ArrayDim },
+				ID:     "array_dim",
+				Doc:    "More than 1 for an array of fixed size.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_Field).ArrayDim },
 			},
 			{
-				ID:    "flags",
-				Value: func(v any) any { return v.(*PccDefinition_Field).Flags },
+				ID:     "flags",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_Field).Flags },
 			},
 			{
-				ID:    "high_flags",
-				Value: func(v any) any { return v.(*PccDefinition_Field).HighFlags },
+				ID:     "high_flags",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_Field).HighFlags },
 			},
 			{
 				ID:    "category",
 				Value: func(v any) any { return v.(*PccDefinition_Field).Category },
 			},
 			{
-				ID:    "size_enum_ref",
-				Value: func(v any) any { return v.(*PccDefinition_Field).SizeEnumRef },
+				ID:     "size_enum_ref",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition_Field).SizeEnumRef },
 			},
 			{
 				ID:          "replication_offset",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccDefinition_Field).ReplicationOffset },
 			},
 			{
 				ID:          "target_ref",
 				Doc:         "The enum of a byte (0 for a plain one), the class of an object, the\nstruct of a struct, or the field that declares an array's elements.",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccDefinition_Field).TargetRef },
 			},
 			{
 				ID:          "meta_class_ref",
 				Doc:         "The class that the value must be, or derive from.",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccDefinition_Field).MetaClassRef },
 			},
 			{
 				ID:       "has_target",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccDefinition_Field)._f_hasTarget = false
 					_, err := v.(*PccDefinition_Field).HasTarget()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccDefinition_Field).HasTarget(); return err },
 				Value: func(v any) any { return v.(*PccDefinition_Field).hasTarget },
 			},
 			{
@@ -128,6 +151,7 @@ func init() {
 					_, err := v.(*PccDefinition_Field).IsNative()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccDefinition_Field).IsNative(); return err },
 				Value: func(v any) any { return v.(*PccDefinition_Field).isNative },
 			},
 			{
@@ -139,6 +163,7 @@ func init() {
 					_, err := v.(*PccDefinition_Field).IsTransient()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccDefinition_Field).IsTransient(); return err },
 				Value: func(v any) any { return v.(*PccDefinition_Field).isTransient },
 			},
 		},
@@ -153,14 +178,17 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Enumeration)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "num_values",
-				Doc:   "An enum is a byte in the game. The last value normally ends in `_MAX`.",
-				Value: func(v any) any { return v.(*PccDefinition_Enumeration).NumValues },
+				ID:     "num_values",
+				Doc:    "An enum is a byte in the game. The last value normally ends in `_MAX`.",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_Enumeration).NumValues },
 			},
 			{
 				ID: "values",
 				List: &schema.List{
-					ItemSize: 8,
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_values", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccDefinition_Enumeration)._item_Values(s, item)
 					},
@@ -178,26 +206,32 @@ func init() {
 			{
 				ID:          "script_text_ref",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccDefinition_Scope).ScriptTextRef },
 			},
 			{
-				ID:    "children_ref",
-				Doc:   "The first member. Each has the `next_ref` of the one after it.",
-				Value: func(v any) any { return v.(*PccDefinition_Scope).ChildrenRef },
+				ID:     "children_ref",
+				Doc:    "The first member. Each has the `next_ref` of the one after it.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition_Scope).ChildrenRef },
 			},
 			{
 				ID:          "source_position",
 				Conditional: true,
+				Sized:       true,
 				Value:       func(v any) any { return v.(*PccDefinition_Scope).SourcePosition },
 			},
 			{
 				ID:          "code_size_in_memory",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccDefinition_Scope).CodeSizeInMemory },
 			},
 			{
-				ID:    "len_code",
-				Value: func(v any) any { return v.(*PccDefinition_Scope).LenCode },
+				ID:     "len_code",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_Scope).LenCode },
 			},
 		},
 	}
@@ -209,11 +243,13 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "code",
+				Sized: true,
 				Value: func(v any) any { return v.(*PccDefinition_StructTail).Code },
 			},
 			{
-				ID:    "flags",
-				Value: func(v any) any { return v.(*PccDefinition_StructTail).Flags },
+				ID:     "flags",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_StructTail).Flags },
 			},
 			{
 				ID:       "is_binary",
@@ -224,6 +260,7 @@ func init() {
 					_, err := v.(*PccDefinition_StructTail).IsBinary()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*PccDefinition_StructTail).IsBinary(); return err },
 				Value: func(v any) any { return v.(*PccDefinition_StructTail).isBinary },
 			},
 		},
@@ -235,12 +272,14 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_NameRef)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "index",
-				Value: func(v any) any { return v.(*PccDefinition_NameRef).Index },
+				ID:     "index",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_NameRef).Index },
 			},
 			{
-				ID:    "number",
-				Value: func(v any) any { return v.(*PccDefinition_NameRef).Number },
+				ID:     "number",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition_NameRef).Number },
 			},
 		},
 	}

@@ -49,6 +49,9 @@ func (this PccShaderCache) IO_() *kaitai.Stream {
 }
 
 func (this *PccShaderCache) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccShaderCache) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root

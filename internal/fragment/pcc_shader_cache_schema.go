@@ -3,9 +3,8 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 )
 
 var (
@@ -18,13 +17,25 @@ var (
 
 func init() {
 	schemaPccShaderCache = schema.Type{
-		ID:    "pcc_shader_cache",
-		Doc:   "What follows the properties of a `ShaderCache` export. Each shader and each\nmaterial map gives its own end as an offset in the plain package, and the game\nskips by it, so these must change when the export moves.\n\nReal files confirm this for ME2 and the Legendary Edition only.",
+		ID:  "pcc_shader_cache",
+		Doc: "What follows the properties of a `ShaderCache` export. Each shader and each\nmaterial map gives its own end as an offset in the plain package, and the game\nskips by it, so these must change when the export moves.\n\nReal files confirm this for ME2 and the Legendary Edition only.",
+		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
+			v := NewPccShaderCache(
+				schema.Arg[int64](args, "ofs_stream", &err),
+				schema.Arg[bool](args, "is_me1", &err),
+				schema.Arg[bool](args, "is_new_layout", &err),
+			)
+			if err != nil {
+				return nil, err
+			}
+			return v, v.Read(s, nil, v)
+		},
 		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "platform",
-				Value: func(v any) any { return v.(*PccShaderCache).Platform },
+				ID:     "platform",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache).Platform },
 			},
 			{
 				ID:    "shader_types",
@@ -36,13 +47,16 @@ func init() {
 				Value:       func(v any) any { return v.(*PccShaderCache).SecondTypes },
 			},
 			{
-				ID:    "num_shaders",
-				Value: func(v any) any { return v.(*PccShaderCache).NumShaders },
+				ID:     "num_shaders",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache).NumShaders },
 			},
 			{
 				ID: "shaders",
 				List: &schema.List{
-					ItemSize: -1,
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_shaders", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccShaderCache)._item_Shaders(s, item)
 					},
@@ -55,13 +69,16 @@ func init() {
 				Value:       func(v any) any { return v.(*PccShaderCache).VertexFactories },
 			},
 			{
-				ID:    "num_material_maps",
-				Value: func(v any) any { return v.(*PccShaderCache).NumMaterialMaps },
+				ID:     "num_material_maps",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache).NumMaterialMaps },
 			},
 			{
 				ID: "material_maps",
 				List: &schema.List{
-					ItemSize: -1,
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_material_maps", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccShaderCache)._item_MaterialMaps(s, item)
 					},
@@ -72,6 +89,8 @@ func init() {
 				ID:      "rest",
 				Doc:     "A `u4` of 0 in ME1, ME3 and LE3.",
 				Payload: true,
+				Bulk:    true,
+				ToEnd:   true,
 				Value:   func(v any) any { return v.(*PccShaderCache).Rest },
 			},
 		},
@@ -82,12 +101,16 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_Table)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "num_items",
-				Value: func(v any) any { return v.(*PccShaderCache_Table).NumItems },
+				ID:     "num_items",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_Table).NumItems },
 			},
 			{
 				ID:      "items",
 				Payload: true,
+				Bulk:    true,
+				Sized:   true,
 				Value:   func(v any) any { return v.(*PccShaderCache_Table).Items },
 			},
 		},
@@ -100,11 +123,13 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "type_name",
+				Sized: true,
 				Value: func(v any) any { return v.(*PccShaderCache_Shader).TypeName },
 			},
 			{
 				ID:     "guid",
 				Format: "guid",
+				Sized:  true,
 				Value:  func(v any) any { return v.(*PccShaderCache_Shader).Guid },
 			},
 			{
@@ -125,6 +150,7 @@ func init() {
 			{
 				ID:     "guid",
 				Format: "guid",
+				Sized:  true,
 				Value:  func(v any) any { return v.(*PccShaderCache_MaterialMap).Guid },
 			},
 			{
@@ -143,6 +169,7 @@ func init() {
 			{
 				ID:          "versions",
 				Conditional: true,
+				Sized:       true,
 				Value:       func(v any) any { return v.(*PccShaderCache_MaterialMap).Versions },
 			},
 			{
@@ -161,11 +188,15 @@ func init() {
 				ID:      "ofs_end",
 				Format:  "hex",
 				Expects: "an end that lies ahead, and inside the export",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccShaderCache_Skippable).OfsEnd },
 			},
 			{
 				ID:      "data",
 				Payload: true,
+				Bulk:    true,
+				Sized:   true,
 				Value:   func(v any) any { return v.(*PccShaderCache_Skippable).Data },
 			},
 		},

@@ -38,6 +38,9 @@ func (this TocFile) IO_() *kaitai.Stream {
 }
 
 func (this *TocFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TocFile) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root
@@ -204,7 +207,7 @@ func (this *TocFile_Bucket) Entries() (v []*TocFile_Entry, err error) {
 			}
 		}
 	}
-	_, err = at.Jump(_pos)
+	_, err = at.Return()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_entries)
 	}

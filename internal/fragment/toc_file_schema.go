@@ -3,9 +3,9 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+	"golang.org/x/text/encoding/charmap"
 )
 
 var (
@@ -16,30 +16,36 @@ var (
 
 func init() {
 	schemaTocFile = schema.Type{
-		ID:    "toc_file",
-		Doc:   "A hash table of a game's or a DLC's files, with their sizes on disk.\n\nA file's bucket is the hash of its name, without folders, in upper case and\nas UTF-16LE, modulo the number of buckets. The hash starts at 0, and for each\nbyte takes `(h >> 8) ^ T[(h ^ byte) & 255]`, where T is the table of the\nunreflected CRC-32.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewTocFile(); return v, v.Read(s, nil, v) },
-		Marks: func(v any) *schema.Marks { return v.(*TocFile)._marks },
+		ID:     "toc_file",
+		Doc:    "A hash table of a game's or a DLC's files, with their sizes on disk.\n\nA file's bucket is the hash of its name, without folders, in upper case and\nas UTF-16LE, modulo the number of buckets. The hash starts at 0, and for each\nbyte takes `(h >> 8) ^ T[(h ^ byte) & 255]`, where T is the table of the\nunreflected CRC-32.",
+		Member: &schema.Member{Extensions: []string{"bin"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "\x13\f\xb7:"}}, Frame: "", FrameField: ""},
+		Parse:  func(s *kaitai.Stream) (any, error) { v := NewTocFile(); return v, v.Read(s, nil, v) },
+		Marks:  func(v any) *schema.Marks { return v.(*TocFile)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "magic",
+				Role:  schema.Rest,
 				Value: func(v any) any { return v.(*TocFile).Magic },
 			},
 			{
-				ID:    "reserved",
-				Value: func(v any) any { return v.(*TocFile).Reserved },
+				ID:     "reserved",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*TocFile).Reserved },
 			},
 			{
 				ID:      "num_buckets",
 				Expects: "at least one bucket, and no more than the file has room for",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*TocFile).NumBuckets },
 			},
 			{
 				ID:      "buckets",
 				Reaches: true,
 				List: &schema.List{
-					ItemSize: 8,
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TocFile)._item_Buckets(s, item) },
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_buckets", Unit: 1},
+					Read:      func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*TocFile)._item_Buckets(s, item) },
 				},
 				Value: func(v any) any { return v.(*TocFile).Buckets },
 			},
@@ -54,16 +60,21 @@ func init() {
 				ID:     "ofs_entries",
 				Doc:    "Counts from the bucket's own position.",
 				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*TocFile_Bucket).OfsEntries },
 			},
 			{
-				ID:    "num_entries",
-				Value: func(v any) any { return v.(*TocFile_Bucket).NumEntries },
+				ID:     "num_entries",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*TocFile_Bucket).NumEntries },
 			},
 			{
 				ID: "entries",
 				List: &schema.List{
-					ItemSize: -1,
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_entries", Unit: 1},
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*TocFile_Bucket)._item_entries(s, item)
 					},
@@ -73,6 +84,7 @@ func init() {
 					_, err := v.(*TocFile_Bucket).Entries()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*TocFile_Bucket).Entries(); return err },
 				Value: func(v any) any { return v.(*TocFile_Bucket).entries },
 			},
 		},
@@ -84,32 +96,40 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*TocFile_Entry)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "len_entry",
-				Doc:   "The distance to the next entry, or 0 in the file's last.",
-				Value: func(v any) any { return v.(*TocFile_Entry).LenEntry },
+				ID:     "len_entry",
+				Doc:    "The distance to the next entry, or 0 in the file's last.",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*TocFile_Entry).LenEntry },
 			},
 			{
 				ID:     "flags",
 				Doc:    "Bit 0 is set if there is a SHA-1.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*TocFile_Entry).Flags },
 			},
 			{
-				ID:    "len_file",
-				Value: func(v any) any { return v.(*TocFile_Entry).LenFile },
+				ID:     "len_file",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*TocFile_Entry).LenFile },
 			},
 			{
 				ID:    "sha1",
+				Sized: true,
 				Value: func(v any) any { return v.(*TocFile_Entry).Sha1 },
 			},
 			{
-				ID:    "path",
-				Doc:   "With backslashes, from above `BioGame` or from the DLC's folder.",
-				Value: func(v any) any { return v.(*TocFile_Entry).Path },
+				ID:     "path",
+				Doc:    "With backslashes, from above `BioGame` or from the DLC's folder.",
+				Coding: schema.Coding{Encoding: charmap.ISO8859_1, Terminator: "\x00"},
+				Value:  func(v any) any { return v.(*TocFile_Entry).Path },
 			},
 			{
 				ID:          "padding",
 				Conditional: true,
+				Sized:       true,
 				Value:       func(v any) any { return v.(*TocFile_Entry).Padding },
 			},
 		},

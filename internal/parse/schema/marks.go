@@ -12,8 +12,9 @@ func (r Range) Overlaps(other Range) bool { return max(r.Start, other.Start) < m
 // Mark is what happened to one field of one value.
 type Mark struct {
 	Range
-	Read   bool // false if the field's condition was, or parsing stopped before it
-	Failed bool // parsing stopped in this field
+	Read   bool  // false if the field's condition was, or parsing stopped before it
+	Failed bool  // parsing stopped in this field
+	Bit    uint8 // how many bits of its first byte come before a bit field
 }
 
 // RangeOf returns where a field lies, of a value that was read with marks.

@@ -17,10 +17,19 @@ type Type struct {
 	Label  string  // -kdump-label, or else -webide-representation
 	Title  string  // -kdump-title: the field whose target names a value
 	Path   *Path   // -kdump-path
+	Inline bool    // -kdump-inline: in a document, its fields are those of its parent
+	Member *Member // nil unless it is the top level of a member's spec
+
+	// HasFileOffsets says that a field at or below it has a Ref.File.
+	HasFileOffsets bool
 
 	// Parse reads a value, which is partial after an error. It is nil if the
 	// type takes params.
 	Parse func(*kaitai.Stream) (any, error)
+	// ParseWith is Parse for the top level of a spec that takes params.
+	ParseWith func(*kaitai.Stream, Args) (any, error)
+	// IsBigEndian is set if the file chooses the byte order.
+	IsBigEndian func(value any) bool
 	// Marks returns what was recorded while the value was read, or nil.
 	Marks func(value any) *Marks
 }
@@ -29,27 +38,44 @@ type Type struct {
 type Field struct {
 	ID          string
 	Doc         string
+	OrigID      string // -orig-id: its name in the notes that the spec was written from
 	Computed    bool   // has no bytes of its own
 	Conditional bool   // has an if
 	Reaches     bool   // a field below it reads at a position of its own
 	List        *List  // nil unless it repeats
 	Payload     bool   // -kdump-payload: bulk bytes that stay where they are
-	Format      string // -kdump-format: "hex", "guid" or ""
+	Format      string // -kdump-format: "hex", "guid", "bool" or ""
 	Expects     string // -kdump-expects: its valid check, in words
 	Ref         *Ref   // -kdump-ref
 	ShownIf     string // -kdump-shown-if: its value's field that says whether it means anything
 
+	Role    Role
+	Coding  Coding
+	Bulk    bool    // -kdump-payload, even on a record or a list: a document has it as one value
+	Inline  bool    // -kdump-inline
+	Sized   bool    // has a size of its own, whatever it holds
+	SizedBy Measure // of that size
+	ToEnd   bool    // size-eos
+	Process string  // the name of its process, by which its value differs from its bytes
+
+	Whole bool // -kdump-whole: only one mod may change its parts
+
 	// Load evaluates an instance anew. It is nil for a seq field.
 	Load func(owner any) error
+	// Fetch is Load, unless the instance has been evaluated.
+	Fetch func(owner any) error
 	// Value returns what has been read into the field, even in part.
 	Value func(owner any) any
 }
 
 // List describes a field that repeats.
 type List struct {
-	ItemSize int64 // of every item, or -1 if they may differ
-	ToEnd    bool  // repeat: eos
-	Used     bool  // an expression of the spec refers to it, so its items must be kept
+	ItemSize   int64 // of every item, or -1 if they may differ
+	ToEnd      bool  // repeat: eos
+	Used       bool  // an expression of the spec refers to it, so its items must be kept
+	MayBeEmpty bool  // an item may take no bytes
+	CountedBy  Measure
+	Key        string // -kdump-key: the field that names an item, or "_" if the items are a set
 	// Read reads one item at the stream's position.
 	Read func(owner any, s *kaitai.Stream, item *Item) error
 }
@@ -104,6 +130,9 @@ var (
 // Register makes t the descriptor of *T. Call it only from init.
 func Register[T any](t *Type) {
 	byID[t.ID] = t
+	if t.Member != nil {
+		registerMember(t)
+	}
 	byGoType[reflect.TypeFor[*T]()] = t
 }
 

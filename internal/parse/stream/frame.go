@@ -6,7 +6,6 @@ import (
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/parse/schema"
 )
 
@@ -17,10 +16,11 @@ type Frame struct {
 	typ   *schema.Type
 	marks **schema.Marks
 
-	field, item int // being read; item is -1 unless the field repeats
-	start       int64
-	home        int64 // where an instance found the stream, or -1
-	skipped     int64 // the size of the substream that Region stepped over
+	field, item   int // being read; item is -1 unless the field repeats
+	start         int64
+	home          int64 // where an instance found the stream, or -1
+	homeBits, bit uint8 // the spare bits at home, and the Bit of the mark
+	skipped       int64 // the size of the substream that Region stepped over
 }
 
 // foreign stands in for the reader of a stream that a user of package gen
@@ -43,30 +43,10 @@ func (f *Frame) Use(s *kaitai.Stream) {
 	f.s, f.r = s, r
 }
 
-// Descend counts a level of a type that may contain itself. Unless it fails, Ascend must follow.
-func (f *Frame) Descend() error {
-	if f.r == foreign {
-		return nil
-	}
-	if f.r.depth == f.r.MaxDepth {
-		f.start = f.r.pos
-		return f.blame(fault.OverLimit("depth", f.r.MaxDepth, "is nested %d deep", f.r.depth+1))
-	}
-	f.r.depth++
-	return nil
-}
-
-// Ascend undoes Descend.
-func (f *Frame) Ascend() {
-	if f.r != foreign {
-		f.r.depth--
-	}
-}
-
 // Detour notes that an instance is about to leave position home of s.
 func (f *Frame) Detour(s *kaitai.Stream, home int64) {
 	f.Use(s)
-	f.home = home
+	f.home, f.homeBits = home, f.r.spareBits()
 }
 
 // Jump seeks to an offset from the start.
@@ -74,8 +54,17 @@ func (f *Frame) Jump(offset int64) (int64, error) {
 	if f.r == foreign || offset < 0 {
 		return f.s.Seek(offset, io.SeekStart)
 	}
-	f.r.pos = offset
+	f.r.moveTo(cursor{pos: offset})
 	return offset, nil
+}
+
+// Return ends a detour.
+func (f *Frame) Return() (int64, error) {
+	if f.r == foreign {
+		return f.s.Seek(f.home, io.SeekStart)
+	}
+	f.r.moveTo(cursor{f.home, f.homeBits})
+	return f.home, nil
 }
 
 // Enter notes that a field, or an item of it, starts here.
@@ -110,11 +99,16 @@ func (f *Frame) ownMarks() *schema.Marks {
 	return marks
 }
 
+func (f *Frame) span() schema.Range {
+	return schema.Range{Start: f.r.origin + f.start, End: f.r.origin + f.r.pos}
+}
+
 func (f *Frame) mark() {
-	marks := f.ownMarks()
-	span := schema.Range{Start: f.r.origin + f.start, End: f.r.origin + f.r.pos}
-	if f.item < 0 {
-		marks.Fields[f.field] = schema.Mark{Range: span, Read: true}
+	marks, span := f.ownMarks(), f.span()
+	if f.item <= 0 {
+		marks.Fields[f.field] = schema.Mark{Range: span, Read: true, Bit: f.bit}
+	}
+	if f.bit = 0; f.item < 0 {
 		return
 	}
 	if marks.Items == nil {
@@ -137,7 +131,7 @@ func (f *Frame) Fail(err error) error {
 func (f *Frame) FailInstance(err error, cached *bool) error {
 	*cached = false
 	if f.home >= 0 {
-		_, _ = f.Jump(f.home) // it was there a moment ago
+		_, _ = f.Return() // it was there a moment ago
 	}
 	return f.blame(err)
 }

@@ -23,9 +23,10 @@ type Items struct {
 	depth int64 // at which its owner was read
 	count int   // as declared, or -1
 
-	isEven    bool    // item i is at start + i*ItemSize
-	isSkimmed bool    // ends and the failure are known
-	ends      []int64 // of each item, the damaged one included
+	isEven    bool          // item i is at start + i*ItemSize
+	isSkimmed bool          // ends and the failure are known
+	ends      []int64       // of each item, the damaged one included
+	spareBits map[int]uint8 // before each item that starts within a byte
 
 	failure     error
 	failedItem  int // or -1 if the list as a whole is at fault
@@ -55,6 +56,7 @@ func (f *Frame) Defer(owner any, count int64) error {
 	field := &f.typ.Fields[f.field]
 	size, used := field.List.ItemSize, field.List.Used
 	l := &Items{s: f.s, r: f.r, owner: owner, field: field, start: f.r.pos, depth: f.r.depth, count: int(max(count, -1))}
+	l.noteBits(0)
 	l.isEven = size >= 0 && count > 0 && count*size <= f.Left()
 	if f.r.Record || field.Reaches {
 		marks := f.ownMarks()
@@ -69,7 +71,7 @@ func (f *Frame) Defer(owner any, count int64) error {
 	if used || !l.isEven {
 		l.skim(used, nil)
 	}
-	f.r.pos = l.startOf(l.Len())
+	l.seek(l.Len())
 	if l.failure != nil {
 		f.item, f.start = l.failedItem, l.failedStart
 	}
@@ -93,8 +95,24 @@ func (l *Items) Len() int {
 
 // Range returns the bytes of the items [from, to).
 func (l *Items) Range(from, to int) schema.Range {
-	return schema.Range{Start: l.r.origin + l.startOf(from), End: l.r.origin + l.startOf(to)}
+	span := schema.Range{Start: l.r.origin + l.startOf(from), End: l.r.origin + l.startOf(to)}
+	if l.field.Coding.Bits > 0 && from < to && l.spareBits[from] > 0 {
+		span.Start--
+	}
+	return span
 }
+
+// noteBits is called at the start of item i.
+func (l *Items) noteBits(i int) {
+	if bits := l.r.spareBits(); bits > 0 {
+		if l.spareBits == nil {
+			l.spareBits = map[int]uint8{}
+		}
+		l.spareBits[i] = bits
+	}
+}
+
+func (l *Items) seek(i int) { l.r.moveTo(cursor{l.startOf(i), l.spareBits[i]}) }
 
 func (l *Items) startOf(i int) int64 {
 	if i == 0 || l.isEven && !l.isSkimmed {
@@ -123,14 +141,14 @@ func (l *Items) Err() error {
 // to break off before it.
 func (l *Items) Item(i int) (value any, ok bool) {
 	r := l.r
-	home, budget := r.pos, r.left
+	home, budget := r.cursor(), r.left
 	if l.isSkimmed {
 		r.left = math.MaxInt64 / 2 // the skim has paid for it
 	}
-	r.pos = l.startOf(i)
+	l.seek(i)
 	item := schema.Item{Index: i}
 	err := l.read(&item)
-	r.pos = home
+	r.moveTo(home)
 	if l.isSkimmed {
 		r.left = budget
 	} else if err != nil {
@@ -151,11 +169,10 @@ func (l *Items) Each(visit func(i int, value any) bool) {
 
 // Some is Each for the items [from, to).
 func (l *Items) Some(from, to int, visit func(i int, value any) bool) {
-	home := l.r.pos
-	defer func() { l.r.pos = home }()
+	defer l.r.moveTo(l.r.cursor())
 	var item schema.Item
 	for item.Index = from; item.Index < to; item.Index++ {
-		l.r.pos = l.startOf(item.Index)
+		l.seek(item.Index)
 		if l.readUnmarked(&item) != nil || !visit(item.Index, item.Value) {
 			return
 		}
@@ -165,13 +182,13 @@ func (l *Items) Some(from, to int, visit func(i int, value any) bool) {
 
 // skim reads every item, to learn where it ends. It goes on even when visit has had enough.
 func (l *Items) skim(keep bool, visit func(i int, value any) bool) {
-	r, home := l.r, l.r.pos
-	defer func() { r.pos = home }()
+	r := l.r
+	defer r.moveTo(r.cursor())
 	l.isSkimmed, l.ends = true, make([]int64, 0, max(min(int64(l.count), r.size-l.start), 0))
 	item := schema.Item{Keep: keep}
-	for r.pos = l.start; item.Index != l.count && !item.Last; item.Index++ {
+	for l.seek(0); item.Index != l.count && !item.Last; item.Index++ {
 		start := r.pos
-		if l.field.List.ToEnd && start >= r.size {
+		if l.field.List.ToEnd && r.isAtEnd() {
 			return
 		}
 		if int64(item.Index) == r.MaxItems {
@@ -179,9 +196,10 @@ func (l *Items) skim(keep bool, visit func(i int, value any) bool) {
 			return
 		}
 		err := l.readUnmarked(&item)
-		end := r.pos
+		end := r.cursor()
+		l.noteBits(item.Index + 1)
 		if err == nil || item.Value != nil {
-			l.ends = append(Room(l.ends), end)
+			l.ends = append(Room(l.ends), end.pos)
 		}
 		if visit != nil && err == nil && !visit(item.Index, item.Value) {
 			visit = nil
@@ -190,7 +208,7 @@ func (l *Items) skim(keep bool, visit func(i int, value any) bool) {
 			l.failure, l.failedItem, l.failedStart = err, item.Index, start
 			return
 		}
-		r.pos = end
+		r.moveTo(end)
 		if !keep {
 			l.recycle(&item)
 		}
@@ -199,12 +217,10 @@ func (l *Items) skim(keep bool, visit func(i int, value any) bool) {
 
 func (l *Items) read(item *schema.Item) error {
 	item.Value = nil
-	// An item that takes no bytes would otherwise cost nothing.
-	if l.field.List.ItemSize == 0 {
-		if l.r.left == 0 {
-			return l.r.overBudget()
+	if l.field.List.MayBeEmpty {
+		if err := l.r.spend(); err != nil {
+			return err
 		}
-		l.r.left--
 	}
 	depth := l.r.depth
 	l.r.depth = l.depth

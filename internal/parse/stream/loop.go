@@ -59,13 +59,16 @@ func (f *Frame) CountAhead(owner any) error {
 	if r == foreign || f.Left() <= r.MaxItems {
 		return nil
 	}
-	start, budget, wasRecording := r.pos, r.left, r.Record
-	defer func() { r.pos, r.left, r.Record = start, budget, wasRecording }()
-	r.Record = r.Record && !r.Lazy
+	start, budget, wasRecording, refs := r.cursor(), r.left, r.Record, r.Refs
+	defer func() {
+		r.moveTo(start)
+		r.left, r.Record, r.Refs = budget, wasRecording, refs
+	}()
+	r.Record, r.Refs = r.Record && !r.Lazy, nil
 	// A list that is kept gets the one spare value over and over, which is
 	// enough for an item that refers to the one before it.
 	item := schema.Item{Keep: list.Used}
-	for ; !item.Last && !(list.ToEnd && r.pos >= r.size); item.Index++ {
+	for ; !item.Last && !(list.ToEnd && r.isAtEnd()); item.Index++ {
 		if int64(item.Index) == r.MaxItems {
 			return r.tooManyItems()
 		}

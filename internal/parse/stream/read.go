@@ -1,17 +1,11 @@
 package stream
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
-	"slices"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-	"golang.org/x/text/encoding/charmap"
 
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/parse/schema"
 )
 
@@ -77,12 +71,24 @@ func (f *Frame) Sub(data []byte) *kaitai.Stream {
 	return Section(f.s, span)
 }
 
+// Note notes the position, from which [Frame.SubFromNote] will count.
+func (f *Frame) Note() { f.start = f.r.pos }
+
+// SubFromNote is Sub for data that is not just the last bytes read, since a
+// terminator was cut off or a process has changed it.
+func (f *Frame) SubFromNote(data []byte) *kaitai.Stream {
+	if f.r == foreign {
+		return Sub(f.s, data)
+	}
+	return f.r.sub(data, f.start)
+}
+
 // EOF reports whether nothing is left.
 func (f *Frame) EOF() (bool, error) {
 	if f.r == foreign {
 		return f.s.EOF()
 	}
-	return f.r.pos >= f.r.size, nil
+	return f.r.isAtEnd(), nil
 }
 
 // Left returns the number of bytes from here to the end.
@@ -94,34 +100,6 @@ func (f *Frame) Left() int64 {
 	size, _ := f.s.Size()
 	pos, _ := f.s.Pos()
 	return size - pos
-}
-
-// Strz reads up to a NUL, which it consumes and leaves out.
-func (f *Frame) Strz() ([]byte, error) {
-	r := f.r
-	if r == foreign {
-		return f.s.ReadBytesTerm(0, false, true, true)
-	}
-	start := r.pos
-	for r.pos < r.size {
-		b, err := r.peek()
-		if err != nil {
-			return nil, err
-		}
-		end := bytes.IndexByte(b, 0)
-		if end < 0 && r.pos-start <= r.left {
-			r.pos += int64(len(b))
-			continue
-		}
-		// Without a NUL the budget is spent, and take reports that.
-		n := r.pos - start + int64(max(end, 0))
-		r.pos = start
-		if b, err = r.take(n + 1); err != nil {
-			return nil, err
-		}
-		return b[:n], nil
-	}
-	return nil, fault.Corrupt("no NUL ends the string before the data does")
 }
 
 // zeros is what a failed read of a number decodes.
@@ -175,32 +153,4 @@ func (f *Frame) S4le() (int32, error) {
 func (f *Frame) F4le() (float32, error) {
 	b, err := f.number(4)
 	return math.Float32frombits(binary.LittleEndian.Uint32(b)), err
-}
-
-// Latin1 replaces kaitai.BytesToStr, which allocates 9 KB for each string.
-func Latin1(b []byte) (string, error) {
-	if !slices.ContainsFunc(b, func(c byte) bool { return c >= utf8.RuneSelf }) {
-		return string(b), nil
-	}
-	text := make([]rune, 0, 64)
-	for _, c := range b {
-		text = append(text, charmap.ISO8859_1.DecodeByte(c))
-	}
-	return string(text), nil
-}
-
-// UTF16LE replaces kaitai.BytesToStr for the same reason.
-func UTF16LE(b []byte) (string, error) {
-	narrow := make([]byte, 0, 128)
-	for rest := b; len(rest) >= 2 && binary.LittleEndian.Uint16(rest) < utf8.RuneSelf; rest = rest[2:] {
-		narrow = append(narrow, rest[0])
-	}
-	if len(narrow) == len(b)/2 {
-		return string(narrow), nil
-	}
-	units := make([]uint16, len(b)/2)
-	for i := range units {
-		units[i] = binary.LittleEndian.Uint16(b[2*i:])
-	}
-	return string(utf16.Decode(units)), nil
 }

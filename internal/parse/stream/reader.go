@@ -39,6 +39,8 @@ type Options struct {
 	Lazy bool
 	// Payloads makes a stream from New read payloads too, outside the budget.
 	Payloads bool
+	// Refs, if set, gets each reference that is read. The stream must not be lazy.
+	Refs *[]Ref
 }
 
 // Bounded returns the options for tables of the given size under the "tables"
@@ -56,6 +58,8 @@ type reader struct {
 	size   int64
 	origin int64 // where a substream starts in its layer
 	*shared
+
+	lastBits cursor // where the last bit field ended
 
 	src   io.ReaderAt // nil if window is everything
 	held  []byte      // a prefix of src, loaded at once
@@ -124,9 +128,13 @@ func Sub(parent *kaitai.Stream, data []byte) *kaitai.Stream {
 	if !ok {
 		return FromBytes(data, Options{})
 	}
+	return p.sub(data, p.pos-int64(len(data)))
+}
+
+func (r *reader) sub(data []byte, start int64) *kaitai.Stream {
 	size := int64(len(data))
-	p.left += size // charged again as they are parsed
-	return kaitai.NewStream(&reader{window: data, size: size, origin: p.origin + p.pos - size, shared: p.shared})
+	r.left += size // charged again as they are parsed
+	return kaitai.NewStream(&reader{window: data, size: size, origin: r.origin + start, shared: r.shared})
 }
 
 // Section returns a stream over a range of one from New or FromBytes, with the
@@ -176,7 +184,9 @@ func (r *reader) Seek(offset int64, whence int) (int64, error) {
 	if offset < 0 {
 		return 0, fault.Corrupt("its offset, %d, lies before the start of the data", offset)
 	}
-	r.pos = offset
+	if whence != io.SeekCurrent || offset != r.pos {
+		r.moveTo(cursor{pos: offset})
+	}
 	return offset, nil
 }
 

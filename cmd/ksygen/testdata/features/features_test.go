@@ -19,7 +19,7 @@ import (
 )
 
 var cases = []struct{ spec, data, want string }{
-	{"numbers", "\x01\xfe\xff\x01\x02\xa3\x00\x00\xc0\x3f\x01\x09", "{small=1@0 signed=-2@1 big_endian=258@3 high_bits=5@5 low_bits=3@6 real=1.5@6 colour=1@10 _unnamed7=9@11}"},
+	{"numbers", "\x01\xfe\xff\x01\x02\xa3\x00\x00\xc0\x3f\x01\x09", "{small=1@0 signed=-2@1 big_endian=258@3 high_bits=5@5 low_bits=3@5 real=1.5@6 colour=1@10 _unnamed7=9@11}"},
 	{"numbers", "\x01\xfe", "signed at 0x1: needs 2 bytes, but only 1 are left; the data may be cut short"},
 	{"numbers", "\x01\xfe\xff\x01", "big_endian at 0x3: the data ends here; it may be cut short"},
 	{"texts", "\x01\x00\x00\x00\x00\x00\x00\x00\x07hi\x00\xe9tA\x00\x3b\x04xyz", "{len_data=1@0 data=[7]@8 terminated=hi@9 latin1=ét@12 utf16=Aл@14 rest=[]@18}"},
