@@ -186,7 +186,7 @@ func packageFamily(game string) modFamily {
 		writeFile(t, picture, encoded.String())
 		kdump(t, "edit", path, "-o", path, "--texture", "Sample/Dot.Texture2D="+picture)
 	}
-	repainted := []string{"changed Sample/Dot.Texture2D: bytes: 01020304 -> 090807ff"}
+	repainted := []string{"changed Sample/Dot.Texture2D: bytes: 010203 -> 090807"}
 	if game != "ME1" && game != "ME2" {
 		repainted = append(repainted, "changed Sample/Dot.Texture2D: OriginalSizeX: none -> 1", "changed Sample/Dot.Texture2D: OriginalSizeY: none -> 1")
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,9 +14,8 @@ import (
 
 type textureFlags struct {
 	textures.ExportOptions
-	game         gameFlag
-	cacheFolders []string
-	asJSON       bool
+	game   gameFlag
+	asJSON bool
 }
 
 func newTextureCommand(a *app) *cobra.Command {
@@ -25,14 +23,14 @@ func newTextureCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "texture PATH [MEMBER] -o DIR",
 		Short: "Write textures as DDS or PNG",
-		Long: `Write the textures of an archive, a package or a folder of them, as DDS with
-their mips or as a PNG of the largest. MEMBER picks one: a member's name or, in
-a package, an index or an object path. "kdump edit --textures DIR" takes back
-the pictures that you change.
+		Long: `Write the textures of an archive, a package, a loose .dds or a folder of them,
+as DDS with their mips or as a PNG of the largest. MEMBER picks one: a member's
+name or, in a package, an index or an object path. "kdump edit --textures DIR"
+takes back the pictures that you change. An opaque one keeps the texture's alpha.
 
 The larger mips are often in a cache (.tfc or .ntsp), which is looked for under
 --game, near the file and in the installed game around it. Without it, the
-largest mip at hand is written.`,
+largest mip at hand is written, which edit does not put in place of the whole.`,
 		Example: `  kdump texture sonic.pac --png -o pictures
   kdump texture raw/character -i "*_abd.dds" -o pictures
   kdump texture BioD_Nor.pcc 812 --png --opaque -o . --game "Mass Effect 3"`,
@@ -46,7 +44,7 @@ largest mip at hand is written.`,
 	flags.BoolVar(&f.PNG, "png", false, "write the largest mip as PNG")
 	flags.BoolVar(&f.Opaque, "opaque", false, "write PNGs without alpha, where games often keep other data")
 	f.game.add(command)
-	flags.StringArrayVar(&f.cacheFolders, "tfc", nil, "look for caches in `DIR` and its subfolders first (repeatable)")
+	flags.Var(flags.Lookup("game").Value, "tfc", "another name of --game `DIR`")
 	flags.BoolVar(&f.Force, "force", false, "replace files that exist")
 	flags.BoolVar(&f.asJSON, "json", false, "print a line of JSON for each file written")
 	return command
@@ -56,12 +54,7 @@ func (f *textureFlags) run(a *app, args []string) (err error) {
 	if f.Output == "" {
 		return errors.New("texture needs -o DIR, the folder to write into")
 	}
-	for _, folder := range f.cacheFolders {
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-			return fmt.Errorf("--tfc needs a folder, and %s is none", folder)
-		}
-	}
-	if f.Finder, err = f.game.open(a, f.cacheFolders...); err != nil {
+	if f.Finder, err = f.game.open(a); err != nil {
 		return err
 	}
 	defer f.Finder.Close()

@@ -6,33 +6,36 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
-	"slices"
 	"strings"
 
 	scale "golang.org/x/image/draw"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/write/draft"
 )
 
 func (r *request) isTexture(m *decompress.Member) bool {
-	return slices.Contains(texture.Members(r.archive), m) || !r.archive.IsPackage() && texture.IsDDS(m)
+	p := kinds.Open(r.archive, doc.Options{}).Part(m)
+	return texture.Holds(p) || m != nil && texture.IsDDS(p)
 }
 
 // readTexture returns a texture with its pending changes.
 func (r *request) readTexture(m *decompress.Member, need texture.Need) (t *texture.Texture, err error) {
-	options := texture.Options{Need: need, Game: r.game}
+	open := func(d *draft.Draft) error {
+		t, err = texture.Open(r.ctx, kinds.Table.NewFile(d, doc.Options{Game: r.game}).Part(m), need)
+		return err
+	}
 	switch {
 	case m == nil:
 		return nil, errNoMember
 	case len(r.pending.Load().revisionOf(m.Name)) == 0:
-		return texture.Read(r.ctx, r.archive, m, options) // side by side with others
+		err = open(draft.New(r.archive)) // side by side with others
+	default:
+		err = r.withDraft(open)
 	}
-	err = r.withDraft(func(d *draft.Draft) error {
-		t, err = texture.ReadDraft(r.ctx, d, m, options)
-		return err
-	})
 	return t, err
 }
 
@@ -181,6 +184,7 @@ func shrink(img image.Image, side int) image.Image {
 		return img
 	}
 	small := image.NewRGBA(image.Rect(0, 0, max(size.X/factor, 1), max(size.Y/factor, 1)))
-	scale.ApproxBiLinear.Scale(small, small.Rect, img, img.Bounds(), draw.Src, nil)
+	// BiLinear weighs every pixel that a new one covers, so fine detail does not alias.
+	scale.BiLinear.Scale(small, small.Rect, img, img.Bounds(), draw.Src, nil)
 	return small
 }

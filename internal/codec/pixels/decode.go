@@ -28,6 +28,21 @@ func (f *Format) DecodedSize(width, height int) int64 {
 	return 4 * int64(width) * int64(height)
 }
 
+// Clips reports whether Decode cuts off any value of a mip in a format that CanEncode.
+func (f *Format) Clips(mip Mip) bool {
+	if !f.Float || f.layout == nil {
+		return false
+	}
+	for pixel := range slices.Chunk(mip.Data, f.blockSize) {
+		for _, field := range f.layout.fields {
+			if value := field.toFloat(field.get(pixel)); value < 0 || value > 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (f *Format) isDeep() bool { return f.Float || f.layout != nil && f.layout.fields[red].bits > 8 }
 
 func (f *Format) decodeBytes(pix []byte, mip Mip) {

@@ -3,6 +3,7 @@ package pixels
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // A pixel with an exponent is linear light: its colour times 2 to the power of
@@ -25,6 +26,17 @@ func ApplyExponents(img *image.NRGBA) {
 		level := levels[exponent]
 		pixel[red], pixel[green], pixel[blue], pixel[alpha] = level[pixel[red]], level[pixel[green]], level[pixel[blue]], 0xFF
 	}
+}
+
+// HasLightBeyondWhite reports whether ApplyExponents would cut any pixel off.
+func HasLightBeyondWhite(img *image.NRGBA) bool {
+	for pixel := range slices.Chunk(img.Pix, 4) {
+		const white = 256 // WithExponents rounds it up to this
+		if math.Ldexp(float64(max(pixel[red], pixel[green], pixel[blue])), int(pixel[alpha])-exponentBias) > white {
+			return true
+		}
+	}
+	return false
 }
 
 // WithExponents is the reverse of ApplyExponents.

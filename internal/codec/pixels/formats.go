@@ -176,6 +176,14 @@ const MaxSide = 1 << 20
 // BlockSide returns the pixels along a block: 4, or 1 if the format is not compressed.
 func (f *Format) BlockSide() int { return f.side }
 
+// AlphaBytes returns how many bytes at the start of a block hold alpha and nothing else.
+func (f *Format) AlphaBytes() int {
+	if strings.HasPrefix(f.Name, "BC2") || strings.HasPrefix(f.Name, "BC3") {
+		return 8
+	}
+	return 0
+}
+
 // Size returns the bytes of an image whose sides are at most MaxSide.
 func (f *Format) Size(width, height int) int64 {
 	return int64(f.blocks(width)) * int64(f.blocks(height)) * int64(f.blockSize)

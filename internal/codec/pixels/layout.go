@@ -116,10 +116,8 @@ func (f field) set(dst []byte, value uint32) {
 // toLevel scales a stored value to 16 bits.
 func (k numberKind) toLevel(value uint32, f field) uint16 {
 	switch {
-	case k == float && f.bits == 32:
-		return floatToLevel(math.Float32frombits(value))
 	case k == float:
-		return floatToLevel(halfToFloat(uint16(value << missingHalfBits(f))))
+		return floatToLevel(f.toFloat(value))
 	case k == signed:
 		value ^= 1 << (f.bits - 1)
 	}
@@ -127,6 +125,13 @@ func (k numberKind) toLevel(value uint32, f field) uint16 {
 		return uint16(value * 0x101) // the common case, without a division
 	}
 	return uint16((value*full + f.greatest()/2) / f.greatest())
+}
+
+func (f field) toFloat(value uint32) float32 {
+	if f.bits == 32 {
+		return math.Float32frombits(value)
+	}
+	return halfToFloat(uint16(value << missingHalfBits(f)))
 }
 
 // fromLevel undoes toLevel.

@@ -5,12 +5,15 @@ package kinds
 import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/write/draft"
 )
 
 // Table has the kinds, the more particular first.
 var Table = &doc.Table{
-	Kinds:      []*doc.Kind{},
+	Kinds: []*doc.Kind{
+		texture.Kind,
+	},
 	Containers: []*doc.Container{},
 }
 

@@ -94,8 +94,8 @@ func (l *loader) cacheExtension() string {
 // outermost returns the first name in the path of an export that could be read.
 func (l *loader) outermost(index int) (name props.Name) {
 	for ref := int32(index); ref != 0; {
-		entry, _ := l.archive.Package.Entry(ref)
-		text, _ := l.archive.Package.Name(entry.NameIndex, 0)
+		entry, _ := l.draft.Objects().Entry(ref)
+		text, _ := l.draft.Objects().Name(entry.NameIndex, 0)
 		name, ref = props.Name{Text: text, Number: entry.NameNumber}, entry.Outer
 	}
 	return name

@@ -13,13 +13,14 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/write/draft"
 )
 
 // CheckCaches reads all that an archive's textures keep in the caches that g
 // finds, and returns their paths. The report has a fault for each cache that is cut
 // short or damaged, and nothing of a missing one or of the archive's own damage.
 func CheckCaches(ctx context.Context, a *decompress.Archive, g *game.Game) (report decompress.Report, paths []string) {
-	l := newLoader(a, Options{Game: g})
+	l := newLoader(draft.New(a), Options{Game: g})
 	if !g.HasAny(l.cacheExtension()) {
 		return nil, nil
 	}

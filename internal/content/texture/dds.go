@@ -18,6 +18,7 @@ import (
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/fragment"
 	"example.com/kdump/internal/parse/stream"
+	"example.com/kdump/internal/write/draft"
 )
 
 // How the files that may lie under a texture's name begin.
@@ -51,13 +52,32 @@ func (l *loader) eachFile(ctx context.Context, members []*decompress.Member, vis
 	})
 }
 
+// eachLoose reads a file that is a texture by itself, as the member that MemberOf gives.
+func (l *loader) eachLoose(ctx context.Context, members []*decompress.Member, visit func(*Texture) error) error {
+	if len(members) == 0 {
+		return nil
+	}
+	data, err := l.draft.Bytes(ctx, nil, l.limits)
+	return visit(l.loadFile(ctx, members[0], data, err))
+}
+
 // readHead returns enough of a member for its header: a stand-in's comes last.
 func readHead(m *decompress.Member) ([]byte, error) {
 	content, err := m.Open()
 	if err != nil {
 		return nil, err
 	}
-	return io.ReadAll(io.LimitReader(content, maxStandInSize))
+	return headOf(content)
+}
+
+func headOf(content draft.Content) ([]byte, error) {
+	return readContent(io.NewSectionReader(content, 0, min(content.Size(), maxStandInSize)))
+}
+
+func readContent(content draft.Content) ([]byte, error) {
+	data := make([]byte, content.Size())
+	_, err := io.ReadFull(io.NewSectionReader(content, 0, content.Size()), data)
+	return data, err
 }
 
 // sharedBytes returns by how much the members are larger than the layers that hold them.
@@ -223,10 +243,4 @@ func mipsSize(format *pixels.Format, s Shape, mips int) (size int64) {
 
 func bodySize(format *pixels.Format, s Shape) int64 {
 	return mipsSize(format, s, s.Mips) * int64(s.Layers)
-}
-
-// IsDDS reports whether a member begins like a DDS or a stand-in, whatever its name.
-func IsDDS(m *decompress.Member) bool {
-	head, _ := readHead(m) // one that cannot be read does not
-	return hasMagic(head, ddsMagic) || hasMagic(head, standInMagic)
 }

@@ -51,7 +51,7 @@ func checkTable(t *testing.T, path, table string) {
 	for _, row := range rows {
 		m := member(t, archive, row["member"])
 		read := func(o Options) *Texture {
-			tex, err := Read(t.Context(), archive, m, o)
+			tex, err := Open(t.Context(), partOf(t, draft.New(archive), m.Name, o), o.Need)
 			if err != nil || cmp.Or(tex.Err, tex.Warning) != nil || tex.StaleCache {
 				t.Fatal(err, tex)
 			}
@@ -70,14 +70,15 @@ func checkTable(t *testing.T, path, table string) {
 		if isStandIn {
 			small := read(Options{})
 			got["small_mip"], got["small_sha256"] = halvings(full.Width, small.Width), pixelHash(t, small)
-			again, err := ddsOf(small).describe(small.limit)
+			again := &Texture{}
+			err := again.loadDDS(bytesOf(ddsOf(small)), AllMips)
 			if err != nil || again.Shape != small.Shape || small.MissingCache != packageName {
 				t.Errorf("%s: its small mip is no sound DDS: %v", m.Name, err)
 			}
 		}
 		if isStandIn && tex.MissingCache == "" {
-			got["dds_sha256"] = fmt.Sprintf("%x", sha256.Sum256(ddsOf(tex).data))
-		} else if !isStandIn && !slices.Equal(ddsOf(tex).data, contentOf(t, m)) {
+			got["dds_sha256"] = fmt.Sprintf("%x", sha256.Sum256(bytesOf(ddsOf(tex))))
+		} else if !isStandIn && !slices.Equal(bytesOf(ddsOf(tex)), contentOf(t, m)) {
 			t.Errorf("%s: its DDS is not the member", m.Name)
 		}
 		for column, want := range row {
@@ -149,7 +150,7 @@ func TestOddFiles(t *testing.T) {
 		"cut in the first": {dds[:200], 0, "BC7", "is cut short"},
 		"cut header":       {dds[:20], 0, "", "bc7.dds: pitch_or_size at 0x14"},
 		"empty":            {nil, 0, "", "has no pixels"},
-		"a PNG":            {pngOf(t, gradient(4, 4)).data, 0, "", "is a PNG, not a DDS"},
+		"a PNG":            {bytesOf(pngOf(t, gradient(4, 4))), 0, "", "is a PNG, not a DDS"},
 		"no width":         {poke(dds, 0x10, 0), 0, "", "no image is 0x32"},
 		"endless array":    {poke(dds, 0x8C, 1<<31), 0, "", "2147483648 layers"},
 		"endless mips":     {poke(dds, 0x1C, 1<<31), 0, "", "2147483648 mips"},
@@ -159,12 +160,12 @@ func TestOddFiles(t *testing.T) {
 	} {
 		d := draft.New(archive)
 		d.SetBytes(m, c.data)
-		tex, _ := ReadDraft(t.Context(), d, m, Options{})
+		tex, _ := Open(t.Context(), partOf(t, d, m.Name, Options{}), AllMips)
 		problem := cmp.Or(tex.Err, tex.Warning)
 		if tex.Mips != c.mips || tex.Format != c.format || (problem == nil) != (c.reason == "") || !strings.Contains(fmt.Sprint(problem), c.reason) {
 			t.Errorf("%s: %d mips of %q, and %v", name, tex.Mips, tex.Format, problem)
 		}
-		if problem == nil && !slices.Equal(ddsOf(tex).data, c.data) {
+		if problem == nil && !slices.Equal(bytesOf(ddsOf(tex)), c.data) {
 			t.Errorf("%s is not copied as it is", name)
 		}
 		if _, err := tex.Image(0, 0, 0); name == "unknown format" && !errors.Is(err, decompress.ErrUnsupported) {
@@ -204,7 +205,7 @@ func TestWrongStreamingPackages(t *testing.T) {
 		"no package":    {[]byte("not one"), "magic", false},
 	} {
 		o := beside(t, folderWith(t, map[string][]byte{"SAMPLE.ntsp": c.file}))
-		tex, _ := Read(t.Context(), archive, member(t, archive, "streamed_bc7.dds"), o)
+		tex, _ := Open(t.Context(), partOf(t, draft.New(archive), "streamed_bc7.dds", o), AllMips)
 		if isSound := c.reason == "" || c.isWarning; tex.HasPixels() != isSound || (tex.Err == nil) != isSound || !pcctest.IsFault(tex.Err) {
 			t.Errorf("%s: %d mips, and %v", name, tex.Mips, tex.Err)
 		}

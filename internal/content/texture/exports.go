@@ -92,6 +92,8 @@ func meaningOfExport(format *pixels.Format, properties []props.Property) (m mean
 	m.SRGB = isSRGB || !stored
 	m.Normal = format.TwoChannels || strings.HasPrefix(settings.Text, "TC_Normalmap")
 	m.Transparent = format.StoresLike(pixels.Named("BC1"))
+	m.cutOut = settings.Text == "TC_OneBitAlpha"
+	m.clearIsBlack = m.Transparent && !m.cutOut
 	if settings.Text == "TC_HighDynamicRange" {
 		m.opaque, m.exponent = true, format.StoresLike(pixels.Named("BGRA8"))
 		m.SRGB = m.SRGB || m.exponent // the picture that stands for it is

@@ -233,6 +233,7 @@ func TestExponentIsNoTransparency(t *testing.T) {
 	}
 	d := draft.New(pcctest.Open(t, p.Bytes()))
 	greys := paint(3, 1, func(x, _ int) color.NRGBA { return color.NRGBA{uint8(120 * x), uint8(120 * x), uint8(120 * x), 255} })
+	d.Anyway = true // the bright pixel is lost
 	replace(t, d, "T", pngOf(t, greys))
 	if tex := readDraft(t, d, "T"); distance(imageOf(t, tex, 0), greys) > 1 || tex.body[7] != 126 {
 		t.Errorf("a picture is stored as %v", tex.body)

@@ -58,19 +58,19 @@ func FuzzFile(f *testing.F) {
 	for _, m := range Members(archive) {
 		f.Add(contentOf(f, m), streamed)
 	}
-	f.Add(pngOf(f, gradient(8, 8)).data, []byte{})
+	f.Add(bytesOf(pngOf(f, gradient(8, 8))), []byte{})
 	target, _ := archive.Find("streamed_bc1.dds")
 	f.Fuzz(func(t *testing.T, member, streamed []byte) {
 		d := draft.New(openWith(t, samples.Read(t, "pac-members/members.pac"), fuzzLimits))
 		m := d.Original.Members()[target.Index-1]
 		o := beside(t, folderWith(t, map[string][]byte{"sample.ntsp": streamed}))
-		if change, err := ReplacePart(t.Context(), d, m, Whole, NewPicture("picture", member), o); err == nil && change != nil {
+		if change, err := Replace(t.Context(), partOf(t, d, m.Name, o), Whole, NewPicture("picture", member)); err == nil && change != nil {
 			if tex := readDraft(t, d, m.Name); tex.Shape != change.New {
 				t.Fatalf("%v gives %+v", change, tex.Shape)
 			}
 		}
 		d.SetBytes(m, member)
-		tex, err := ReadDraft(t.Context(), d, m, o)
+		tex, err := Open(t.Context(), partOf(t, d, m.Name, o), o.Need)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -15,6 +15,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/codec/pixels"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/dev/samples"
@@ -101,10 +102,25 @@ func contentOf(t testing.TB, m *decompress.Member) []byte {
 	return data
 }
 
+var table = &doc.Table{Kinds: []*doc.Kind{Kind}}
+
+func partOf(t testing.TB, d *draft.Draft, name string, o Options) doc.Part {
+	return table.NewFile(d, doc.Options{Game: o.Game}).Part(member(t, d.Original, name))
+}
+
+// loose returns a file that is a texture by itself.
+func loose(t testing.TB, name string, data []byte, o Options) doc.Part {
+	a, err := decompress.Options{Name: name, IsLoose: table.IsLoose}.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table.NewFile(draft.New(a), doc.Options{Game: o.Game}).Part(nil)
+}
+
 // readDraft wants the texture to be sound without a cache.
 func readDraft(t testing.TB, d *draft.Draft, name string) *Texture {
 	t.Helper()
-	tex, err := ReadDraft(t.Context(), d, member(t, d.Original, name), Options{})
+	tex, err := Open(t.Context(), partOf(t, d, name, Options{}), AllMips)
 	if err != nil || tex.Err != nil {
 		t.Fatal(err, tex)
 	}
@@ -148,6 +164,11 @@ func ddsOf(tex *Texture) *Picture {
 	var file bytes.Buffer
 	_ = tex.WriteDDS(&file)
 	return NewPicture("picture.dds", file.Bytes())
+}
+
+func bytesOf(p *Picture) []byte {
+	data, _ := p.Load()
+	return data
 }
 
 func mipsOf(tex *Texture) (mips []pixels.Mip) {

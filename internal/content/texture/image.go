@@ -5,6 +5,9 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"regexp"
+	"strconv"
+	"strings"
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/pixels"
@@ -25,6 +28,26 @@ func (t *Texture) PartKind() string {
 	return "layer"
 }
 
+// PartStem returns the name of a part's PNG, without the extension. The first part has the texture's own.
+func (t *Texture) PartStem(stem string, part int) string {
+	if part == 0 {
+		return stem
+	}
+	return fmt.Sprint(stem, "@", t.PartKind(), part)
+}
+
+var partSuffix = regexp.MustCompile(`@(?:face|layer|slice)(\d{1,5})$`)
+
+// SplitPart undoes PartStem.
+func SplitPart(name string) (stem string, part int) {
+	found := partSuffix.FindStringSubmatch(name)
+	if found == nil {
+		return name, 0
+	}
+	part, _ = strconv.Atoi(found[1]) // five digits always fit
+	return strings.TrimSuffix(name, found[0]), part
+}
+
 // mip returns one image of a texture of a known format. Its bytes are the body's own.
 func (t *Texture) mip(mip, layer, slice int) pixels.Mip {
 	sides := MipOf(t.Shape, mip)
@@ -41,20 +64,29 @@ func (t *Texture) ImageSize() int64 {
 	return t.format.DecodedSize(t.Width, t.Height)
 }
 
-// Image decodes one image, as an *image.NRGBA or, for deeper formats, an
-// *image.NRGBA64. mip counts from the largest at hand.
-func (t *Texture) Image(mip, layer, slice int) (image.Image, error) {
+// stored is mip, for an image that is to be decoded and may not be there.
+func (t *Texture) stored(mip, layer, slice int) (none pixels.Mip, _ error) {
 	switch {
 	case !t.HasPixels():
-		return nil, errNoPixels
+		return none, errNoPixels
 	case t.format == nil:
-		return nil, fault.Unsupported("pixel format %s cannot be decoded, only copied as DDS", t.Format)
+		return none, fault.Unsupported("pixel format %s cannot be decoded, only copied as DDS", t.Format)
 	case min(mip, layer, slice) < 0 || mip >= t.Mips || layer >= t.Layers || slice >= MipOf(t.Shape, mip).Depth:
-		return nil, fmt.Errorf("has no mip %d of layer %d with a slice %d", mip, layer, slice)
+		return none, fmt.Errorf("has no mip %d of layer %d with a slice %d", mip, layer, slice)
 	}
 	stored := t.mip(mip, layer, slice)
 	if size := t.format.DecodedSize(stored.Width, stored.Height); size > t.limit {
-		return nil, fault.OverLimit("tables", t.limit, "its pixels take %d bytes", size)
+		return none, fault.OverLimit("tables", t.limit, "its pixels take %d bytes", size)
+	}
+	return stored, nil
+}
+
+// Image decodes one image, as an *image.NRGBA or, for deeper formats, an
+// *image.NRGBA64. mip counts from the largest at hand.
+func (t *Texture) Image(mip, layer, slice int) (image.Image, error) {
+	stored, err := t.stored(mip, layer, slice)
+	if err != nil {
+		return nil, err
 	}
 	img := t.format.Decode(stored)
 	switch {

@@ -13,75 +13,123 @@ import (
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/pixels"
+	"example.com/kdump/internal/write/draft"
 )
 
-// maxPictureSide is the greatest that Direct3D 11 allows.
-const maxPictureSide = 16384
-
 // A Picture is a PNG or a DDS that may replace textures. It is encoded once for
-// all those of one format, and is safe for concurrent use.
+// all copies of a texture, and is safe for concurrent use.
 type Picture struct {
 	// Name is what messages call it.
 	Name string
+	// Load returns the file's bytes. It is called for each use, so that they need not stay in memory.
+	Load func() ([]byte, error)
+	// Store, if it is set, keeps the picture's encodings out of memory.
+	Store func([]byte) (draft.Content, error)
+	// WasExported says that the picture lies in a folder that kdump wrote, so that it may never have been painted.
+	WasExported bool
 
-	data []byte
 	made sync.Map // what once has made, by key
 }
 
 // NewPicture tells the kind of a picture from its content, when that is first needed.
-func NewPicture(name string, data []byte) *Picture { return &Picture{Name: name, data: data} }
+func NewPicture(name string, data []byte) *Picture {
+	return &Picture{Name: name, Load: func() ([]byte, error) { return data, nil }}
+}
+
+// PictureOf returns an image as a picture.
+func PictureOf(name string, img image.Image) *Picture {
+	return &Picture{Name: name, Load: sync.OnceValues(func() ([]byte, error) {
+		var file bytes.Buffer
+		err := (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&file, img)
+		return file.Bytes(), err
+	})}
+}
 
 // Equal reports whether two pictures have the same bytes.
-func (p *Picture) Equal(other *Picture) bool { return bytes.Equal(p.data, other.data) }
+func (p *Picture) Equal(other *Picture) bool {
+	if p == other {
+		return true
+	}
+	a, errA := p.Load()
+	b, errB := other.Load()
+	return errA == nil && errB == nil && bytes.Equal(a, b)
+}
 
 // IsPNG reports whether the picture is one, whatever its name.
-func (p *Picture) IsPNG() bool { return hasMagic(p.data, pngMagic) }
+func (p *Picture) IsPNG() bool {
+	data, _ := p.Load() // one that cannot be read is none
+	return hasMagic(data, pngMagic)
+}
 
+// once remembers what build has made of a picture. It forgets a failure, which may be an interruption.
 func once[T any](p *Picture, key any, build func() (T, error)) (T, error) {
 	get, _ := p.made.LoadOrStore(key, sync.OnceValues(build))
-	return get.(func() (T, error))()
+	made, err := get.(func() (T, error))()
+	if err != nil {
+		p.made.Delete(key)
+	}
+	return made, err
 }
 
 func (p *Picture) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %w", p.Name, fmt.Errorf(format, args...))
 }
 
-// describe returns a DDS as a texture, and a PNG as one that has only its Full shape.
-// limit bounds the decoded image.
-func (p *Picture) describe(limit int64) (*Texture, error) {
-	t := &Texture{limit: limit}
-	switch {
+// An openPicture is a picture while it is in memory.
+type openPicture struct {
+	*Picture
+	data  []byte
+	isPNG bool
+	// described is a DDS as a texture. For a PNG it has only the Full shape.
+	described *Texture
+	// invalid is why it is no picture. Even so, it may be what a texture has.
+	invalid error
+}
+
+// open reads a picture. limit bounds the decoded image.
+func (p *Picture) open(limit int64) (*openPicture, error) {
+	data, err := p.Load()
+	if err != nil {
+		return nil, err
+	}
+	o := &openPicture{Picture: p, data: data, isPNG: hasMagic(data, pngMagic), described: &Texture{limit: limit}}
+	o.invalid = o.describe()
+	return o, nil
+}
+
+func (p *openPicture) describe() error {
+	switch t := p.described; {
 	case hasMagic(p.data, ddsMagic):
 		if err := t.loadDDS(p.data, AllMips); err != nil {
-			return nil, p.errorf("%v", err) // not wrapped, or it would pass for damage to the archive
+			return p.errorf("%v", err) // not wrapped, or it would pass for damage to the archive
 		}
-	case p.IsPNG():
+	case p.isPNG:
 		config, err := png.DecodeConfig(bytes.NewReader(p.data))
 		if err != nil {
-			return nil, p.errorf("%w", err)
+			return p.errorf("%w", err)
 		}
 		t.Full = flat(config.Width, config.Height, 1)
 		size := 4 * int64(min(config.Width, pixels.MaxSide)) * int64(min(config.Height, pixels.MaxSide))
 		if model := config.ColorModel; model == color.NRGBA64Model || model == color.RGBA64Model || model == color.Gray16Model {
 			size *= 2
 		}
-		if size > limit {
-			return nil, fault.InFile(fault.OverLimit("tables", limit, "its pixels take %d bytes", size), p.Name)
+		if size > t.limit {
+			return fault.InFile(fault.OverLimit("tables", t.limit, "its pixels take %d bytes", size), p.Name)
 		}
 	case hasMagic(p.data, standInMagic):
-		return nil, p.errorf("only stands in for a texture, and has no pixels; kdump texture makes a DDS of it")
+		return p.errorf("only stands in for a texture, and has no pixels; export that texture as a DDS first")
 	default:
-		return nil, p.errorf("is neither a PNG nor a DDS; save it as one of those")
+		return p.errorf("is neither a PNG nor a DDS; save it as one of those")
 	}
-	return t, nil
+	return nil
 }
 
-// decode returns the first image of a picture that describe has passed.
-func (p *Picture) decode(ctx context.Context, described *Texture) (img image.Image, err error) {
-	if p.IsPNG() {
+// decode returns the first image of a valid picture.
+func (p *openPicture) decode(ctx context.Context) (img image.Image, err error) {
+	if p.isPNG {
 		img, err = png.Decode(untilDone{ctx, bytes.NewReader(p.data)})
 	} else {
-		img, err = described.Image(0, 0, 0)
+		img, err = p.described.Image(0, 0, 0)
 	}
 	if err != nil {
 		return nil, p.errorf("%w", err)
@@ -105,16 +153,18 @@ func (r untilDone) Read(p []byte) (int, error) {
 // Matches reports whether a picture is what kdump writes for the texture: with or
 // without its cache and, if it is a PNG of one of the Parts, with or without alpha.
 func (t *Texture) Matches(ctx context.Context, p *Picture, part int) (bool, error) {
-	if t.standIn != nil && bytes.Equal(p.data, t.standIn) {
-		return true, nil
+	open, err := p.open(t.limit)
+	if err != nil {
+		return false, err
 	}
-	for _, version := range []*Texture{t, t.withoutCache} {
-		if version == nil || !version.HasPixels() {
-			continue
-		}
-		if body, sameHeader := bytes.CutPrefix(p.data, version.header); sameHeader && bytes.Equal(body, version.body) {
-			return true, nil
-		}
+	return t.matches(ctx, open, part)
+}
+
+func (t *Texture) matches(ctx context.Context, p *openPicture, part int) (bool, error) {
+	if !p.isPNG {
+		return t.isFile(p.data), nil
+	}
+	for _, version := range t.versions() {
 		if same, err := version.looksLike(ctx, p, part); same || err != nil {
 			return same, err
 		}
@@ -122,75 +172,37 @@ func (t *Texture) Matches(ctx context.Context, p *Picture, part int) (bool, erro
 	return false, nil
 }
 
+// isFile reports whether data is the texture's stand-in, or a DDS that kdump writes for it.
+func (t *Texture) isFile(data []byte) bool {
+	for _, version := range t.versions() {
+		if body, sameHeader := bytes.CutPrefix(data, version.header); sameHeader && bytes.Equal(body, version.body) {
+			return true
+		}
+	}
+	return t.standIn != nil && bytes.Equal(data, t.standIn)
+}
+
 // looksLike compares pixels, so that it does not matter what program saved a PNG.
-func (t *Texture) looksLike(ctx context.Context, p *Picture, part int) (bool, error) {
-	if !p.IsPNG() || t.format == nil || part >= t.Parts() {
-		return false, nil
+func (t *Texture) looksLike(ctx context.Context, p *openPicture, part int) (bool, error) {
+	if t.format == nil || part >= t.Parts() || p.invalid != nil || !sameSides(p.described.Full, t.Shape) {
+		return false, p.invalid
 	}
-	described, err := p.describe(t.limit)
-	if err != nil || described.Full.Width != t.Width || described.Full.Height != t.Height {
-		return false, err
-	}
-	type key struct {
-		Identity
-		meaning
-		part int
-	}
-	return once(p, key{t.Identity(), t.meaning, part}, func() (bool, error) {
-		given, givenErr := p.decode(ctx, described)
+	type key struct{ original }
+	return once(p.Picture, key{t.original(part)}, func() (bool, error) {
+		given, givenErr := p.decode(ctx)
 		own, ownErr := t.Part(part)
 		if err := errors.Join(givenErr, ownErr); err != nil {
 			return false, err
 		}
-		return rasterOf(given).equals(rasterOf(own), !rasterOf(given).isOpaque()), nil
+		return rasterOf(given).equals(rasterOf(own), 0, rasterOf(own).samples(), rasterOf(given).leastAlpha() < opaque), nil
 	})
 }
 
-// An encoding is a picture in a texture's format.
-type encoding struct {
-	mips     []pixels.Mip
-	isOpaque bool // the picture
+// An original is all that matters of the image that a picture is compared with, or encoded over.
+type original struct {
+	Identity
+	meaning
+	part int
 }
 
-// encode returns up to count mips of a picture, in the format of t and filtered as its meaning needs.
-func (p *Picture) encode(ctx context.Context, described, t *Texture, count, workers int) (encoding, error) {
-	if t.format == nil || !t.format.CanEncode() {
-		return encoding{}, p.errorf("kdump cannot encode %s, the format of %s; give a DDS", t.Format, t.Name)
-	}
-	type key struct {
-		format string
-		meaning
-		count int
-	}
-	return once(p, key{t.format.Name, t.meaning, count}, func() (encoding, error) {
-		img, err := p.decode(ctx, described)
-		if err != nil {
-			return encoding{}, err
-		}
-		isOpaque := rasterOf(img).isOpaque()
-		mips, err := t.encodeMips(ctx, img, count, workers)
-		return encoding{mips, isOpaque}, err
-	})
-}
-
-// encodeMips takes an image as Image gives them, and may change it.
-func (t *Texture) encodeMips(ctx context.Context, img image.Image, count, workers int) (mips []pixels.Mip, err error) {
-	if t.format.TwoChannels && t.meaning.Normal {
-		rasterOf(img).completeNormals()
-	}
-	if !t.meaning.exponent {
-		return t.format.EncodeMips(ctx, img, count, t.meaning.Filter, workers)
-	}
-	// Exponents cannot be averaged, so each mip gets its own after the halving.
-	for range min(count, pixels.MipCount(img.Bounds().Dx(), img.Bounds().Dy())) {
-		mip, err := t.format.Encode(ctx, pixels.WithExponents(img), workers)
-		if err != nil {
-			return nil, err
-		}
-		mips = append(mips, mip)
-		if img, err = t.meaning.Halve(ctx, img, workers); err != nil {
-			return nil, err
-		}
-	}
-	return mips, nil
-}
+func (t *Texture) original(part int) original { return original{t.Identity(), t.meaning, part} }

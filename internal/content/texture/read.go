@@ -9,6 +9,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/write/draft"
 )
 
 // Need is how much of a texture to read.
@@ -34,15 +35,17 @@ type Options struct {
 // A loader reads textures of one archive, and keeps them within its limits together.
 type loader struct {
 	Options
-	archive *decompress.Archive
+	draft   *draft.Draft
+	archive *decompress.Archive // its original
 	limits  decompress.Limits
 	// What has been read so far, for the expansion and shared limits.
 	stored, decoded, shared int64
 	unread                  map[string]int64 // of each cache, by path
 }
 
-func newLoader(a *decompress.Archive, o Options) *loader {
-	return &loader{Options: o, archive: a, limits: a.Options().Limits, stored: a.StoredSize, unread: map[string]int64{}}
+func newLoader(d *draft.Draft, o Options) *loader {
+	a := d.Original
+	return &loader{Options: o, draft: d, archive: a, limits: a.Options().Limits, stored: a.StoredSize, unread: map[string]int64{}}
 }
 
 func (l *loader) newTexture(m *decompress.Member) *Texture {
@@ -51,10 +54,12 @@ func (l *loader) newTexture(m *decompress.Member) *Texture {
 
 // Each reads textures in order. One that is damaged does not stop it; an error from visit does.
 func Each(ctx context.Context, a *decompress.Archive, members []*decompress.Member, o Options, visit func(*Texture) error) error {
-	l := newLoader(a, o)
+	l := newLoader(draft.New(a), o)
 	each := l.eachFile
 	if a.IsPackage() {
 		each = l.eachExport
+	} else if a.IsLoose() {
+		each = l.eachLoose
 	}
 	return each(ctx, members, func(t *Texture) error {
 		if l.checkTotals() != nil || ctx.Err() != nil {
@@ -64,17 +69,11 @@ func Each(ctx context.Context, a *decompress.Archive, members []*decompress.Memb
 	})
 }
 
-// Read is Each for one texture. Its error is not the texture's Err.
-func Read(ctx context.Context, a *decompress.Archive, m *decompress.Member, o Options) (read *Texture, err error) {
-	err = Each(ctx, a, []*decompress.Member{m}, o, func(t *Texture) error {
-		read = t
-		return nil
-	})
-	return read, err
-}
-
 // Locate names the texture that err is about.
 func (t *Texture) Locate(err error) error {
+	if t.Index == 0 {
+		return err // a loose file has no name but its own
+	}
 	if t.Class != "" {
 		return exports.Locate(err, t.Member)
 	}

@@ -3,6 +3,7 @@ package texture
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -10,120 +11,159 @@ import (
 
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/codec/pixels"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
 )
 
-// maxStreamedMips is how many mips a package may hold of a texture that the game streams.
-// With more, it can crash.
-const maxStreamedMips = 6
-
-var cacheTags = []string{"TextureFileCacheName", "TFCFileGuid", "TFCFileGuidHiRes"}
-
 // intoExport keeps the texture's format, on which its materials depend, and puts
 // every mip into the package. That needs neither a cache nor a compressor.
 func (r *replacement) intoExport() (changed bool, err error) {
-	old := r.old
-	if old.format == nil {
-		return false, cmp.Or(old.Err, old.Warning)
-	}
-	if err := r.checkSides(); err != nil {
+	if err := r.checkExport(); err != nil {
 		return false, err
 	}
-	editor := props.NewEditor(r.draft, nil, r.draft.Original.Options().Limits)
-	e, parsed, err := r.readExport(editor)
+	faces, err := r.otherFaces()
 	if err != nil {
 		return false, err
 	}
-	mips, err := r.mipsOfExport(len(parsed.Mips) == 1)
-	if err != nil {
-		return false, err
+	// All is encoded before anything is stored, so that a refusal changes nothing.
+	all := append(faces, r)
+	encoded := make([]*Texture, len(all))
+	for i, each := range all {
+		if encoded[i], err = each.encodeExport(); err != nil {
+			return false, err
+		}
 	}
-	r.New.Mips = len(mips)
-	body := joinMips(mips)
-	for _, version := range []*Texture{old, old.withoutCache} {
-		if version != nil && version.Shape == r.New && bytes.Equal(version.body, body) {
+	for _, version := range r.old.versions() {
+		if version.Shape == r.New && bytes.Equal(version.body, encoded[len(faces)].body) {
 			return false, nil
 		}
 	}
-	if int64(len(body)) > min(old.limit, math.MaxInt32) {
-		return false, r.picture.errorf("takes %d bytes as %s, which is too much for one export", len(body), old.Format)
+	if faces != nil {
+		r.note("the faces of a cube must match, so the others are now %dx%d too", r.New.Width, r.New.Height)
 	}
-	r.noteRisks(len(parsed.Mips) == 1)
-	if _, err := editor.Put(r.ctx, r.Member, r.tags(e.Properties), cacheTags...); err != nil {
-		return false, err
+	for i, each := range all {
+		if err := each.storeExport(encoded[i]); err != nil {
+			return false, err
+		}
 	}
-	if e, parsed, err = r.readExport(editor); err != nil {
-		return false, err
-	}
-	start, end := mipListRange(e.End, parsed)
-	r.draft.SetBytes(r.Member, slices.Concat(e.Data[:start], mipList(old.format, mips), e.Data[end:]))
 	return true, nil
 }
 
-func (r *replacement) readExport(editor *props.Editor) (*props.Export, *gen.PccTexture, error) {
-	e, err := editor.Read(r.ctx, r.Member)
+func (r *replacement) storeExport(encoded *Texture) error {
+	e, parsed, err := r.parseExport()
+	if err != nil {
+		return err
+	}
+	set, remove := r.tags(e.Properties)
+	start, end := mipListRange(e.End, parsed)
+	return storeData(r.ctx, r.target, slices.Concat(e.Data[e.End:start], encoded.mipList(), e.Data[end:]), set, remove)
+}
+
+// takeData gives an export the mips of its namesake in another package, and the properties that go with them.
+func takeData(ctx context.Context, p doc.Part, from *props.Export) error {
+	var set []props.Property
+	remove := slices.Clone(mipTags)
+	for _, tag := range from.Properties {
+		if i := slices.Index(remove, tag.Name.String()); i >= 0 {
+			set, remove = append(set, tag), slices.Delete(remove, i, i+1)
+		}
+	}
+	return storeData(ctx, p, from.Data[from.End:], set, remove)
+}
+
+// storeData gives an export other binary data, and sets and removes properties.
+func storeData(ctx context.Context, p doc.Part, data []byte, set []props.Property, remove []string) error {
+	if err := storeTags(ctx, p, set, remove); err != nil {
+		return err
+	}
+	e, err := readExport(ctx, p.File.Part(p.Member))
+	if err != nil {
+		return err
+	}
+	if e.End < 0 {
+		return e.Err
+	}
+	p.Store(slices.Concat(e.Data[:e.End], data))
+	return nil
+}
+
+func storeTags(ctx context.Context, p doc.Part, set []props.Property, remove []string) error {
+	_, err := props.NewEditor(p.File.Draft, nil, p.File.Limits()).Put(ctx, p.Member, set, remove...)
+	return err
+}
+
+func (r *replacement) parseExport() (*props.Export, *gen.PccTexture, error) {
+	e, err := readExport(r.ctx, r.target)
 	if err != nil {
 		return nil, nil, err
 	}
-	parsed, err := exports.ParseMips(r.draft.Original.Package, streamOf(e.Data), e.End)
+	parsed, err := exports.ParseMips(r.target.File.Original.Package, streamOf(e.Data), e.End)
 	return e, parsed, r.old.Locate(err)
 }
 
-func (r *replacement) checkSides() error {
+func (r *replacement) checkExport() error {
 	width, height := r.New.Width, r.New.Height
 	switch {
+	case r.old.format == nil:
+		return cmp.Or(r.old.Err, r.old.Warning)
 	case r.New.Layers*r.New.Depth > 1:
-		return r.picture.errorf("has %s, but %s is one image", r.given.countParts(), r.Member.Name)
-	case r.keepsSides():
+		return r.picture.errorf("has %s, but %s is one image", r.picture.described.countParts(), r.Member.Name)
+	case sameSides(r.Old, r.New):
 	case bits.OnesCount(uint(width)) != 1 || bits.OnesCount(uint(height)) != 1:
 		return r.picture.errorf("is %dx%d, but the sides of a Mass Effect texture are powers of two; %s is %dx%d", width, height, r.Member.Name, r.Old.Width, r.Old.Height)
 	case int64(width)*int64(r.Old.Height) != int64(height)*int64(r.Old.Width):
 		return r.picture.errorf("is %dx%d, but must keep the aspect ratio of %s, which is %dx%d", width, height, r.Member.Name, r.Old.Width, r.Old.Height)
 	}
-	return nil
+	return r.checkEncoded()
 }
 
-func (r *replacement) noteRisks(hasOneMip bool) {
-	old, p := r.old, r.draft.Original.Package
-	entry, _ := p.Entry(int32(old.Index))
-	outerClass, _ := p.ClassName(entry.Outer)
-	switch {
-	case r.keepsSides():
-	case outerClass == "TextureCube":
-		r.note("is a face of a cube, whose other faces need its new size too")
-	case hasOneMip && r.New.Width > r.Old.Width:
-		r.note("has one mip, and enlarging such a texture has crashed ME3")
-	case old.MissingCache != "" && r.New.Width == old.Width:
-		r.note("%s has only the size of the mips in the package; the whole texture is in %s", r.Picture, old.MissingCache)
+// encodeExport returns the new mips. Those of a DDS in the texture's format are taken as they are.
+func (r *replacement) encodeExport() (*Texture, error) {
+	p := r.target.File.Objects()
+	_, parsed, err := r.parseExport()
+	if err != nil {
+		return nil, err
 	}
-}
-
-// mipsOfExport takes a DDS's mips as they are if they have the texture's format, and else encodes the picture.
-func (r *replacement) mipsOfExport(hasOneMip bool) ([]pixels.Mip, error) {
-	count := pixels.MipCount(r.New.Width, r.New.Height)
-	if hasOneMip {
-		count = 1
+	r.New.Mips = pixels.MipCount(r.New.Width, r.New.Height)
+	if len(parsed.Mips) == 1 {
+		r.New.Mips = 1
 	}
-	mips := r.storedMips(count)
-	if len(mips) == 0 {
-		if !r.picture.IsPNG() {
-			r.note("%s was encoded anew, from %s to the texture's %s", r.Picture, r.given.Format, r.old.Format)
+	if size := bodySize(r.old.format, r.New); size > min(r.old.limit, math.MaxInt32) {
+		return nil, r.picture.errorf("takes %d bytes as %s, which is too much for one export", size, r.old.Format)
+	}
+	if r.New.Mips == 1 && r.New.Width > r.Old.Width && p.GameNumber() == 3 && !p.IsLegendary() {
+		if err := r.risk("is larger than %s, which has one mip, and enlarging such a texture has crashed ME3", r.Member.Name); err != nil {
+			return nil, err
 		}
-		return r.encode(count)
 	}
+	encoded := *r.old
+	if mips := r.storedMips(r.New.Mips); mips != nil {
+		mips, err = r.completeMips(mips)
+		r.New.Mips, encoded.body = len(mips), joinMips(mips)
+	} else {
+		if !r.picture.isPNG {
+			r.note("%s was encoded anew, from %s to the texture's %s", r.Picture, r.picture.described.Format, r.old.Format)
+		}
+		encoded.body, err = r.encode(r.New)
+	}
+	encoded.Shape = r.New
+	return &encoded, err
+}
+
+// completeMips adds the smaller mips that a DDS lacks, which its last one gives.
+func (r *replacement) completeMips(mips []pixels.Mip) ([]pixels.Mip, error) {
 	last := mips[len(mips)-1]
-	if len(mips) == count || len(mips) > 1 && min(last.Width, last.Height) <= leastStoredSide {
+	if len(mips) == r.New.Mips || len(mips) > 1 && min(last.Width, last.Height) <= leastStoredSide {
 		return mips, nil // the games' own chains may end there too
 	}
-	// The DDS lacks the smaller mips, which its last one gives.
 	rest := *r.old
 	rest.setMips([]pixels.Mip{last})
 	img, err := rest.Image(0, 0, 0)
 	if err != nil {
 		return nil, r.picture.errorf("%w", err)
 	}
-	smaller, err := rest.encodeMips(r.ctx, img, count-len(mips)+1, r.workers)
+	smaller, err := rest.encodeMips(r.ctx, img, r.New.Mips-len(mips)+1, r.workers())
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +172,7 @@ func (r *replacement) mipsOfExport(hasOneMip bool) ([]pixels.Mip, error) {
 
 // storedMips returns up to count mips of the picture, if they need no encoding.
 func (r *replacement) storedMips(count int) (mips []pixels.Mip) {
-	given, format := r.given, r.old.format
+	given, format := r.picture.described, r.old.format
 	if given.format == nil {
 		return nil
 	}
@@ -151,46 +191,6 @@ func (r *replacement) storedMips(count int) (mips []pixels.Mip) {
 	return mips
 }
 
-// tags returns the properties that repeat what the new mips say, or that the game needs to show them.
-func (r *replacement) tags(old []props.Property) (tags []props.Property) {
-	setInt := func(name string, value int) {
-		tags = append(tags, props.Property{Name: props.Name{Text: name}, Type: "IntProperty", Value: int64(value)})
-	}
-	setInt("SizeX", r.New.Width)
-	setInt("SizeY", r.New.Height)
-	if r.New.Mips > 1 {
-		setInt("MipTailBaseIdx", r.New.Mips-1)
-	}
-	if r.New.Mips > maxStreamedMips {
-		tags = append(tags, props.Property{Name: props.Name{Text: "NeverStream"}, Type: "BoolProperty", Value: true})
-	}
-	if r.draft.Original.Package.EngineNumber() < 3 {
-		return tags
-	}
-	setInt("OriginalSizeX", r.New.Width)
-	setInt("OriginalSizeY", r.New.Height)
-	if r.New.Width > r.Old.Width {
-		setInt("InternalFormatLODBias", r.biasToShow(old))
-	}
-	return tags
-}
-
-// biasToShow returns the bias for an enlarged texture. Its group caps the size that
-// is shown, and each step down doubles that. Only one group's cap is known, so
-// in the others the old size stands for it.
-func (r *replacement) biasToShow(old []props.Property) int {
-	const worldGroup, worldCap = "TEXTUREGROUP_World", 1024
-	side := max(r.New.Width, r.New.Height)
-	doublingsOver := func(smaller int) int { return bits.Len(uint(side)) - bits.Len(uint(smaller)) }
-	stored, _ := props.Find(old, "InternalFormatLODBias").(int64)
-	bias := int(stored) - doublingsOver(max(r.Old.Width, r.Old.Height))
-	group, _ := props.Find(old, "LODGroup").(props.Name)
-	if r.draft.Original.Package.IsLegendary() && cmp.Or(group.Text, worldGroup) == worldGroup {
-		bias = min(bias, -doublingsOver(worldCap))
-	}
-	return bias
-}
-
 // mipListRange returns where the count and the records of the mips lie in an export.
 func mipListRange(endOfProperties int64, parsed *gen.PccTexture) (start, end int64) {
 	const bulkHead, sides, count = 16, 8, 4
@@ -206,18 +206,19 @@ func mipListRange(endOfProperties int64, parsed *gen.PccTexture) (start, end int
 }
 
 // mipList leaves the records' offsets to the package's writer.
-func mipList(format *pixels.Format, mips []pixels.Mip) (list []byte) {
+func (t *Texture) mipList() (list []byte) {
 	put := func(values ...int) {
 		for _, value := range values {
 			list = binary.LittleEndian.AppendUint32(list, uint32(value))
 		}
 	}
 	const raw, offset = 0, 0
-	put(len(mips))
-	for _, mip := range mips {
+	put(t.Mips)
+	for i := range t.Mips {
+		mip := t.mip(i, 0, 0)
 		put(raw, len(mip.Data), len(mip.Data), offset)
 		list = append(list, mip.Data...)
-		put(max(mip.Width, format.BlockSide()), max(mip.Height, format.BlockSide()))
+		put(max(mip.Width, t.format.BlockSide()), max(mip.Height, t.format.BlockSide()))
 	}
 	return list
 }

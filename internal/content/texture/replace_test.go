@@ -20,18 +20,18 @@ import (
 
 func replace(t *testing.T, d *draft.Draft, name string, p *Picture) *Change {
 	t.Helper()
-	change, err := ReplacePart(t.Context(), d, member(t, d.Original, name), Whole, p, Options{})
+	change, err := Replace(t.Context(), partOf(t, d, name, Options{}), Whole, p)
 	if err != nil || change == nil {
 		t.Fatalf("%s: %v, %v", name, change, err)
 	}
 	return change
 }
 
-// distance returns the greatest difference in red or green, which every format has.
+// distance returns the greatest difference in red or green, which every format has, where a is not clear.
 func distance(a, b image.Image) (greatest int) {
 	x, y := rasterOf(a), rasterOf(b)
 	for i := range x.samples() {
-		if i%channels < blue {
+		if i%channels < blue && x.at(i|alpha) != 0 {
 			difference := int(x.at(i)>>8) - int(y.at(i)>>8)
 			greatest = max(greatest, difference, -difference)
 		}
@@ -52,7 +52,7 @@ func checkOwnPictures(t *testing.T, a *decompress.Archive, withCaches Options) {
 			pictures := []*Picture{ddsOf(tex), pngOf(t, img)}
 			DropAlpha(img)
 			for _, p := range append(pictures, pngOf(t, img)) {
-				if change, err := ReplacePart(t.Context(), d, tex.Member, Whole, p, withCaches); change != nil || err != nil || !d.IsUnchanged() {
+				if change, err := Replace(t.Context(), partOf(t, d, tex.Name, withCaches), Whole, p); change != nil || err != nil || !d.IsUnchanged() {
 					t.Fatalf("%s: %v, %v", tex.Name, change, err)
 				}
 			}
@@ -77,6 +77,7 @@ func TestPNGTakesTheMembersFormat(t *testing.T) {
 	} {
 		d, want := draft.New(archive), gradient(c.side, c.side)
 		old := readDraft(t, d, c.name)
+		d.Anyway = old.MissingCache != "" // whose alpha is not at hand
 		replace(t, d, c.name, pngOf(t, want))
 		tex := readDraft(t, d, c.name)
 		if tex.Format != old.Format || tex.Shape != flat(c.side, c.side, c.mips) || distance(imageOf(t, tex, 0), want) > 8 || tex.MissingCache != "" {
@@ -89,15 +90,15 @@ func TestPNGTakesTheMembersFormat(t *testing.T) {
 }
 
 func TestMipsAreFilteredByMeaning(t *testing.T) {
-	stripes := func(even, odd color.NRGBA) *Picture {
-		return pngOf(t, paint(4, 4, func(x, _ int) color.NRGBA { return []color.NRGBA{even, odd}[x%2] }))
+	stripes := func(even, odd color.NRGBA) image.Image {
+		return paint(4, 4, func(x, _ int) color.NRGBA { return []color.NRGBA{even, odd}[x%2] })
 	}
 	blackAndWhite := stripes(color.NRGBA{0, 0, 0, 255}, color.NRGBA{255, 255, 255, 255})
 	// A surface that is flat, and one that faces right, average to 45 degrees. Blue is left empty.
 	slopes := stripes(color.NRGBA{128, 128, 0, 255}, color.NRGBA{255, 128, 0, 255})
 	for _, c := range []struct {
 		name, format string
-		picture      *Picture
+		picture      image.Image
 		red          int
 	}{
 		{"a.dds", "BGRA8_SRGB", blackAndWhite, 188}, {"a_abd.dds", "BGRA8", blackAndWhite, 188}, {"a_prm.dds", "BGRA8", blackAndWhite, 128},
@@ -105,12 +106,11 @@ func TestMipsAreFilteredByMeaning(t *testing.T) {
 	} {
 		tex := &Texture{format: pixels.Named(c.format), limit: 1 << 20}
 		tex.meaning = meaningOfFile(tex.format, c.name)
-		described, _ := c.picture.describe(tex.limit)
-		encoded, err := c.picture.encode(t.Context(), described, tex, 2, 1)
+		mips, err := tex.encodeMips(t.Context(), c.picture, 2, 1)
 		if err != nil {
 			t.Fatal(err)
 		}
-		tex.setMips(encoded.mips)
+		tex.setMips(mips)
 		if got := int(rasterOf(imageOf(t, tex, 1)).pix[red]); got < c.red-1 || got > c.red+1 {
 			t.Errorf("%s in %s: the second mip's red is %d, want %d", c.name, c.format, got, c.red)
 		}
@@ -120,7 +120,7 @@ func TestMipsAreFilteredByMeaning(t *testing.T) {
 func TestOneFaceIsReplacedAlone(t *testing.T) {
 	d, want := draft.New(openSample(t)), gradient(8, 8)
 	old := readDraft(t, d, "bc7_array.dds")
-	if _, err := ReplacePart(t.Context(), d, old.Member, 1, pngOf(t, want), Options{}); err != nil {
+	if _, err := Replace(t.Context(), partOf(t, d, old.Name, Options{}), 1, pngOf(t, want)); err != nil {
 		t.Fatal(err)
 	}
 	tex := readDraft(t, d, "bc7_array.dds")
@@ -137,6 +137,7 @@ func TestRefusals(t *testing.T) {
 	exports := pcctest.Open(t, sample.Bytes())
 	file := func(name string) *Picture { return NewPicture(name, contentOf(t, member(t, files, name))) }
 	square := pngOf(t, gradient(8, 8))
+	squareFile := bytesOf(square)
 	for _, c := range []struct {
 		archive *decompress.Archive
 		name    string
@@ -148,8 +149,8 @@ func TestRefusals(t *testing.T) {
 		{files, "bc7_array.dds", square, "is one image, but bc7_array.dds has 3 layers"},
 		{files, "bc1.dds", file("no_entry.dds"), "only stands in"},
 		{files, "bc1.dds", NewPicture("a.jpg", []byte("\xFF\xD8\xFF")), "neither a PNG nor a DDS"},
-		{files, "bc1.dds", NewPicture("cut.dds", file("bc7.dds").data[:1200]), "cut.dds: is cut short"},
-		{files, "bc1.dds", NewPicture("cut.png", square.data[:60]), "cut.png: "},
+		{files, "bc1.dds", NewPicture("cut.dds", contentOf(t, member(t, files, "bc7.dds"))[:1200]), "cut.dds: is cut short"},
+		{files, "bc1.dds", NewPicture("cut.png", squareFile[:60]), "cut.png: "},
 		{files, "bc1.dds", pngOf(t, gradient(16385, 1)), "no game takes a side over 16384"},
 		{exports, "Sample.Wall", pngOf(t, gradient(12, 12)), "powers of two"},
 		{exports, "Sample.Wall", pngOf(t, gradient(16, 8)), "aspect ratio"},
@@ -157,15 +158,15 @@ func TestRefusals(t *testing.T) {
 		{exports, "Sample.DeskLamp", square, "is not a texture"},
 	} {
 		d := draft.New(c.archive)
-		_, err := ReplacePart(t.Context(), d, member(t, c.archive, c.name), Whole, c.picture, Options{})
+		_, err := Replace(t.Context(), partOf(t, d, c.name, Options{}), Whole, c.picture)
 		if !strings.Contains(fmt.Sprint(err), c.reason) || !d.IsUnchanged() {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.reason)
 		}
 	}
 }
 
-func tagsOf(t *testing.T, d *draft.Draft, m *decompress.Member) (tags []string, e *props.Export) {
-	e, err := props.NewEditor(d, nil, decompress.Limits{}).Read(t.Context(), m)
+func tagsOf(t *testing.T, d *draft.Draft, name string) (tags []string, e *props.Export) {
+	e, err := readExport(t.Context(), partOf(t, d, name, Options{}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -180,16 +181,16 @@ func TestExportGetsItsMipsAndTags(t *testing.T) {
 	for _, game := range pcctest.Games {
 		p, _ := pcctest.Sample(game)
 		d, want := draft.New(pcctest.Open(t, p.Bytes())), gradient(64, 64)
-		m := replace(t, d, "Sample.Wall", pngOf(t, want)).Member
+		replace(t, d, "Sample.Wall", pngOf(t, want))
 		tex := readDraft(t, d, "Sample.Wall")
 		if tex.Shape != flat(64, 64, 7) || tex.MissingCache != "" || distance(imageOf(t, tex, 0), want) > 8 {
 			t.Errorf("%s: %+v", game, tex)
 		}
-		wantTags := "Format=PF_DXT1 InternalFormatLODBias=-3 MipTailBaseIdx=6 NeverStream=true OriginalSizeX=64 OriginalSizeY=64 SizeX=64 SizeY=64"
+		wantTags := "Format=PF_DXT1 MipTailBaseIdx=6 NeverStream=true OriginalSizeX=64 OriginalSizeY=64 SizeX=64 SizeY=64"
 		if p.IsOld() {
 			wantTags = "Format=PF_DXT1 MipTailBaseIdx=6 NeverStream=true SizeX=64 SizeY=64"
 		}
-		tags, e := tagsOf(t, d, m)
+		tags, e := tagsOf(t, d, "Sample.Wall")
 		if strings.Join(tags, " ") != wantTags {
 			t.Errorf("%s: %s", game, tags)
 		}
@@ -201,6 +202,7 @@ func TestExportGetsItsMipsAndTags(t *testing.T) {
 			t.Errorf("%s: the binary data is not laid out as the game's", game)
 		}
 
+		d.Anyway = true
 		replace(t, d, "Sample.Dot", pngOf(t, gradient(4, 4)))
 		if tex := readDraft(t, d, "Sample.Dot"); tex.Shape != flat(4, 4, 1) {
 			t.Errorf("%s: a texture with one mip now has %+v", game, tex.Shape)
@@ -242,12 +244,16 @@ func TestDDSIntoExport(t *testing.T) {
 }
 
 func TestOnePictureIsEncodedOnce(t *testing.T) {
-	picture, tex := pngOf(t, gradient(16, 16)), readDraft(t, draft.New(openSample(t)), "bc1.dds")
-	described, _ := picture.describe(tex.limit)
-	first, _ := picture.encode(t.Context(), described, tex, 5, 1)
-	second, _ := picture.encode(t.Context(), described, tex, 5, 1)
-	if &first.mips[0].Data[0] != &second.mips[0].Data[0] {
-		t.Error("the second copy was encoded anew")
+	picture, encodings := pngOf(t, gradient(16, 16)), 0
+	picture.Store = func(data []byte) (draft.Content, error) {
+		encodings++
+		return bytes.NewReader(data), nil
+	}
+	for range 2 {
+		replace(t, draft.New(openSample(t)), "bc1.dds", picture)
+	}
+	if encodings != 1 {
+		t.Errorf("two copies took %d encodings", encodings)
 	}
 }
 
@@ -262,6 +268,7 @@ func TestEveryRealExportTakesAPicture(t *testing.T) {
 			}
 			defer archive.Close()
 			d := draft.New(archive)
+			d.Anyway = true // small pictures, and no caches
 			textures, _ := readAll(t, archive, Options{Need: Header})
 			for _, old := range textures {
 				shrink := max(min(old.Full.Width, old.Full.Height)/8, 1)
@@ -273,25 +280,5 @@ func TestEveryRealExportTakesAPicture(t *testing.T) {
 				}
 			}
 		})
-	}
-}
-
-func TestBiasShowsAnEnlargedTexture(t *testing.T) {
-	for _, c := range []struct {
-		game, group          string
-		old, new, from, want int
-	}{
-		{"LE1", "", 512, 1024, 0, -1}, {"LE1", "", 2048, 4096, 0, -2}, {"LE1", "TEXTUREGROUP_UI", 2048, 4096, 0, -1},
-		{"ME3", "", 2048, 4096, 0, -1}, {"LE1", "", 2048, 4096, -10, -11},
-	} {
-		p, _ := pcctest.Sample(c.game)
-		r := replacement{draft: draft.New(pcctest.Open(t, p.Bytes())), Change: Change{Old: flat(c.old, c.old, 1), New: flat(c.new, c.new, 1)}}
-		old := []props.Property{
-			{Name: props.Name{Text: "LODGroup"}, Value: props.Name{Text: c.group}},
-			{Name: props.Name{Text: "InternalFormatLODBias"}, Value: int64(c.from)},
-		}
-		if got := r.biasToShow(old); got != c.want {
-			t.Errorf("%+v: got %d", c, got)
-		}
 	}
 }

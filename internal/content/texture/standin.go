@@ -52,6 +52,7 @@ func (l *loader) loadStandIn(ctx context.Context, t *Texture, data []byte) error
 	if err != nil {
 		return err
 	}
+	t.withoutCache = small
 	name := parsed.PackageName + streamingExtension
 	body, err := l.readStreamed(ctx, t, name)
 	if err != nil {
@@ -61,7 +62,7 @@ func (l *loader) loadStandIn(ctx context.Context, t *Texture, data []byte) error
 		t.Shape, t.header, t.body, t.MissingCache = small.Shape, small.header, small.body, name
 		return nil
 	}
-	t.Shape, t.header, t.body, t.withoutCache = t.Full, header, body, small
+	t.Shape, t.header, t.body = t.Full, header, body
 	t.StaleCache = t.format != nil && !bytes.Equal(t.mip(int(parsed.SmallMipIndex), 0, 0).Data, small.body)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/kdump/decompress"
@@ -28,7 +29,9 @@ func Members(a *decompress.Archive) (textures []*decompress.Member) {
 	return textures
 }
 
-func isNamedDDS(m *decompress.Member) bool { return strings.EqualFold(path.Ext(m.StoredName), ".dds") }
+func isNamedDDS(m *decompress.Member) bool { return isDDSName(m.StoredName) }
+
+func isDDSName(name string) bool { return strings.EqualFold(path.Ext(name), ".dds") }
 
 // A Shape is the sizes of a texture. In those of a Texture, no count is 0.
 type Shape = pixels.Shape
@@ -71,11 +74,19 @@ type meaning struct {
 	pixels.Filter
 	exponent bool // alpha scales the colour, which is linear light
 	opaque   bool // alpha is no transparency, and is not shown
-	flow     bool // two channels are a flat direction, and no normal
+	cutOut   bool // alpha is transparency, even if no pixel is clear yet
+	// clearIsBlack marks BC1 that is drawn opaque. BioWare's encoder uses its clear pixel as one more black.
+	clearIsBlack bool
+	flow         bool // two channels are a flat direction, and no normal
 }
 
 // HasPixels reports whether there is anything to write or to show.
 func (t *Texture) HasPixels() bool { return t.header != nil }
+
+// versions returns the texture as it was read and as it reads without its cache, where they have pixels.
+func (t *Texture) versions() []*Texture {
+	return slices.DeleteFunc([]*Texture{t, t.withoutCache}, func(v *Texture) bool { return v == nil || !v.HasPixels() })
+}
 
 // PixelSize returns the bytes that were read.
 func (t *Texture) PixelSize() int64 { return int64(len(t.body)) }
@@ -98,6 +109,8 @@ func (t *Texture) setMips(mips []pixels.Mip) {
 func flat(width, height, mips int) Shape {
 	return Shape{Width: width, Height: height, Depth: 1, Layers: 1, Mips: mips}
 }
+
+func sameSides(a, b Shape) bool { return a.Width == b.Width && a.Height == b.Height }
 
 func joinMips(mips []pixels.Mip) []byte {
 	size := 0

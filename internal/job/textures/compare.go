@@ -1,13 +1,18 @@
 package textures
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/base/ospath"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
@@ -25,7 +30,7 @@ type edit struct {
 // compare finds the edits, before any input is changed: a texture's copies may lie in earlier inputs than its picture's.
 func (im *Import) compare() {
 	wanted := slices.DeleteFunc(slices.Clone(im.Archives), func(in inputs.Input) bool {
-		return im.shelves[anyInput] == nil && im.shelves[in.Path] == nil
+		return im.shelves[anyInput] == nil && im.shelves[in.Path] == nil || im.isPicture(in)
 	})
 	var all []edit
 	isRead := map[string]bool{}
@@ -42,7 +47,7 @@ func (im *Import) compare() {
 			}
 			for _, e := range edits {
 				if e.isOwn {
-					im.warn(fmt.Errorf("%s: replaces only the copies of its texture, since %s cannot be written", e.file.path, task.Path))
+					im.warn(fmt.Errorf("%s: replaces only the copies of its texture, since %s cannot be written", e.file.Name, task.Path))
 				}
 			}
 		})
@@ -52,17 +57,25 @@ func (im *Import) compare() {
 	for _, in := range wanted {
 		for _, files := range im.shelves[in.Path] {
 			for _, file := range files {
-				file.matched = file.matched || !isRead[in.Path]
+				file.matched.CompareAndSwap(false, !isRead[in.Path])
 			}
 		}
 	}
 	for _, e := range all {
-		if e.file.unchanged {
-			im.warn(fmt.Errorf("%s: is unchanged, so it does not replace another texture of its name in %s; --texture would", e.file.path, e.input))
+		if e.file.unchanged.Load() {
+			err := fmt.Errorf("%s: is unchanged, so it does not replace another texture of its name in %s", e.file.Name, e.input)
+			im.warn(fault.WithOption(err, "texture", "would"))
 			continue
 		}
 		im.edits[e.identity], im.edited[e.identity.Name] = append(im.edits[e.identity], e), true
 	}
+}
+
+// isPicture tells a DDS in a folder of pictures, which the walk of a folder around that has taken for a loose texture.
+func (im *Import) isPicture(in inputs.Input) bool {
+	return in.Format == decompress.FormatLoose && slices.ContainsFunc(im.Folders, func(folder string) bool {
+		return ospath.IsWithin(in.Path, folder) && !ospath.IsWithin(filepath.Join(folder, in.Relative), in.Path)
+	})
 }
 
 func (im *Import) compareIn(task *runner.Task) (edits []edit, err error) {
@@ -72,7 +85,7 @@ func (im *Import) compareIn(task *runner.Task) (edits []edit, err error) {
 		return nil, err
 	}
 	defer a.Close()
-	all := texture.Members(a)
+	all := texturesOf(kinds.Open(a, doc.Options{}))
 	stems := fileStems(all)
 	filesOf := func(m *decompress.Member) []*pictureFile {
 		stem := membername.Fold(stems[m])
@@ -86,10 +99,13 @@ func (im *Import) compareIn(task *runner.Task) (edits []edit, err error) {
 			if file.part > 0 && file.part >= t.Full.Layers*t.Full.Depth {
 				continue
 			}
-			differs, err := file.differsFrom(task.Context, t, im.Options.Limits.Tables)
-			if err != nil && failed == nil {
-				failed = err
-			} else if err == nil && differs {
+			file.matched.Store(true)
+			switch same, err := t.Matches(task.Context, file.Picture, file.part); {
+			case err != nil:
+				failed = cmp.Or(failed, err)
+			case same:
+				file.unchanged.Store(true)
+			default:
 				isOwn := slices.Contains(own[membername.Fold(stems[t.Member])], file)
 				edits = append(edits, edit{file, t.Identity(), task.Path, t.Index, isOwn})
 			}
@@ -103,15 +119,15 @@ func (im *Import) compareIn(task *runner.Task) (edits []edit, err error) {
 }
 
 // stepsFor returns the replacements that the edits call for among an input's textures.
-func (im *Import) stepsFor(ctx context.Context, a *decompress.Archive, members []*decompress.Member, input string) (steps []step, err error) {
-	members = slices.DeleteFunc(members, func(m *decompress.Member) bool { return !im.edited[texture.CopyName(m)] })
+func (im *Import) stepsFor(ctx context.Context, f *doc.File, members []*decompress.Member, input string) (steps []step, err error) {
+	members = slices.DeleteFunc(members, func(m *decompress.Member) bool { return !im.edited[texture.CopyName(m)] || f.IsAdded(m) })
 	if len(members) == 0 {
 		return nil, nil
 	}
-	err = texture.Each(ctx, a, members, texture.Options{Game: im.Finder.Around(input)}, func(t *texture.Texture) error {
+	err = texture.Each(ctx, f.Original, members, texture.Options{Game: f.Game}, func(t *texture.Texture) error {
 		files, err := chooseFiles(t, input, im.edits[t.Identity()])
 		for _, file := range files {
-			steps = append(steps, step{t.Member, file.part, file.kept, t.MissingCache})
+			steps = append(steps, step{t.Member, file.part, file.Picture})
 		}
 		return err
 	})
@@ -126,12 +142,12 @@ func chooseFiles(t *texture.Texture, input string, edits []edit) (files []*pictu
 	}
 	for _, e := range edits {
 		overlaps := func(other *pictureFile) bool {
-			return other.part == e.file.part || !other.kept.IsPNG() || !e.file.kept.IsPNG()
+			return other.part == e.file.part || !other.IsPNG() || !e.file.IsPNG()
 		}
 		if i := slices.IndexFunc(files, overlaps); i < 0 {
 			files = append(files, e.file)
-		} else if !files[i].kept.Equal(e.file.kept) {
-			return nil, fmt.Errorf("both %s and %s differ from %s; remove the one that is not meant", files[i].path, e.file.path, t.Name)
+		} else if !files[i].Equal(e.file.Picture) {
+			return nil, fmt.Errorf("both %s and %s differ from %s; remove the one that is not meant", files[i].Name, e.file.Name, t.Name)
 		}
 	}
 	return files, nil

@@ -2,12 +2,15 @@ package textures
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
@@ -86,15 +89,16 @@ func (e *Export) Write(task *runner.Task) error {
 		return err
 	}
 	defer archive.Close()
-	if !archive.HasMembers() {
+	f := kinds.Open(archive, doc.Options{})
+	all := texturesOf(f)
+	if !archive.HasMembers() && len(all) == 0 {
 		if task.WasFound() {
 			return nil
 		}
 		return fmt.Errorf("%s: is a %s file, which has no textures", task.Path, strings.ToUpper(archive.Format))
 	}
-	all := texture.Members(archive)
 	stems := fileStems(all)
-	members, err := e.choose(archive, all, stems)
+	members, err := e.choose(f, all, stems)
 	if err != nil {
 		return err
 	}
@@ -112,13 +116,16 @@ func (e *Export) Write(task *runner.Task) error {
 	if err != nil {
 		return err
 	}
-	s := &saver{Export: e, task: task, dir: dir, stems: stems, report: report, total: len(members)}
+	s := &saver{Export: e, task: task, dir: dir, folder: e.folders[task.Index], stems: stems, report: report, total: len(members)}
+	if archive.IsLoose() {
+		s.folder = path.Dir(s.folder) // its picture takes its own place
+	}
 	return fault.InFile(s.saveAll(archive, members), task.Path)
 }
 
-func (e *Export) choose(a *decompress.Archive, all []*decompress.Member, stems map[*decompress.Member]string) ([]*decompress.Member, error) {
+func (e *Export) choose(f *doc.File, all []*decompress.Member, stems map[*decompress.Member]string) ([]*decompress.Member, error) {
 	if e.Member != "" {
-		m, err := find(a, stems, e.Member)
+		m, err := find(f, stems, e.Member)
 		if e.many && isAbsent(err) {
 			return nil, nil
 		} else if err != nil {

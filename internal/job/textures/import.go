@@ -12,11 +12,12 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/files/inputs"
-	"example.com/kdump/internal/write/draft"
 )
 
 // Sources are the pictures to import, and the inputs that they are for.
@@ -39,6 +40,8 @@ type Import struct {
 	Sources
 	ctx   context.Context
 	named []*namedPicture
+
+	encodings spill
 
 	files   []*pictureFile
 	shelves map[string]shelf // by the path of their input, or anyInput
@@ -83,18 +86,26 @@ func (im *Import) warn(err error) {
 
 func (im *Import) addNamed(argument string) error {
 	member, path := splitNamed(argument)
-	if member == "" || path == "" {
-		return fmt.Errorf("--texture needs MEMBER=IMAGE, and not %q", argument)
+	if path == "" || member == "" && im.Many {
+		return fmt.Errorf("%q is not of the form MEMBER=IMAGE", argument)
 	}
 	if _, err := strconv.Atoi(member); err == nil && im.Many {
-		return fmt.Errorf("--texture %s: an index means another export in each package; give the object path", argument)
+		return fmt.Errorf("%s: an index means another export in each package; give the object path", argument)
 	}
-	picture, err := readPicture(path, im.Options.Limits.Tables)
+	picture := im.pictureAt(path)
+	if info, err := os.Stat(path); err != nil || !ospath.IsFile(info.Mode()) {
+		data, err := readFile(path, im.Options.Limits.Tables) // a pipe gives its bytes only once
+		if err != nil {
+			return err
+		}
+		picture = texture.NewPicture(path, data)
+	}
 	im.named = append(im.named, &namedPicture{member: member, picture: picture})
-	return err
+	return nil
 }
 
 // splitNamed cuts at the first "=" that a file's path follows, since either side may have one.
+// A path alone is for a loose texture.
 func splitNamed(argument string) (member, path string) {
 	for i, r := range argument {
 		if r != '=' {
@@ -104,18 +115,24 @@ func splitNamed(argument string) (member, path string) {
 			return argument[:i], argument[i+1:]
 		}
 	}
-	member, path, _ = strings.Cut(argument, "=")
-	return member, path
+	if member, path, found := strings.Cut(argument, "="); found {
+		return member, path
+	}
+	return "", argument
 }
 
-// Apply makes the changes to one input's draft. It may be called for several at once, and again.
-func (im *Import) Apply(ctx context.Context, d *draft.Draft, in inputs.Input) (changes []texture.Change, err error) {
-	if err := im.faults[in.Path]; err != nil {
+// Paint makes the changes to one input. It may be called for several at once, and again.
+func (im *Import) Paint(ctx context.Context, f *doc.File, in inputs.Input) error {
+	_, err := im.paint(ctx, f, in)
+	return err
+}
+
+func (im *Import) paint(ctx context.Context, f *doc.File, in inputs.Input) (changes []texture.Change, err error) {
+	if err := im.faults[in.Path]; err != nil || im.isPicture(in) {
 		return nil, err
 	}
-	a, options := d.Original, texture.Options{Game: im.Finder.Around(in.Path)}
-	all := texture.Members(a)
-	named, err := im.namedIn(a, all)
+	all := texturesOf(f)
+	named, err := im.namedIn(f, all)
 	if err != nil {
 		return nil, err
 	}
@@ -123,25 +140,28 @@ func (im *Import) Apply(ctx context.Context, d *draft.Draft, in inputs.Input) (c
 	rest := slices.DeleteFunc(all, func(m *decompress.Member) bool {
 		return slices.ContainsFunc(named, func(s step) bool { return s.member == m })
 	})
-	steps, err := im.stepsFor(ctx, a, rest, in.Path)
+	steps, err := im.stepsFor(ctx, f, rest, in.Path)
 	if err != nil {
 		return nil, fault.InFile(err, in.Path)
 	}
+	var refusals []error
+	var members spill
 	for _, s := range slices.Concat(named, steps) {
-		change, err := texture.ReplacePart(ctx, d, s.member, s.part, s.picture, options)
-		if err != nil {
-			return nil, fault.InFile(err, in.Path)
+		change, err := texture.Replace(ctx, partOf(f, s.member), s.part, s.picture)
+		if content := f.Replacement(s.member); change != nil && content != nil {
+			if content, err = members.move(content); err == nil {
+				f.Replace(s.member, content)
+			}
 		}
-		if change == nil {
-			continue
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			refusals = append(refusals, fault.InFile(err, in.Path))
+		} else if change != nil {
+			changes = append(changes, *change)
 		}
-		if s.missingCache != "" && change.New.Width == change.Old.Width {
-			change.Notes = append(change.Notes, fmt.Sprintf("%s: %s counts as changed, since %s was not found to compare it with; --game names its folder",
-				s.member.Name, s.picture.Name, s.missingCache))
-		}
-		changes = append(changes, *change)
 	}
-	return changes, nil
+	return changes, errors.Join(refusals...)
 }
 
 // A step is one replacement.
@@ -149,17 +169,15 @@ type step struct {
 	member  *decompress.Member
 	part    int
 	picture *texture.Picture
-	// missingCache kept a picture in a folder from being compared with the whole texture.
-	missingCache string
 }
 
-func (im *Import) namedIn(a *decompress.Archive, all []*decompress.Member) (steps []step, err error) {
+func (im *Import) namedIn(f *doc.File, all []*decompress.Member) (steps []step, err error) {
 	if len(im.named) == 0 {
 		return nil, nil
 	}
 	stems := fileStems(all)
 	for _, n := range im.named {
-		m, err := find(a, stems, n.member)
+		m, err := find(f, stems, n.member)
 		if im.Many && isAbsent(err) {
 			continue
 		}
@@ -167,12 +185,12 @@ func (im *Import) namedIn(a *decompress.Archive, all []*decompress.Member) (step
 		if err != nil {
 			return nil, err
 		}
-		if _, isTexture := stems[m]; !isTexture && !texture.IsDDS(m) {
-			return nil, fmt.Errorf("%s: %s is not a texture; kdump pack --update replaces any member", a.Options().Name, m.Name)
+		if _, isTexture := stems[m]; !isTexture && !texture.IsDDS(f.Part(m)) {
+			return nil, fault.WithOption(fmt.Errorf("%s: %s is not a texture", f.Path(), m.Name), "replace MEMBER=FILE", "replaces any member")
 		}
 		for _, earlier := range steps {
 			if earlier.member == m && !earlier.picture.Equal(n.picture) {
-				return nil, fmt.Errorf("%s: %s is given both %s and %s", a.Options().Name, m.Name, earlier.picture.Name, n.picture.Name)
+				return nil, fmt.Errorf("%s: %s is given both %s and %s", f.Path(), m.Name, earlier.picture.Name, n.picture.Name)
 			}
 		}
 		steps = append(steps, step{member: m, part: texture.Whole, picture: n.picture})
@@ -185,18 +203,18 @@ func (im *Import) Unused() error {
 	var errs []error
 	for _, n := range im.named {
 		if !n.used.Load() {
-			errs = append(errs, fmt.Errorf("%s: no texture is named %q; kdump ls lists the members", n.picture.Name, n.member))
+			errs = append(errs, fault.WithCommand(fmt.Errorf("%s: no texture is named %q", n.picture.Name, n.member), "ls", "lists the members"))
 		}
 	}
 	var unmatched []string
 	for _, file := range im.files {
-		if !file.matched {
-			unmatched = append(unmatched, file.path)
+		if !file.matched.Load() {
+			unmatched = append(unmatched, file.Name)
 		}
 	}
 	if len(unmatched) > 0 {
-		errs = append(errs, fmt.Errorf("no texture has the name of %s: %s; name and place them as kdump texture does",
-			plural.Count(len(unmatched), "picture"), plural.Some(unmatched)))
+		err := fmt.Errorf("no texture has the name of %s: %s", plural.Count(len(unmatched), "picture"), plural.Some(unmatched))
+		errs = append(errs, fault.WithCommand(err, "texture", "shows how to name and place them"))
 	}
 	return errors.Join(errs...)
 }

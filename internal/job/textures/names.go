@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/extract"
@@ -46,19 +50,34 @@ func fileStems(textures []*decompress.Member) map[*decompress.Member]string {
 
 func withoutExtension(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
-// partMark stands before the face, layer or slice in the name of a PNG. The first has none.
-const partMark = "@"
-
-func partStem(stem string, t *texture.Texture, part int) string {
-	if part == 0 {
-		return stem
+// texturesOf returns those of a file. A loose texture has a member that stands for it.
+func texturesOf(f *doc.File) (members []*decompress.Member) {
+	for _, p := range f.Parts() {
+		if texture.Holds(p) {
+			members = append(members, texture.MemberOf(p))
+		}
 	}
-	return fmt.Sprint(stem, partMark, t.PartKind(), part)
+	return members
+}
+
+// partOf undoes what texturesOf does for a loose texture.
+func partOf(f *doc.File, m *decompress.Member) doc.Part {
+	if f.Original.IsLoose() {
+		return f.Part(nil)
+	}
+	return f.Part(m)
 }
 
 // find returns the texture that a user means by query: a member, or the name or stem of its pictures.
-func find(a *decompress.Archive, stems map[*decompress.Member]string, query string) (*decompress.Member, error) {
-	m, err := a.Find(query)
+func find(f *doc.File, stems map[*decompress.Member]string, query string) (*decompress.Member, error) {
+	a := f.Original
+	if query == "" {
+		if !a.IsLoose() || len(stems) == 0 {
+			return nil, fmt.Errorf("%s: is not a texture by itself, so a picture is given as MEMBER=IMAGE", f.Path())
+		}
+		return slices.Collect(maps.Keys(stems))[0], nil
+	}
+	m, err := f.Find(query)
 	if _, isTexture := stems[m]; isTexture {
 		return m, nil
 	}
@@ -74,7 +93,7 @@ func find(a *decompress.Archive, stems map[*decompress.Member]string, query stri
 		return nil, fmt.Errorf("%s: export %d (%s), of class %s, %w", a.Options().Name, m.Index, m.Object, m.Class, errNoTexture)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w; kdump ls lists them", err)
+		return nil, fault.WithCommand(err, "ls", "lists them")
 	}
 	return m, err // a DDS under another extension is told by its content
 }

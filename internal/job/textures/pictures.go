@@ -1,7 +1,7 @@
 package textures
 
 import (
-	"context"
+	"bytes"
 	"fmt"
 	"io"
 	"io/fs"
@@ -9,10 +9,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
@@ -24,28 +22,20 @@ import (
 
 // A pictureFile is a PNG or a DDS in a folder of pictures.
 type pictureFile struct {
-	path string
-	part int // which face, layer or slice its name gives, or 0
-
-	mu sync.Mutex
-	// kept is set once the picture differs from a texture. Others are let go, since there may be thousands.
-	kept *texture.Picture
+	*texture.Picture     // its Name is its path
+	part             int // which face, layer or slice its name gives, or 0
 	// matched is whether any texture has its name, and unchanged whether any looks like it.
-	matched, unchanged bool
+	matched, unchanged atomic.Bool
 }
 
 // A shelf is the pictures that are meant for one input or for any, by their folded stems.
 type shelf map[string][]*pictureFile
 
-// partSuffix undoes partStem.
-var partSuffix = regexp.MustCompile(partMark + `(?:face|layer|slice)(\d{1,5})$`)
-
 // put files a picture under its slash-separated, folded name.
-func (s shelf) put(name, path string) *pictureFile {
-	file, stem := &pictureFile{path: path}, withoutExtension(name)
-	if found := partSuffix.FindStringSubmatch(stem); found != nil && strings.HasSuffix(name, pngExtension) {
-		file.part, _ = strconv.Atoi(found[1]) // five digits always fit
-		stem = strings.TrimSuffix(stem, found[0])
+func (s shelf) put(name string, picture *texture.Picture) *pictureFile {
+	file, stem := &pictureFile{Picture: picture}, withoutExtension(name)
+	if strings.HasSuffix(name, pngExtension) {
+		stem, file.part = texture.SplitPart(stem)
 	}
 	s[stem] = append(s[stem], file)
 	return file
@@ -54,7 +44,7 @@ func (s shelf) put(name, path string) *pictureFile {
 // listFolder shelves the pictures in one folder: those in an input's subfolder for that input, and others for any.
 func (im *Import) listFolder(folder string) error {
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return fmt.Errorf("--textures needs a folder, and %s is none", folder)
+		return fmt.Errorf("%s: is not a folder of pictures", folder)
 	}
 	owners := map[string]string{} // the inputs' paths, by their folded subfolders
 	if im.Many {
@@ -77,7 +67,9 @@ func (im *Import) listFolder(folder string) error {
 			if im.shelves[owner] == nil {
 				im.shelves[owner] = shelf{}
 			}
-			im.files = append(im.files, im.shelves[owner].put(inner, full))
+			picture := im.pictureAt(full)
+			picture.WasExported = true
+			im.files = append(im.files, im.shelves[owner].put(inner, picture))
 		}
 		return im.ctx.Err()
 	})
@@ -98,6 +90,10 @@ const anyInput = ""
 
 // ownerOf returns the input whose subfolder has a picture, and the picture's name within that.
 func ownerOf(name string, owners map[string]string) (owner, inner string) {
+	stem, _ := texture.SplitPart(withoutExtension(name))
+	if loose, ok := owners[stem+ddsExtension]; ok {
+		return loose, path.Base(name)
+	}
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
 		if owner, ok := owners[folder]; ok {
 			return owner, name[len(folder)+1:]
@@ -106,40 +102,31 @@ func ownerOf(name string, owners map[string]string) (owner, inner string) {
 	return anyInput, name
 }
 
-// readPicture refuses a file of more than limit bytes.
-func readPicture(path string, limit int64) (*texture.Picture, error) {
+// pictureAt returns a picture that is read each time it is used, since there may be thousands.
+func (im *Import) pictureAt(path string) *texture.Picture {
+	return &texture.Picture{Name: path, Store: im.encodings.store, Load: func() ([]byte, error) {
+		// A named pipe would wait for a writer.
+		if info, err := os.Stat(path); err == nil && !ospath.IsFile(info.Mode()) {
+			return nil, fmt.Errorf("%s: is not a file", path)
+		}
+		return readFile(path, im.Options.Limits.Tables)
+	}}
+}
+
+// readFile refuses a file or a stream of more than limit bytes.
+func readFile(path string, limit int64) ([]byte, error) {
 	file, err := inputs.OpenStream(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, min(limit, math.MaxInt64-1)+1))
-	if int64(len(data)) > limit {
-		return nil, fault.InFile(fault.OverLimit("tables", limit, "takes at least %d bytes", len(data)), path)
+	var data bytes.Buffer
+	if info, err := os.Stat(path); err == nil && info.Size() <= min(limit, math.MaxInt32/2) {
+		data.Grow(int(info.Size()) + bytes.MinRead)
 	}
-	return texture.NewPicture(path, data), err
-}
-
-// differsFrom reports whether the picture is not what would be written for a texture.
-func (f *pictureFile) differsFrom(ctx context.Context, t *texture.Texture, limit int64) (differs bool, err error) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.matched = true
-	picture := f.kept
-	if picture == nil {
-		// A named pipe that lies in the folder would wait for a writer.
-		if info, err := os.Stat(f.path); err == nil && !ospath.IsFile(info.Mode()) {
-			return false, fmt.Errorf("%s: is not a file", f.path)
-		}
-		if picture, err = readPicture(f.path, limit); err != nil {
-			return false, err
-		}
+	size, err := data.ReadFrom(io.LimitReader(file, min(limit, math.MaxInt64-1)+1))
+	if size > limit {
+		return nil, fault.InFile(fault.OverLimit("tables", limit, "takes at least %d bytes", size), path)
 	}
-	same, err := t.Matches(ctx, picture, f.part)
-	if same {
-		f.unchanged = true
-	} else {
-		f.kept = picture
-	}
-	return !same, err
+	return data.Bytes(), err
 }

@@ -29,8 +29,8 @@ func newReport(task *runner.Task, archive *decompress.Archive) *report {
 		missing: map[string]int{}, unlisted: map[string]int{}, stale: map[string]int{}}
 }
 
-func (r *report) warn(format string, args ...any) {
-	r.task.Warn(fmt.Errorf("%s: %s", r.task.Path, fmt.Sprintf(format, args...)))
+func (r *report) errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %s", r.task.Path, fmt.Sprintf(format, args...))
 }
 
 func (r *report) addTexture(t *texture.Texture) {
@@ -66,7 +66,8 @@ func (r *report) addFile(t *texture.Texture, o outcome) {
 func (r *report) finish(wholeFile bool) {
 	r.summarizeCaches()
 	if len(r.invisible) > 0 {
-		r.warn("alpha makes %s nearly invisible, such as %s; --opaque leaves it out", plural.Count(len(r.invisible), "picture"), r.invisible[0])
+		err := r.errorf("alpha makes %s nearly invisible, such as %s", plural.Count(len(r.invisible), "picture"), r.invisible[0])
+		r.task.Warn(fault.WithOption(err, "opaque", "leaves it out"))
 	}
 	task := r.task
 	if len(r.existing) > 0 {
@@ -76,9 +77,9 @@ func (r *report) finish(wholeFile bool) {
 }
 
 func (r *report) summarizeCaches() {
-	flag, difference := "--game", "other small mips"
+	difference := "other small mips"
 	if r.archive.IsPackage() {
-		flag, difference = "--tfc", "another guid"
+		difference = "another guid"
 	}
 	each := func(counts map[string]int, tell func(cache, textures string)) {
 		for _, cache := range slices.Sorted(maps.Keys(counts)) {
@@ -86,12 +87,12 @@ func (r *report) summarizeCaches() {
 		}
 	}
 	each(r.missing, func(name, textures string) {
-		r.warn("cannot find %s, which has larger mips of %s; give its folder with %s", name, textures, flag)
+		r.task.Warn(fault.WithOption(r.errorf("cannot find %s, which has larger mips of %s", name, textures), "game DIR", "names its folder"))
 	})
 	each(r.unlisted, func(path, textures string) {
-		r.warn("%s lacks the larger mips of %s; it may be the wrong version, or they were renamed", path, textures)
+		r.task.Warn(r.errorf("%s lacks the larger mips of %s; it may be the wrong version, or they were renamed", path, textures))
 	})
 	each(r.stale, func(path, textures string) {
-		r.warn("%s has %s than its %s; it may be the wrong version", path, difference, textures)
+		r.task.Warn(r.errorf("%s has %s than its %s; it may be the wrong version", path, difference, textures))
 	})
 }

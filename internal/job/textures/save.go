@@ -21,6 +21,7 @@ type saver struct {
 	*Export
 	task        *runner.Task
 	dir         *safe.Dir
+	folder      string // within dir
 	stems       map[*decompress.Member]string
 	report      *report
 	done, total int
@@ -131,7 +132,7 @@ func (s *saver) save(t *texture.Texture) (outcomes []outcome) {
 			o.Part = &part
 		}
 		var undecodable error
-		o.Path, o.err = s.write(partStem(s.stems[t.Member], t, part), func(w io.Writer) error {
+		o.Path, o.err = s.write(t.PartStem(s.stems[t.Member], part), func(w io.Writer) error {
 			img, err := t.Part(part)
 			if err != nil {
 				undecodable = err
@@ -153,7 +154,7 @@ func (s *saver) save(t *texture.Texture) (outcomes []outcome) {
 
 // write makes a file whole or not at all, and returns its path.
 func (s *saver) write(stem string, content func(io.Writer) error) (string, error) {
-	name := path.Join(s.folders[s.task.Index], stem+s.extension())
+	name := path.Join(s.folder, stem+s.extension())
 	file := s.dir.Create(name, -1)
 	out := bufio.NewWriterSize(untilDone{s.task.Context, file}, 64<<10)
 	err := content(out)

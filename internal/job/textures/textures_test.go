@@ -14,13 +14,14 @@ import (
 	"testing"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/dev/samples"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
-	"example.com/kdump/internal/write/draft"
 )
 
 func put(t *testing.T, name string, data []byte) {
@@ -43,8 +44,8 @@ func flatPNG(side int, level byte) []byte {
 func enterGame(t *testing.T) {
 	archive, streamed := samples.Read(t, "pac-members/members.pac"), samples.Read(t, "pac-members/ntsp/sample.ntsp")
 	t.Chdir(t.TempDir())
-	p, cache := pcctest.Sample("ME3")
-	other := pcctest.New("ME3")
+	p, cache := pcctest.Sample("LE3")
+	other := pcctest.New("LE3")
 	other.Object(other.Object(0, "Sample", "Package", other.List()), "Dot", "Texture2D",
 		other.Texture("PF_A8R8G8B8", "", 1, 1, pcctest.Mip(0, 1, 1, []byte{9, 9, 9, 9}, nil)))
 	for name, data := range map[string][]byte{
@@ -88,7 +89,7 @@ func importInto(t *testing.T, path string, sources Sources) string {
 			t.Fatal(err)
 		}
 		defer a.Close()
-		changes, err := im.Apply(t.Context(), draft.New(a), in)
+		changes, err := im.paint(t.Context(), kinds.Open(a, doc.Options{Game: finder.Around(in.Path)}), in)
 		if err != nil {
 			lines = append(lines, err.Error())
 		}
@@ -131,24 +132,24 @@ func TestImport(t *testing.T) {
 		"one archive": {"game/sonic/members.pac", "game/sonic/members.pac", map[string][]byte{"streamed_bc1.png": light}, nil,
 			"members.pac streamed_bc1.dds from pictures/streamed_bc1.png"},
 		"one archive's pictures for all": {"game/a.pcc", "game", map[string][]byte{"Sample/Wall.png": light}, nil,
-			"warning: pictures/Sample/Dot.dds: is unchanged, so it does not replace another texture of its name in game/c.pcc; --texture would\n" +
-				"warning: pictures/Sample/Dot.png: is unchanged, so it does not replace another texture of its name in game/c.pcc; --texture would\n" +
+			"warning: pictures/Sample/Dot.dds: is unchanged, so it does not replace another texture of its name in game/c.pcc\n" +
+				"warning: pictures/Sample/Dot.png: is unchanged, so it does not replace another texture of its name in game/c.pcc\n" +
 				"a.pcc " + wall + "pictures/Sample/Wall.png\nsub/b.pcc " + wall + "pictures/Sample/Wall.png"},
 		"both kinds changed": {"game/c.pcc", "game/c.pcc", map[string][]byte{"Sample/Dot.png": light, "Sample/Dot.dds": dark}, nil,
 			"game/c.pcc: both pictures/Sample/Dot.dds and pictures/Sample/Dot.png differ from Sample/Dot.Texture2D; remove the one that is not meant"},
 		"strays": {"game/c.pcc", "game/c.pcc", map[string][]byte{"Dot.png": light, "Sample/Dot@face1.png": light, "Sample/Dot.jpg": nil}, nil,
 			"warning: pictures: 1 file passed over as neither PNG nor DDS: pictures/Sample/Dot.jpg\n" +
-				"no texture has the name of 2 pictures: pictures/Dot.png, pictures/Sample/Dot@face1.png; name and place them as kdump texture does"},
+				"no texture has the name of 2 pictures: pictures/Dot.png, pictures/Sample/Dot@face1.png"},
 		"a bad picture stops one file": {"game", "game", map[string][]byte{"c.pcc/Sample/Dot.png": nil, "sonic/members.pac/bc1.png": light}, nil,
 			"game/c.pcc: pictures/c.pcc/Sample/Dot.png: is neither a PNG nor a DDS; save it as one of those\n" +
 				"sonic/members.pac bc1.dds from pictures/sonic/members.pac/bc1.png"},
 		"named": {"", "game", map[string][]byte{"a=b.png": light}, []string{"sample.dot=pictures/a=b.png", "bc1=pictures/a=b.png"},
 			"a.pcc " + dot + "pictures/a=b.png\nc.pcc " + dot + "pictures/a=b.png\nsonic/members.pac bc1.dds from pictures/a=b.png\nsub/b.pcc " + dot + "pictures/a=b.png"},
 		"named in vain": {"", "game", map[string][]byte{"a.png": light}, []string{"Sample.DeskLamp=pictures/a.png"},
-			`pictures/a.png: no texture is named "Sample.DeskLamp"; kdump ls lists the members`},
+			`pictures/a.png: no texture is named "Sample.DeskLamp"`},
 		"named twice": {"", "game/c.pcc", map[string][]byte{"a.png": light, "b.png": dark}, []string{"2=pictures/a.png", "Sample.Dot=pictures/b.png"},
 			"game/c.pcc: Sample/Dot.Texture2D is given both pictures/a.png and pictures/b.png"},
-		"an index in a folder": {"", "game", nil, []string{"2=a.png"}, "--texture 2=a.png: an index means another export in each package; give the object path"},
+		"an index in a folder": {"", "game", nil, []string{"2=a.png"}, "2=a.png: an index means another export in each package; give the object path"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			enterGame(t)
@@ -165,6 +166,21 @@ func TestImport(t *testing.T) {
 				t.Errorf("got\n%s\nwant\n%s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestSpillKeepsLittleInMemory(t *testing.T) {
+	s := spill{inMemory: spillMemory - 3}
+	for i, text := range []string{"abc", "de", "fgh"} {
+		content, err := s.store([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := make([]byte, content.Size())
+		_, _ = content.ReadAt(got, 0)
+		if _, isInMemory := content.(*bytes.Reader); string(got) != text || isInMemory != (i == 0) {
+			t.Errorf("%q is kept as %q, in a %T", text, got, content)
+		}
 	}
 }
 
