@@ -161,6 +161,10 @@ func (im *Import) paint(ctx context.Context, f *doc.File, in inputs.Input) (chan
 			changes = append(changes, *change)
 		}
 	}
+	const enough = 10 // a missing cache has all of a folder's pictures refused
+	if more := len(refusals) - enough; more > 0 {
+		refusals = append(refusals[:enough], fmt.Errorf("%s: %s refused too", in.Path, plural.Count(more, "other picture")))
+	}
 	return changes, errors.Join(refusals...)
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync"
 
+	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/write/draft"
 )
 
@@ -33,9 +34,7 @@ func (s *spill) move(content draft.Content) (_ draft.Content, err error) {
 		return content, nil
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "kdump-pictures-"); err == nil {
-			_ = os.Remove(s.file.Name())
-		}
+		s.file, err = inputs.CreateNameless()
 	}
 	if err == nil {
 		_, err = io.Copy(io.NewOffsetWriter(s.file, s.size), io.NewSectionReader(content, 0, size))
