@@ -167,7 +167,7 @@ func TestReadsOnlyTheBlocksNeeded(t *testing.T) {
 
 func TestFind(t *testing.T) {
 	archive := mustRead(t, pcc{game: me3, names: []string{"A", "B", "a"}, exports: []export{
-		{name: 0}, {name: 1, outer: 1}, {name: 1, outer: 1}, {name: 1, number: 3}, {name: 2},
+		{name: 0}, {name: 1, outer: 1}, {name: 1, outer: 1}, {name: 1, number: 3}, {name: 2}, {name: 1, number: 8, outer: 2},
 	}}.bytes())
 	for query, want := range map[string]string{
 		"2":           "A/B.Class",
@@ -177,7 +177,11 @@ func TestFind(t *testing.T) {
 		"b_2":         "B_2.Class",
 		"a":           "a~5.Class",
 		"A.B":         `"A.B" fits 2 members; name one, such as "A/B.Class" (index 2) or "A/B~3.Class" (index 3)`,
-		"6":           "no export 6: the package has 5",
+		"b_7":         "A/B/B_7.Class",
+		"B.B_7":       "A/B/B_7.Class",
+		"_7":          `no member "_7"`,
+		"B":           `"B" fits 2 members; name one, such as "A/B.Class" (index 2) or "A/B~3.Class" (index 3)`,
+		"7":           "no export 7: the package has 6",
 		"":            `no member ""`,
 	} {
 		var got string

@@ -89,8 +89,9 @@ func (r memberReader) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 // Find returns the member that a user means by query: its name or, in a package,
-// its index or object path. Case matters only where it tells members apart. If
-// there is none, the error matches fs.ErrNotExist.
+// its index, its object path or its own name, which is the end of that path. Case
+// matters only where it tells members apart. If there is none, the error matches
+// fs.ErrNotExist.
 func (a *Archive) Find(query string) (*Member, error) {
 	members := a.Members()
 	if index, err := strconv.Atoi(query); err == nil && a.Package != nil {
@@ -105,6 +106,7 @@ func (a *Archive) Find(query string) (*Member, error) {
 		func(m *Member) bool { return query != "" && (m.Object == query || m.StoredName == query) },
 		func(m *Member) bool { return membername.Fold(m.Name) == folded },
 		func(m *Member) bool { return query != "" && strings.EqualFold(m.Object, query) },
+		func(m *Member) bool { return query != "" && endsInNames(m.Object, query) },
 	} {
 		var found []*Member
 		for _, m := range members {
@@ -122,6 +124,12 @@ func (a *Archive) Find(query string) (*Member, error) {
 		}
 	}
 	return nil, a.notFound("no member %q", query)
+}
+
+// endsInNames reports whether the last whole names of an object path are names, whatever their case.
+func endsInNames(path, names string) bool {
+	dot := len(path) - len(names) - 1
+	return dot >= 0 && path[dot] == '.' && strings.EqualFold(path[dot+1:], names)
 }
 
 func (f *File) notFound(format string, args ...any) error {

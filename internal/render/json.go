@@ -92,6 +92,8 @@ func (j *JSON) Literal(js []byte) { j.out.Write(append(j.next(), js...)) }
 func (j *JSON) Float(f float64, bits int) {
 	if math.IsNaN(f) || math.IsInf(f, 0) {
 		j.String(decimal.Float(f, bits))
+	} else if f == 0 && math.Signbit(f) {
+		j.out.Write(append(j.next(), "-0.0"...)) // Python reads -0 as an integer, which has no sign
 	} else {
 		j.out.Write(append(j.next(), decimal.Float(f, bits)...))
 	}
