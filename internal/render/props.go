@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/base/safetext"
@@ -79,14 +78,13 @@ func (w *propsText) properties(properties []props.Property, newLine string) {
 	}
 }
 
-// propertyType gives "Int" for an IntProperty, and a struct or an enum by its own name.
 func propertyType(valueType string, of props.Name) string {
-	return safetext.Line(cmp.Or(of.String(), strings.TrimSuffix(valueType, "Property")))
+	return safetext.Line(props.Property{Type: valueType, Of: of}.TypeName())
 }
 
 // assigned writes a value after sign, or a struct that needs lines of its own below.
 func (w *propsText) assigned(sign, valueType string, value any, newLine string) {
-	if fields, ok := value.(props.Struct); ok && !fitsOneLine(fields) {
+	if fields, ok := value.(props.Struct); ok && !fields.FitsOneLine() {
 		w.properties(fields, newLine+"  ")
 		return
 	}
@@ -100,15 +98,6 @@ func (w *propsText) assigned(sign, valueType string, value any, newLine string) 
 	if text, ok := w.line(valueType, value); ok {
 		w.WriteString(" " + strconv.Quote(text))
 	}
-}
-
-// fitsOneLine tells vectors, colours and their like.
-func fitsOneLine(fields props.Struct) bool {
-	return len(fields) <= 4 && !slices.ContainsFunc(fields, func(p props.Property) bool {
-		_, isInt := p.Value.(int64)
-		_, isFloat := p.Value.(float32)
-		return !isInt && !isFloat || p.ArrayIndex != 0 || p.Type == "StringRefProperty"
-	})
 }
 
 func (w *propsText) array(a *props.Array, newLine string) {

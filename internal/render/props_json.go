@@ -66,9 +66,6 @@ func (j *propsJSON) property(p *props.Property) {
 		j.Key("value")
 		j.propertyValue(v)
 	}
-	if p.Raw != nil {
-		j.Key("raw").Hex(p.Raw)
-	}
 	if text, ok := j.line(p.Type, p.Value); ok {
 		j.Key("text").String(text)
 	}
@@ -139,11 +136,9 @@ func (j *propsJSON) array(a *props.Array) {
 	}
 	if a.Elements == nil {
 		j.Key("value").Null()
+		j.Key("raw").Hex(a.Raw)
 	} else {
 		j.list("value", a.Count, func(i int) { j.propertyValue(a.Elements[i]) })
-	}
-	if a.Elements == nil || a.Raw != nil {
-		j.Key("raw").Hex(a.Raw)
 	}
 	if size == props.WordSize {
 		j.list("as_int32", a.Count, func(i int) { j.Int(a.Raw.Word(i)) })

@@ -5,6 +5,7 @@ package kinds
 import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/write/draft"
 )
@@ -12,6 +13,7 @@ import (
 // Table has the kinds, the more particular first.
 var Table = &doc.Table{
 	Kinds: []*doc.Kind{
+		props.NewKind(nil),
 		texture.Kind,
 	},
 	Containers: []*doc.Container{},

@@ -1,7 +1,6 @@
 package props
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
@@ -22,16 +21,21 @@ func (d *decoder) array(s *kaitai.Stream, p *Property, element *classes.Field, n
 	if err != nil {
 		return err
 	}
-	rest, keepsRaw := Raw(d.window[start:]), false
+	rest := Raw(d.window[start:])
 	areBytes := a.ElementType == "ByteProperty" && len(rest) == a.Count // which read best as they are
 	switch {
 	case a.Count == 0 && len(rest) == 0:
 		a.Elements = []any{}
+		if element == nil && onlyOfObjects[p.Name.Text] {
+			a.ElementType = "ObjectProperty"
+		}
 	case a.Count == 0 || areBytes:
 	case element == nil:
-		err = d.evidentElements(s, a, needs)
+		if err = d.usualElements(s, a, p.Name); a.Elements == nil && err == nil {
+			err = d.evidentElements(s, a, needs)
+		}
 	default:
-		keepsRaw, err = d.declaredElements(s, a, element)
+		err = d.declaredElements(s, a, element)
 		if a.ElementType == "StructProperty" && a.Elements == nil {
 			needs = element.Struct().Needs()
 		}
@@ -41,7 +45,7 @@ func (d *decoder) array(s *kaitai.Stream, p *Property, element *classes.Field, n
 			err = d.evidentElements(s, a, "")
 		}
 	}
-	if a.Elements == nil || keepsRaw && !d.inRaw {
+	if a.Elements == nil {
 		a.Raw = rest
 	}
 	if a.Elements == nil && !areBytes {
@@ -63,32 +67,36 @@ func (d *decoder) arrayOf(count int, element *classes.Field) (*Array, error) {
 	return a, d.spendText(int64(len(a.ElementType) + len(a.Of.Text)))
 }
 
-// declaredElements reads what is declared, if that fills the rest of s. keepsRaw says
-// that the package's own fields and the common layouts would not have told as much.
-func (d *decoder) declaredElements(s *kaitai.Stream, a *Array, element *classes.Field) (keepsRaw bool, err error) {
-	size := remaining(s)
-	if a.ElementType == "StructProperty" {
-		keepsRaw, err = d.structs(s, a, a.Of.Text, owner{Type: element.Struct()})
-	} else if element.IsForeign {
-		err = d.attempt(s, a, func(int) (any, error) { return d.bare(s, element, false) })
-	} else {
-		err = d.scalars(s, a, a.ElementType, func(any) bool { return true })
+// declaredElements reads what is declared, if that fills the rest of s.
+func (d *decoder) declaredElements(s *kaitai.Stream, a *Array, element *classes.Field) error {
+	switch {
+	case a.ElementType == "StructProperty":
+		return d.structs(s, a, a.Of.Text, owner{Type: element.Struct()})
+	case element.IsForeign:
+		return d.attempt(s, a, func() (any, error) { return d.bare(s, element, false) })
 	}
-	return a.Elements != nil && (keepsRaw || element.IsForeign && !areEvident(a, size)), err
+	return d.scalars(s, a, a.ElementType, nil)
 }
 
-// areEvident reports whether evidentElements would have found the elements too.
-func areEvident(a *Array, size int64) bool {
-	if a.ElementType == "StrProperty" {
-		return size > 4*int64(a.Count) && !slices.ContainsFunc(a.Elements, hasNUL)
+// usualElements reads the type that arrays of this name have, if the bytes are sound as that.
+func (d *decoder) usualElements(s *kaitai.Stream, a *Array, name Name) error {
+	usual := usualTypes[name.Text]
+	field, layout := &classes.Field{Type: usual}, d.layoutOf(usual)
+	next := func() (any, error) { return d.bare(s, field, false) }
+	switch {
+	case layout != nil && layout.size*int64(a.Count) == remaining(s):
+		next = func() (any, error) { return d.common(s, usual) }
+	case layout != nil || usual == "" || remaining(s) > nameSize*int64(a.Count):
+		return nil
 	}
-	return slices.ContainsFunc(a.Elements, func(element any) bool {
-		fields, _ := element.(Struct)
-		return len(fields) > 0 && !fields.IsBinary()
-	})
+	err := d.attempt(s, a, next)
+	if a.Elements != nil && layout != nil {
+		a.ElementType, a.Of.Text = "StructProperty", usual
+	} else if a.Elements != nil {
+		a.ElementType = usual
+	}
+	return err
 }
-
-func hasNUL(text any) bool { return strings.Contains(text.(string), "\x00") }
 
 // evidentElements reads the two types whose bytes nothing else could pass for.
 func (d *decoder) evidentElements(s *kaitai.Stream, a *Array, needs string) error {
@@ -97,27 +105,27 @@ func (d *decoder) evidentElements(s *kaitai.Stream, a *Array, needs string) erro
 	if size <= 4*int64(a.Count) {
 		return nil
 	}
-	if _, err := d.structs(s, a, "", owner{needs: needs}); a.Elements != nil || err != nil {
+	if err := d.structs(s, a, "", owner{needs: needs}); a.Elements != nil || err != nil {
 		a.ElementType = "StructProperty"
 		return err
 	}
 	seek(s, start)
-	err := d.scalars(s, a, "StrProperty", func(text any) bool { return !hasNUL(text) })
+	err := d.scalars(s, a, "StrProperty", func(text any) bool { return !strings.Contains(text.(string), "\x00") })
 	if a.Elements != nil {
 		a.ElementType = "StrProperty"
 	}
 	return err
 }
 
-// scalars reads the elements of a as plausible values that fill the rest of s, or leaves them nil.
+// scalars reads the elements of a as values that fill the rest of s, or leaves them nil. plausible may be nil.
 func (d *decoder) scalars(s *kaitai.Stream, a *Array, elementType string, plausible func(any) bool) error {
 	read := scalarReader(elementType, remaining(s) > int64(a.Count))
 	if read == nil {
 		return nil
 	}
-	err := d.attempt(s, a, func(int) (any, error) {
+	err := d.attempt(s, a, func() (any, error) {
 		value, err := read(d, s)
-		if err == nil && !plausible(value) {
+		if err == nil && plausible != nil && !plausible(value) {
 			err = errUntyped
 		}
 		return value, err

@@ -8,6 +8,7 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/samples"
@@ -38,8 +39,8 @@ func BenchmarkEngineAsJSON(b *testing.B) {
 func BenchmarkLeavesOfALevel(b *testing.B) {
 	references := 0
 	benchmarkExports(b, "ME2/BioD_BlbGtl_205Evacuation.pcc", func(e *props.Export, _ *kaitai.Stream) error {
-		for leaf := range e.Leaves() {
-			if leaf.Object() != 0 {
+		for leaf := range doc.Walk("", e.Root()) {
+			if leaf.Node.(*props.Node).Object() != 0 {
 				references++
 			}
 		}

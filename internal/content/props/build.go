@@ -9,20 +9,34 @@ import (
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/classes"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/write/draft"
 )
 
 // A builder makes the new values of one export from what was given and what was
 // there. Whatever comes back as it was is kept, bytes and all, and is not checked.
 type builder struct {
-	*Editor
-	export *Export
+	draft   *draft.Draft
+	reader  *Reader
+	encoder *encoder
+	export  *Export
+	// inherited returns what the value in hand is while the export does not store it,
+	// and whether all that could say so is at hand.
+	inherited func() (value any, isKnown bool)
+
+	// These are of the edit in hand.
+	asked doc.Path
 	// from is the package that the values come from, if it is another. Its objects
 	// and enum values are taken on trust: it may have been made for other classes.
-	from       *Objects
-	path       []string // of the value in hand
-	valuesLeft int64
-	// inherited returns the value that a property has while the export does not store it.
-	inherited func(p Property) any
+	from *Objects
+	// mayBeForeign says that the values may have been printed from another package.
+	mayBeForeign bool
+	path         []doc.Step // of the value in hand
+	valuesLeft   int64
+}
+
+func (r *Reader) newBuilder(e *Export) *builder {
+	return &builder{draft: r.draft, reader: r, encoder: r.ownEncoder(), export: e}
 }
 
 // A slot is all that is known of the place where a value goes.
@@ -35,6 +49,10 @@ type slot struct {
 	peers iter.Seq[any]
 	// isUnsigned marks the numbers of a guid.
 	isUnsigned bool
+	// size is that of a raw array's elements.
+	size int
+	// lacksDefault marks a new struct whose fields, as the game has them now, are not known.
+	lacksDefault bool
 }
 
 // model returns a value that shows how this one is stored, or nil.
@@ -48,12 +66,29 @@ func (s *slot) model() any {
 	return nil
 }
 
+// where returns the path of the value in hand.
+func (b *builder) where() (path doc.Path) {
+	for _, step := range b.path {
+		path = path.Join(step)
+	}
+	return path
+}
+
+// refuse names the value in hand, unless the edit's own address does.
 func (b *builder) refuse(format string, args ...any) error {
 	err := fmt.Errorf(format, args...)
-	if len(b.path) == 0 {
-		return err
+	if where := string(b.where()); where != "" && !strings.EqualFold(where, string(b.asked)) {
+		return fmt.Errorf("%.200s: %w", where, err)
 	}
-	return fmt.Errorf("%.200s: %w", strings.TrimPrefix(strings.Join(b.path, ""), "."), err)
+	return err
+}
+
+// risk is [draft.Draft.Risk] for the value in hand. What a mod has is no risk.
+func (b *builder) risk(format string, args ...any) error {
+	if err := b.draft.Risk(format, args...); err != nil && b.from == nil {
+		return b.refuse("%w", err)
+	}
+	return nil
 }
 
 func (b *builder) expected(what string, g *given) error {
@@ -62,15 +97,17 @@ func (b *builder) expected(what string, g *given) error {
 
 // untyped refuses what only a declaration or JSON could type. key is what JSON would have to give.
 func (b *builder) untyped(problem, needs, key string) error {
-	if needs != "" {
-		return b.refuse("%s; give --game the folder that has %s, or use --props with its %q", problem, needs, key)
-	}
-	return b.refuse("%s; use --props with its %q", problem, key)
+	return fault.WithOption(withGame(b.refuse("%s", problem), needs), "props FILE", fmt.Sprintf("takes it with its %q", key))
 }
 
-// enter adds a part to the path, until leave.
-func (b *builder) enter(part string) { b.path = append(b.path, part) }
-func (b *builder) leave()            { b.path = b.path[:len(b.path)-1] }
+// withGame offers the classes of the game as a way out. needs names the package that has them, if that is known.
+func withGame(err error, needs string) error {
+	return fault.WithOption(err, "game DIR", "finds "+cmp.Or(needs, "the game's classes")+", which may tell")
+}
+
+// enter adds a step to the path, until leave.
+func (b *builder) enter(step doc.Step) { b.path = append(b.path, step) }
+func (b *builder) leave()              { b.path = b.path[:len(b.path)-1] }
 
 // value returns the value for a slot, and whether that is what the slot has.
 func (b *builder) value(g *given, s slot) (value any, same bool, err error) {
@@ -80,7 +117,7 @@ func (b *builder) value(g *given, s slot) (value any, same bool, err error) {
 		return nil, false, fault.OverLimit("count", limits.Count, "would have more values")
 	case int64(len(b.path)) > 2*limits.Depth:
 		return nil, false, fault.OverLimit("depth", limits.Depth, "would have properties nested deeper")
-	case g.form == formTyped && s.Value != nil && g.text == b.reader.objects.Show(s.Value):
+	case g.form == formTyped && s.Value != nil && g.text == b.reader.objects.Text(s.Value):
 		return s.Value, true, nil
 	case g.form == formRaw:
 		return b.raw(g, s)
@@ -89,22 +126,18 @@ func (b *builder) value(g *given, s slot) (value any, same bool, err error) {
 	case s.Type == "ArrayProperty":
 		value, same, err = b.array(g, s)
 	case g.form == formPatch:
-		return nil, false, b.refuse("%s has no parts", typeName(s.Property))
+		return nil, false, b.refuse("%s has no parts", s.TypeName())
 	default:
 		value, err = b.scalar(g, s)
 		same = err == nil && equal(value, s.Value)
 	}
 	if same && g.raw != nil && !b.holds(s, g) {
-		b.warn(b.refuse(`"raw" is not what the package has, but "value" is, and counts; set "value" to null to store "raw"`))
+		err = b.risk(`its "value" is what the package has, and its "raw" or "as_int32" is not; delete those or "value"`)
 	}
 	if same {
-		return s.Value, true, nil
+		return s.Value, true, err
 	}
 	return value, false, err
-}
-
-func typeName(p Property) string {
-	return cmp.Or(p.Of.String(), strings.TrimSuffix(p.Type, "Property"))
 }
 
 // choices words a list for the end of a message. Of a long one it gives those most like typed.

@@ -1,16 +1,14 @@
 package props
 
 import (
-	"bytes"
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/classes"
+	"example.com/kdump/internal/content/doc"
 )
 
 func isKnownType(valueType string) bool { return slices.Contains(tagTypes, classes.TagType(valueType)) }
@@ -20,6 +18,12 @@ func (b *builder) array(g *given, s slot) (value any, same bool, err error) {
 	if !isArray {
 		was = &Array{Elements: []any{}}
 	}
+	if declared := s.field.Element(); g.form == formTyped {
+		areBytes := was.ElementType == "ByteProperty" && was.Elements == nil || declared != nil && declared.Type == "ByteProperty" && declared.EnumName() == ""
+		if a, err := b.arrayFromHex(g, was, areBytes); a != nil || err != nil {
+			return a, false, err
+		}
+	}
 	element, old, err := b.elementSlot(g, s, was)
 	if err != nil {
 		return nil, false, err
@@ -28,10 +32,11 @@ func (b *builder) array(g *given, s slot) (value any, same bool, err error) {
 	switch g.form {
 	case formList, formZero:
 	case formPatch:
-		a, same, err := b.patchElement(&g.items[0], old, element)
-		return a, same && isArray, err
+		*was = *old // so that many edits split a raw array once
+		same, err := b.patchElement(&g.items[0], was, element)
+		return was, same && isArray, err
 	case formTyped:
-		if items, err = b.typedElements(g, was, element); err != nil {
+		if items, err = b.typedElements(g, was); err != nil {
 			return nil, false, err
 		}
 	default:
@@ -102,9 +107,9 @@ func (b *builder) elementSlot(g *given, s slot, was *Array) (element slot, old *
 			strings.TrimSpace(element.Type+" "+element.Of.Text), strings.TrimSpace(g.elementType+" "+g.of))
 	}
 	old, err = b.splitRaw(was, element.Property)
-	if g.form != formList && was.Elements == nil && element.Type == "" && was.ElementSize() == WordSize {
-		element.Type = "IntProperty" // as they are shown
-		old, err = b.splitRaw(was, element.Property)
+	if len(old.Elements) > 0 {
+		data, _ := old.Elements[0].(Raw)
+		element.size = len(data)
 	}
 	return element, old, err
 }
@@ -114,33 +119,32 @@ func (b *builder) splitRaw(was *Array, element Property) (*Array, error) {
 	if was.Elements != nil || was.Count == 0 {
 		return was, nil
 	}
-	a := &Array{Count: was.Count}
+	a := &Array{Count: was.Count, ElementType: element.Type, Of: element.Of}
 	d, s := b.reader.decoder(b.export.Member, was.Raw), b.reader.stream(was.Raw)
-	err := d.scalars(s, a, element.Type, func(any) bool { return true })
+	err := d.scalars(s, a, element.Type, nil)
 	if element.Type == "StructProperty" {
-		_, err = d.structs(s, a, element.Of.String(), owner{})
+		err = d.structs(s, a, element.Of.String(), owner{})
 	}
-	if size := was.ElementSize(); a.Elements == nil && size > 0 && int64(a.Count) <= b.valuesLeft {
-		for data := range slices.Chunk(was.Raw, size) {
-			a.Elements = append(a.Elements, data)
-		}
+	if a.Elements == nil && int64(a.Count) <= b.valuesLeft {
+		a.Elements = was.chunks()
+	}
+	if a.Elements == nil {
+		return was, err
 	}
 	return a, err
 }
 
 // typedElements reads "[1, 2]", or what props shows of a raw array.
-func (b *builder) typedElements(g *given, was *Array, element slot) (items []given, err error) {
+func (b *builder) typedElements(g *given, was *Array) (items []given, err error) {
 	parts, ok := splitTyped(g.text, "[]")
-	if data, isHex := parseHex(g.text); !ok && isHex && element.Type == "ByteProperty" && element.Of.Text == "" {
-		parts, ok = strings.Fields(strings.Trim(fmt.Sprint(data), "[]")), true
-	} else if !ok && was.Elements == nil && !strings.ContainsAny(g.text, "[]") {
+	if !ok && isRaw(was) && !strings.ContainsAny(g.text, "[]") {
 		parts, ok = strings.Fields(g.text), true
 	}
 	if !ok || strings.TrimSpace(g.text) == "" {
 		return nil, b.expected("an array, as in [1, 2]", g)
 	}
 	for _, part := range parts {
-		items = append(items, given{text: part})
+		items = append(items, given{text: doc.Unquote(part)})
 	}
 	return items, nil
 }
@@ -154,108 +158,54 @@ func (b *builder) placesByKey(elements []any) map[string]int {
 	return places
 }
 
-// patchElement sets, appends or removes one element.
-func (b *builder) patchElement(g *given, old *Array, element slot) (a *Array, same bool, err error) {
-	i, count := int(g.index), plural.Count(old.Count, "element")
+// patchElement sets, adds or removes one element. It alters a itself, so that an edit does not cost a copy of all.
+func (b *builder) patchElement(g *given, a *Array, element slot) (same bool, err error) {
+	i := int(g.index)
 	switch {
 	case g.name != "":
-		return nil, false, b.refuse("it is an array of %s; name one, as in [0].%.80s", count, g.name)
-	case len(old.Elements) != old.Count:
-		return nil, false, b.untyped("its elements are not known", element.needs, "value")
-	case i >= old.Count && isRemoval(g):
-		return nil, false, b.refuse("it has %s, and no [%d]", count, i)
-	case i > old.Count:
-		return nil, false, b.refuse("it has %s; [%d] adds one, but [%d] would leave a gap", count, old.Count, i)
+		return false, b.refuse("it is an array of %s; name one, as in [0].%.80s", plural.Count(a.Count, "element"), g.name)
+	case len(a.Elements) != a.Count:
+		return false, b.untyped("its elements are not known", element.needs, "value")
+	case i >= a.Count && isRemoval(g):
+		return false, b.refuse("it has %s, and no [%d]", plural.Count(a.Count, "element"), i)
+	case i > a.Count:
+		return false, b.refuse("it has %s; [%d] adds one, but [%d] would leave a gap", plural.Count(a.Count, "element"), a.Count, i)
 	}
-	a = &Array{ElementType: element.Type, Of: element.Of, Elements: append([]any{}, old.Elements...), stored: make([][]byte, old.Count)}
-	copy(a.stored, old.stored)
-	if i == old.Count {
-		a.Elements, a.stored = append(a.Elements, nil), append(a.stored, nil)
-	}
+	a.stored = append(a.stored, make([][]byte, a.Count-len(a.stored))...)
 	if g.form == formRemoved {
-		a.Elements, a.stored = slices.Delete(a.Elements, i, i+1), slices.Delete(a.stored, i, i+1)
-	} else {
-		element.Value, a.stored[i] = a.Elements[i], nil
-		if element.Value == nil && i > 0 {
-			if last, isRaw := a.Elements[i-1].(Raw); isRaw {
-				element.Value = make(Raw, len(last)) // which gives the size of the new one
-			}
-		}
-		a.Elements[i], same, err = b.element(g, element, i)
+		a.Elements, a.stored, a.Count = slices.Delete(a.Elements, i, i+1), slices.Delete(a.stored, i, i+1), a.Count-1
+		return false, nil
 	}
-	a.Count = len(a.Elements)
-	return a, same && a.Count == old.Count, err
+	isNew := i == a.Count || g.isInserted
+	if !isNew {
+		element.Value = a.Elements[i]
+	}
+	value, same, err := b.element(g, element, i)
+	switch {
+	case err != nil || same:
+	case isNew:
+		a.Elements, a.stored, a.Count = slices.Insert(a.Elements, i, value), slices.Insert(a.stored, i, nil), a.Count+1
+		a.ElementType, a.Of = element.Type, element.Of
+	default:
+		a.Elements[i], a.stored[i] = value, nil
+	}
+	return same, err
 }
 
 func (b *builder) element(g *given, s slot, i int) (value any, same bool, err error) {
-	b.enter("[" + strconv.Itoa(i) + "]")
+	b.enter(doc.Index(i))
 	defer b.leave()
-	old, isRaw := s.Value.(Raw)
 	switch {
-	case isRaw && g.form == formTyped && !strings.HasPrefix(g.text, "{"):
-		return b.typedBytes(g, old)
+	case s.size > 0 && g.form == formTyped && !strings.HasPrefix(g.text, "{"):
+		value, err = b.typedElement(g, s)
+	case g.form == formRaw && b.from != nil && (s.size == len(g.raw) || s.size == 0 && s.Type == ""):
+		value, err = Raw(g.raw), b.checkOrigin(g.raw)
 	case g.form == formRaw:
 		return nil, false, b.expected("a value", g)
 	case s.Type == "":
 		return nil, false, b.untyped("the type of the array's elements is not known", s.needs, "element_type")
-	}
-	return b.value(g, s)
-}
-
-// typedBytes replaces bytes of unknown type with as many others.
-func (b *builder) typedBytes(g *given, old Raw) (value any, same bool, err error) {
-	data, ok := parseHex(g.text)
-	if !ok || len(data) != len(old) {
-		return nil, false, b.expected(fmt.Sprintf("%s in hex, as its type is not known", plural.Count(len(old), "byte")), g)
-	}
-	return Raw(data), bytes.Equal(data, old), nil
-}
-
-// holds reports whether a slot has the very bytes that g gives.
-func (b *builder) holds(s slot, g *given) bool {
-	if s.Value == nil {
-		return false
-	}
-	stored := b.encoder.value(nil, s.Type, s.Value)
-	if a, ok := s.Value.(*Array); ok {
-		return (g.form != formRaw || a.Count == g.count) && bytes.Equal(stored[WordSize:], g.raw)
-	}
-	return bytes.Equal(stored, g.raw)
-}
-
-// raw takes bytes. If their declaration is at hand, they are decoded and checked like any value.
-func (b *builder) raw(g *given, s slot) (value any, same bool, err error) {
-	if b.holds(s, g) {
-		return s.Value, true, nil
-	}
-	value = Raw(g.raw)
-	element := s.field.Element()
-	switch {
-	case s.Type == "ArrayProperty" && g.count > len(g.raw):
-		return nil, false, b.refuse("%s cannot hold %s", plural.Count(len(g.raw), "byte"), plural.Count(g.count, "element"))
-	case s.Type == "ArrayProperty":
-		value = &Array{Count: g.count, Raw: g.raw}
-	case s.Type != "StructProperty" && isKnownType(s.Type):
-		return nil, false, b.refuse(`a %s needs a "value"`, s.Type)
-	}
-	data := b.encoder.value(nil, s.Type, value)
-	d, p := b.reader.decoder(b.export.Member, data), Property{Type: s.Type, Of: s.Of}
-	switch {
-	case element != nil:
-		err = d.array(d.stream(data), &p, element, "")
-	case s.Type == "StructProperty" && (s.field.Struct() != nil || d.layoutOf(s.Of.String()) != nil):
-		err = d.declaredStruct(d.stream(data), &p, owner{Type: s.field.Struct()})
 	default:
-		return value, false, nil
+		return b.value(g, s)
 	}
-	typed := b.reader.objects.givenValue(p.Value)
-	switch {
-	case err != nil:
-		return nil, false, b.refuse("%w", err)
-	case typed.form != formRaw:
-		return b.value(&typed, s)
-	case isRaw(p.Value) && p.Needs == "":
-		return nil, false, b.refuse("the raw bytes are not what is declared for it")
-	}
-	return value, false, nil
+	return value, err == nil && equal(value, s.Value), err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/classes"
 )
 
@@ -26,13 +27,19 @@ func (b *builder) list(g *given, old []Property, in owner, peers iter.Seq[any]) 
 		switch n := seen[key]; {
 		case n > 0 && n >= len(candidates):
 			return nil, false, b.refuse("%.80s is given twice", item.label())
+		case item.repeat > 0 && item.repeat < len(candidates):
+			at = candidates[item.repeat-1]
+		case item.repeat > 0:
+			return nil, false, b.refuse("%.80s is not stored more than %s", item.label(), plural.Count(item.repeat, "time"))
 		case g.form != formPatch && n < len(candidates):
 			at = candidates[n]
 		case len(candidates) > 0:
 			at = candidates[len(candidates)-1]
 		}
 		seen[key]++
-		if item.form == formRemoved && at >= 0 {
+		if item.form == formRemoved && item.repeat > 0 {
+			return slices.Delete(list, at, at+1), false, nil
+		} else if item.form == formRemoved && at >= 0 {
 			return slices.DeleteFunc(list, func(p Property) bool { return placeOf(p.Name.String(), p.ArrayIndex) == key }), false, nil
 		}
 		if at >= 0 {
@@ -113,7 +120,7 @@ func (b *builder) slotOf(g *given, old []Property, in owner, peers iter.Seq[any]
 	if g.hasIndex && cmp.Or(g.valueType, s.Type) == "ArrayProperty" {
 		element := *g
 		element.name = ""
-		g = &given{name: g.name, valueType: g.valueType, elementType: g.elementType, of: g.of, form: formPatch, items: []given{element}}
+		g = &given{name: g.name, repeat: g.repeat, valueType: g.valueType, elementType: g.elementType, of: g.of, form: formPatch, items: []given{element}}
 	}
 	s.ArrayIndex = g.index
 	return s, g
@@ -121,8 +128,11 @@ func (b *builder) slotOf(g *given, old []Property, in owner, peers iter.Seq[any]
 
 // tag builds one property of a list, among those in old.
 func (b *builder) tag(g *given, s slot, in owner, old []Property) (p Property, same bool, err error) {
-	b.enter("." + g.label())
+	b.enter(stepOf(g.name, g.index))
 	defer b.leave()
+	if g.isInserted {
+		return p, false, b.refuse("it is no array that can grow")
+	}
 	if s.Value != nil && !agrees(g, s.Property) {
 		s.Property, s.peers = Property{Name: s.Name, ArrayIndex: s.ArrayIndex}, nil
 	}
@@ -134,8 +144,10 @@ func (b *builder) tag(g *given, s slot, in owner, old []Property) (p Property, s
 	} else if s.field != nil && s.field.TagType() != classes.TagType(s.Type) {
 		s.field = nil // the class has changed since; the tag has the last word
 	}
-	if isNew && len(b.path) == 1 && s.Type == "StructProperty" && (g.form == formPatch || g.form == formTyped) {
-		s.Value = b.inherited(s.Property)
+	if isNew && (g.form == formPatch || g.form == formTyped) {
+		if err := b.startFromDefault(g, &s); err != nil {
+			return p, false, err
+		}
 	}
 	value, same, err := b.value(g, s)
 	if err != nil || same && !isNew {
@@ -182,7 +194,7 @@ func (b *builder) typeNewTag(g *given, s *slot, in owner, old []Property) error 
 		return nil
 	case g.valueType == "" && in.IsComplete() && s.Type == "":
 		return b.refuse("%s", undeclared())
-	case g.valueType == "":
+	case g.valueType == "" && (s.Type != "" || !g.takeTypeHint()):
 		// Only an index at least as high shows that the array is long enough.
 		isLonger := func(p Property) bool { return p.Name == s.Name && p.ArrayIndex > g.index }
 		if s.Type == "" || g.index > 0 && !slices.ContainsFunc(old, isLonger) {
@@ -190,7 +202,9 @@ func (b *builder) typeNewTag(g *given, s *slot, in owner, old []Property) error 
 		}
 		return nil
 	case in.IsComplete():
-		b.warn(b.refuse("%s", undeclared()))
+		if err := b.risk("%s", undeclared()); err != nil {
+			return err
+		}
 	}
 	s.Name, s.Type = b.encoder.split(g.name), classes.TagType(g.valueType)
 	if s.Type == "StructProperty" || s.Type == "ByteProperty" && g.of != "None" {

@@ -14,6 +14,16 @@ import (
 // shownObject matches "Outer.Name (12)".
 var shownObject = regexp.MustCompile(`^(.*) \((-?\d+)\)$`)
 
+// ParseObject returns the object that a user means by a path, a number, both or None.
+// One that only the game has is imported. old is the reference that it replaces.
+func (r *Reader) ParseObject(text string, old Ref) (Ref, error) {
+	r.followDraft()
+	if text == r.objects.Text(old) {
+		return old, nil
+	}
+	return r.newBuilder(nil).object(&given{text: text}, slot{Property: Property{Value: old}})
+}
+
 // object takes a reference by its number, its path or both.
 func (b *builder) object(g *given, s slot) (Ref, error) {
 	number, target, hasTarget := g.text, g.target, g.hasTarget

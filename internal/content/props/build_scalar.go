@@ -75,8 +75,7 @@ func (b *builder) scalar(g *given, s slot) (any, error) {
 		return b.delegate(g, s)
 	}
 	old, _ := s.Value.(Raw)
-	value, _, err := b.typedBytes(g, old)
-	return value, err
+	return b.typedBytes(g, len(old))
 }
 
 func zero(s slot) any {
@@ -165,6 +164,9 @@ func (b *builder) byteValue(g *given, s slot) (any, error) {
 		return nil, b.refuse("%s is no value of %s%s", g.describe(), s.field.EnumName(), choices("it has", values, text))
 	case isNumber:
 		return nil, b.expected("the name of a value of "+cmp.Or(s.Of.String(), "its enum"), g)
+	case err == nil && !b.encoder.knows(text):
+		err = withGame(b.risk("%s may be no value of %s: the package has no such name%s", g.describe(), cmp.Or(s.Of.String(), "its enum"),
+			choices("it has", b.encoder.namesLike(s.model()), text)), s.needs)
 	}
 	return name, err
 }
@@ -173,9 +175,6 @@ func (b *builder) name(g *given, old any) (any, error) {
 	text, ok := g.token(formString)
 	if !ok {
 		return nil, b.expected("a name", g)
-	}
-	if unquoted, err := strconv.Unquote(text); g.form == formTyped && err == nil && text[0] == '"' {
-		text = unquoted
 	}
 	if equal(Name{Text: text}, old) {
 		return old, nil
@@ -201,17 +200,9 @@ func (b *builder) checkName(text string) error {
 	return nil
 }
 
-// string takes typed text as it is, unless it is quoted as props shows it.
 func (b *builder) string(g *given) (any, error) {
-	text := g.text
-	if g.form == formTyped && len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
-		var err error
-		if text, err = strconv.Unquote(text); err != nil {
-			return nil, b.expected(`quoted text in which each \ and " has a \ before it`, g)
-		}
-	}
-	if _, ok := g.token(formString); !ok || !utf8.ValidString(text) {
+	if _, ok := g.token(formString); !ok || !utf8.ValidString(g.text) {
 		return nil, b.expected("text", g)
 	}
-	return text, nil
+	return g.text, nil
 }

@@ -16,7 +16,8 @@ func (b *builder) structValue(g *given, s slot) (value any, same bool, err error
 	switch g.form {
 	case formTyped:
 		if old, isRaw := s.Value.(Raw); isRaw && !strings.HasPrefix(g.text, "{") {
-			return b.typedBytes(g, old)
+			data, err := b.typedBytes(g, len(old))
+			return data, equal(data, old), err
 		}
 		fields, ok := typedFields(g.text)
 		if !ok {
@@ -111,11 +112,11 @@ func (b *builder) fillBinary(g *given, fields Struct, s slot, declared owner, ma
 		at := places[placeOf(item.name, item.index)]
 		switch {
 		case at == nil:
-			return false, b.refuse("%s has no field %.80s%s", typeName(s.Property), item.label(), choices("it has", labels(fields), item.name))
+			return false, b.refuse("%s has no field %.80s%s", s.TypeName(), item.label(), choices("it has", labels(fields), item.name))
 		case items[at[0]] != nil:
 			return false, b.refuse("%.80s is given twice", item.label())
 		case item.form == formRemoved:
-			return false, b.refuse("%s always has all its fields; set %.80s, or remove the whole", typeName(s.Property), item.label())
+			return false, b.refuse("%s always has all its fields; set %.80s, or remove the whole", s.TypeName(), item.label())
 		case !agrees(item, fields[at[0]]):
 			return false, b.refuse("%.80s is of type %s, and given as %.80q", item.label(), fields[at[0]].Type, item.valueType)
 		}
@@ -127,15 +128,21 @@ func (b *builder) fillBinary(g *given, fields Struct, s slot, declared owner, ma
 		switch {
 		case item != nil:
 		case !mayOmit:
-			return false, b.refuse("%s always has all its fields, and %s is missing", typeName(s.Property), p.Label())
+			return false, b.refuse("%s always has all its fields, and %s is missing", s.TypeName(), p.Label())
 		case p.Value != nil:
 			continue
 		default:
+			if s.lacksDefault {
+				if err := b.risk("%s would become zero, as its default is not at hand; give all the fields", p.Label()); err != nil {
+					return false, withGame(err, "")
+				}
+			}
 			item = &given{form: formZero}
 		}
 		inner, _ := b.slotOf(&given{name: p.Name.String(), valueType: p.Type}, nil, declared, s.peers)
 		inner.Property, inner.isUnsigned = *p, s.Of.Text == "Guid"
-		b.enter("." + p.Label())
+		inner.lacksDefault = s.lacksDefault
+		b.enter(stepOf(p.Name.String(), p.ArrayIndex))
 		value, kept, err := b.value(item, inner)
 		b.leave()
 		if err != nil {

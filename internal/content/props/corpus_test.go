@@ -12,6 +12,7 @@ import (
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
@@ -72,7 +73,7 @@ func rowsOf(t *testing.T, table string) []map[string]string {
 
 func checkPackage(t *testing.T, a *decompress.Archive, g *game.Game, properties, arrays []map[string]string) {
 	d := draft.New(a)
-	encode := props.Encoder(d)
+	encode := props.NewDraftReader(d, decompress.Limits{}).Encode
 	// For the JSON, one small export of each class stands for the others.
 	var chosen []*props.Export
 	seen := map[string]bool{}
@@ -86,7 +87,7 @@ func checkPackage(t *testing.T, a *decompress.Archive, g *game.Game, properties,
 				return fmt.Errorf("got %q, want %v", got, properties[:min(1, len(properties))])
 			}
 			// An array has elements only if they fill it exactly. One that is not as listed leaves its row.
-			if array, ok := p.Value.(*props.Array); ok && len(arrays) > 0 && !hasRaw(array) {
+			if array, ok := p.Value.(*props.Array); ok && len(arrays) > 0 && !hasRaw(e, array) {
 				takeRow(&arrays, []string{index, name, strconv.Itoa(array.Count), array.ElementType, array.Of.String()}, "index", "property", "count", "element_type", "struct")
 			}
 		}
@@ -116,9 +117,9 @@ func takeRow(rows *[]map[string]string, values []string, columns ...string) bool
 	return true
 }
 
-func hasRaw(a *props.Array) bool {
-	for leaf := range (&props.Export{Properties: []props.Property{{Value: a}}}).Leaves() {
-		if leaf.IsRaw() {
+func hasRaw(e *props.Export, a *props.Array) bool {
+	for _, leaf := range doc.Leaves((&props.Export{Properties: []props.Property{{Value: a}}, Objects: e.Objects}).Root()) {
+		if leaf.(*props.Node).IsRaw() {
 			return true
 		}
 	}
@@ -133,25 +134,40 @@ func checkJSONComesBack(t *testing.T, a *decompress.Archive, g *game.Game, read 
 	if len(read) == 0 {
 		return
 	}
-	var lines strings.Builder
-	for _, e := range read {
-		lines.WriteString(asJSON(e))
-	}
-	lists, err := props.ReadLists("props.jsonl", strings.NewReader(lines.String()), decompress.Limits{})
-	if err != nil || len(lists) != len(read) {
-		t.Fatal(len(lists), err)
-	}
 	for _, g := range []*game.Game{g, nil} {
-		d := draft.New(a)
-		editor := props.NewEditor(d, g, decompress.Limits{})
-		for i, e := range read {
-			if changes, err := editor.Replace(t.Context(), lists[i]); err != nil || changes != nil {
-				t.Fatal(changes, err)
+		f := fileOf(a, g)
+		f.Anyway = true // mods store properties that their classes lack
+		for _, e := range read {
+			b, line := bench{f.Part(e.Member)}, asJSON(e)
+			if err := b.replace(t, line); err != nil || !f.IsUnchanged() {
+				t.Fatalf("export %d changes: %v", e.Index, err)
 			}
-			d.SetBytes(e.Member, slices.Concat(e.Data[:e.Start], e.Data[e.End-8:]))
-			if _, err := editor.Replace(t.Context(), lists[i]); err != nil || d.Replacement(e.Member) != nil {
-				t.Errorf("export %d is not rebuilt (with the game: %v): %v", e.Index, g != nil, err)
+			checkRowsComeBack(t, b)
+			b.Store(slices.Concat(e.Data[:e.Start], e.Data[e.End-8:]))
+			if err := b.replace(t, line); err != nil || !f.IsUnchanged() {
+				t.Fatalf("export %d is not rebuilt (with the game: %v): %v", e.Index, g != nil, err)
 			}
+		}
+	}
+}
+
+// checkRowsComeBack sets each value to its own text, and then builds an emptied export from its nodes, as a merge does.
+func checkRowsComeBack(t *testing.T, b bench) {
+	e := b.read(t)
+	var edits []doc.Edit
+	for path, leaf := range doc.Leaves(e.Root()) {
+		edits = append(edits, doc.Edit{Op: doc.OpSet, Address: doc.Address{Path: path}, Value: leaf.Text()})
+	}
+	if err := b.make(t.Context(), edits); err != nil || !b.File.IsUnchanged() {
+		t.Fatalf("the rows of export %d change it: %v", e.Index, err)
+	}
+	b.Store(slices.Concat(e.Data[:e.Start], e.Data[e.End-8:]))
+	if err := b.make(t.Context(), doc.Patch(b.read(t).Root(), e.Root())); err != nil {
+		t.Fatalf("export %d: %v", e.Index, err)
+	}
+	for c := range doc.Diff(e.Root(), b.read(t).Root()) {
+		if !doc.AboutOf(doc.Find(e.Root(), doc.Path(strings.Split(string(c.Path), "[")[0]))).IsDerived {
+			t.Fatalf("export %d is not rebuilt from its nodes at %s", e.Index, c.Path)
 		}
 	}
 }

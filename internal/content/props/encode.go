@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf16"
 
 	"example.com/kdump/internal/write/draft"
@@ -28,6 +29,17 @@ func newEncoder(d *draft.Draft) *encoder {
 	}
 	return e
 }
+
+func (r *Reader) ownEncoder() *encoder {
+	if r.encoder == nil {
+		r.encoder = newEncoder(r.draft)
+	}
+	return r.encoder
+}
+
+// Encode returns a list of properties as this package stores it, with the None that ends
+// it. Names that it lacks are appended. The references must be its own.
+func (r *Reader) Encode(list []Property) []byte { return r.ownEncoder().list(nil, list) }
 
 // list appends tags, and the None that ends them.
 func (e *encoder) list(out []byte, properties []Property) []byte {
@@ -131,6 +143,20 @@ func (e *encoder) split(name string) Name {
 		return Name{text, number}
 	}
 	return Name{Text: name}
+}
+
+// knows reports whether the package has a name, whatever its case.
+func (e *encoder) knows(name string) bool {
+	text, _ := draft.SplitName(name)
+	_, isExact := e.exact[name]
+	return isExact || slices.ContainsFunc(e.draft.Names(), func(own string) bool { return strings.EqualFold(own, name) || strings.EqualFold(own, text) })
+}
+
+// namesLike returns the package's names that start as an enum's value does, up to its underscore.
+func (e *encoder) namesLike(value any) []string {
+	name, _ := value.(Name)
+	prefix, _, hasPrefix := strings.Cut(name.Text, "_")
+	return slices.DeleteFunc(e.draft.Names(), func(own string) bool { return !hasPrefix || !strings.HasPrefix(own, prefix+"_") })
 }
 
 // respell returns a name as it was given if the package spells it so, and otherwise as it is declared.

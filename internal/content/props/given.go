@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"example.com/kdump/internal/content/doc"
 )
 
 // A given is a value as it reaches the editor, before it has been typed and
@@ -15,10 +17,16 @@ type given struct {
 	name     string
 	index    uint32
 	hasIndex bool
+	// repeat tells which of the tags with one name is meant, from 1. It is 0 for the last.
+	repeat int
+	// isInserted says that an element is new, and goes before the one at its index.
+	isInserted bool
 
 	// What it says of its own type, if anything. of is a struct or an enum.
 	valueType, of, elementType string
 	isBinary                   bool
+	// typeHint is the type in a row, which counts only where nothing else gives one.
+	typeHint string
 
 	form  form
 	text  string  // of a scalar, or of anything that was typed
@@ -69,57 +77,48 @@ func (g *given) describe() string {
 	return "a list"
 }
 
-// A Setting is an argument of --set or --unset. Export is as [decompress.Archive.Find] takes it.
-type Setting struct{ Export, Property, Value string }
-
-// SplitSet splits "EXPORT:PROPERTY=VALUE".
-func SplitSet(argument string) (Setting, error) {
-	place, value, hasValue := strings.Cut(argument, "=")
-	s, err := splitPlace(place)
-	if !hasValue || s.Property == "" {
-		err = errors.New("expected EXPORT:PROPERTY=VALUE, as in 12:Location.X=1.5")
+// takeTypeHint types a new scalar by its row, if that names a type. Any unknown one is an enum.
+func (g *given) takeTypeHint() bool {
+	switch {
+	case g.typeHint == "" || g.typeHint == "raw" || g.hasIndex || strings.HasPrefix(g.text, "{"):
+		return false
+	case isKnownType(g.typeHint + "Property"):
+		g.valueType = g.typeHint + "Property"
+	default:
+		g.valueType, g.of = "ByteProperty", g.typeHint
 	}
-	s.Value = value
-	return s, err
+	return true
 }
 
-// SplitUnset splits "EXPORT:PROPERTY".
-func SplitUnset(argument string) (Setting, error) {
-	s, err := splitPlace(argument)
-	if s.Property == "" || strings.Contains(s.Property, "=") {
-		err = errors.New("expected EXPORT:PROPERTY, as in 12:Links[2]")
-	}
-	return s, err
-}
-
-// splitPlace cuts at the last colon, since the name of an export may have one.
-func splitPlace(place string) (Setting, error) {
-	colon := strings.LastIndexByte(place, ':')
-	if colon < 1 {
-		return Setting{}, nil
-	}
-	s := Setting{Export: strings.TrimSpace(place[:colon]), Property: strings.TrimSpace(place[colon+1:])}
-	_, err := parsePath(s.Property)
-	return s, err
-}
-
-// parsePath returns a field for each part of a path such as "Links[2].Target".
-func parsePath(path string) (steps []given, err error) {
-	for part := range strings.SplitSeq(path, ".") {
-		step, ok := parseLabel(part)
-		if !ok {
-			return nil, fmt.Errorf("%.80q is no property; expected one such as Location.X or Links[2].Target", path)
+// parsePath returns a field for each name in a path such as "Links[2].Target".
+func parsePath(path doc.Path) (fields []given, err error) {
+	steps, err := path.Steps()
+	ok := len(steps) > 0
+	for _, step := range steps {
+		name, isName := step.Name()
+		i, isIndex := step.Index()
+		switch last := len(fields) - 1; {
+		case isName:
+			fields = append(fields, fieldNamed(strings.TrimSpace(name)))
+		case isIndex && last >= 0 && !fields[last].hasIndex:
+			fields[last].index, fields[last].hasIndex = uint32(i), true
+		default:
+			ok = false
 		}
-		steps = append(steps, step)
 	}
-	return steps, nil
+	if err != nil || !ok {
+		return nil, errors.New("expected a property such as Location.X or Links[2].Target")
+	}
+	return fields, nil
 }
 
-func parseLabel(label string) (field given, ok bool) {
-	name, rest, hasIndex := strings.Cut(strings.TrimSpace(label), "[")
-	digits, isClosed := strings.CutSuffix(rest, "]")
-	index, err := strconv.ParseUint(digits, 10, 31)
-	return given{name: name, index: uint32(index), hasIndex: hasIndex}, name != "" && (!hasIndex || isClosed && err == nil)
+// fieldNamed takes a name, or "Name#1" for a tag that a later one overrides.
+func fieldNamed(name string) given {
+	text, digits, _ := strings.Cut(name, "#")
+	if repeat, err := strconv.Atoi(digits); err == nil && repeat > 0 {
+		return given{name: text, repeat: repeat}
+	}
+	return given{name: name}
 }
 
 // patchOf nests the steps of a path into a change to a list of properties.
@@ -167,9 +166,12 @@ func typedFields(text string) (fields []given, ok bool) {
 	parts, ok := splitTyped(text, "{}")
 	for _, part := range parts {
 		label, value, hasValue := strings.Cut(part, "=")
-		field, isLabel := parseLabel(label)
-		field.text = strings.TrimSpace(value)
-		fields, ok = append(fields, field), ok && hasValue && isLabel
+		named, _ := parsePath(doc.Path(strings.TrimSpace(label)))
+		if !hasValue || len(named) != 1 {
+			return nil, false
+		}
+		named[0].text = doc.Unquote(strings.TrimSpace(value))
+		fields = append(fields, named[0])
 	}
 	return fields, ok
 }

@@ -195,8 +195,8 @@ func (r *record) given() (g given, err error) {
 		}
 	case r.hasValue:
 		g = r.value
-		if r.hasRaw {
-			g.raw, _ = parseHex(r.raw) // only to warn if it was edited in vain
+		if r.hasRaw || r.hasWords { // as earlier releases printed beside a value
+			g.raw, err = r.data()
 		}
 	default:
 		g, err = r.bytes()
@@ -205,30 +205,43 @@ func (r *record) given() (g given, err error) {
 	return g, err
 }
 
-// bytes returns a raw value, which an array may give in several ways that must agree.
-func (r *record) bytes() (given, error) {
+// data returns the bytes of "raw" or "as_int32", which must agree.
+func (r *record) data() ([]byte, error) {
 	data, isHex := parseHex(r.raw)
-	g, size := given{form: formRaw, raw: data, count: int(r.count)}, int(r.elementSize)
-	if r.hasWords {
-		g.raw, size = []byte{}, WordSize
-	}
+	words := []byte{}
 	for _, word := range r.words {
 		n, ok := wholeNumber(word.text, math.MinInt32, math.MaxInt32)
 		if !ok {
-			return g, errors.New(`"as_int32" must have whole numbers that fit in 32 bits`)
+			return nil, errors.New(`"as_int32" must have whole numbers that fit in 32 bits`)
 		}
-		g.raw = little.AppendUint32(g.raw, uint32(n))
+		words = little.AppendUint32(words, uint32(n))
+	}
+	switch {
+	case !isHex:
+		return nil, errors.New(`"raw" must be pairs of hex digits`)
+	case !r.hasWords:
+		return data, nil
+	case r.hasRaw && !bytes.Equal(data, words):
+		return nil, errors.New(`"raw" and "as_int32" differ; delete the one that you have not changed`)
+	}
+	return words, nil
+}
+
+// bytes returns a raw value, whose count and size must agree with its data.
+func (r *record) bytes() (g given, err error) {
+	g, size := given{form: formRaw, count: int(r.count)}, int(r.elementSize)
+	g.raw, err = r.data()
+	if r.hasWords {
+		size = WordSize
 	}
 	if size > 0 && !r.hasCount {
 		g.count = len(g.raw) / size
 	}
 	switch {
+	case err != nil:
+		return g, err
 	case !r.hasRaw && !r.hasWords:
 		return g, errors.New(`it needs a "value"`)
-	case !isHex:
-		return g, errors.New(`"raw" must be pairs of hex digits`)
-	case r.hasRaw && !bytes.Equal(data, g.raw):
-		return g, errors.New(`"raw" and "as_int32" differ; delete the one that you have not changed`)
 	case size > 0 && int64(g.count)*int64(size) != int64(len(g.raw)):
 		return g, fmt.Errorf(`%d bytes are not a "count" of %d with an "element_size" of %d`, len(g.raw), g.count, size)
 	case size == 0 && !r.hasCount && r.valueType == "ArrayProperty":

@@ -97,14 +97,6 @@ func (l *Leaf) StringID() (id int32, ok bool) {
 // IsRaw reports whether the leaf is bytes of unknown type, which may hide names, objects and ids.
 func (l *Leaf) IsRaw() bool { return isRaw(l.Value) }
 
-func isRaw(value any) bool {
-	if a, ok := value.(*Array); ok {
-		return a.Elements == nil && a.ElementType != "ByteProperty"
-	}
-	_, ok := value.(Raw)
-	return ok
-}
-
 // A Change is a leaf that differs. Old or New is empty where it is absent.
 type Change struct {
 	Export             *decompress.Member

@@ -23,10 +23,8 @@ type decoder struct {
 	window         []byte // what the stream in hand reads
 	valuesLeft     int64
 	inClassDefault bool
-	// inRaw is set within a value that keeps its raw bytes, so that its parts do not.
-	inRaw  bool
-	path   []Name // of the property in hand
-	damage error  // the first
+	path           []Name // of the property in hand
+	damage         error  // the first
 
 	tagName gen.PccProperty_NameRef
 	tag     gen.PccProperty_Tag

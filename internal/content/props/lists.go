@@ -2,56 +2,72 @@ package props
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/doc"
 )
 
-// A List is the properties that a line of JSON from props gives an export.
-// Editors only read it, so it can serve many at once.
-type List struct {
-	// File is the package as props printed it, or empty if the line names none.
-	File string
-	Line int
+// listsForm is the JSON that props prints, in which a line gives an export all its properties.
+var listsForm = &doc.Form{Name: "properties", Read: readLists, Starts: func(_ string, head []byte) bool { return startOfLists.Match(head) }}
 
-	source string
-	index  int64 // 0 if only the object is given
+var startOfLists = regexp.MustCompile(`(?s)^\s*[\[{].*?"properties"\s*:`)
+
+// A list is one such line, as the Node of an edit. It is only read, so it can serve many files at once.
+type list struct {
+	doc.Plain
+	origin doc.Origin
+	file   string // the package as props printed it, or empty
+	index  int64  // 0 if only the object is given
 	object string
 	// properties stay JSON until they are used, since they then take four times the memory.
 	properties []byte
 }
 
-func (l *List) locate(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: line %d: %w", l.source, l.Line, err)
-}
-
-func (l *List) export(a *decompress.Archive) (*decompress.Member, error) {
+func (l *list) export(f *doc.File) (*decompress.Member, error) {
 	if l.index == 0 {
-		return a.Find(l.object)
+		return f.Draft.Find(l.object)
 	}
-	m, err := a.Find(strconv.FormatInt(l.index, 10))
+	m, err := f.Draft.Find(strconv.FormatInt(l.index, 10))
 	if err == nil && l.object != "" && !strings.EqualFold(l.object, m.Object) {
 		return nil, fmt.Errorf(`export %d is %s, not %.200s; if this is the right package, delete "index" or "object"`, l.index, m.Object, l.object)
 	}
 	return m, err
 }
 
+// editsOf returns an edit for each of a file's lists.
+func editsOf(lists []*list, f *doc.File) (edits []doc.Edit, err error) {
+	if !f.Original.IsPackage() {
+		return nil, lists[0].origin.Locate(fmt.Errorf("%s is no Mass Effect package, and only those have such properties", f.Path()))
+	}
+	lines := map[*decompress.Member]int{}
+	for _, l := range lists {
+		m, err := l.export(f)
+		if err == nil && lines[m] > 0 {
+			err = fmt.Errorf("export %d (%s) is on line %d too", m.Index, m.Object, lines[m])
+		}
+		if err != nil {
+			return nil, l.origin.Locate(err)
+		}
+		lines[m] = l.origin.Line
+		edits = append(edits, doc.Edit{Op: doc.OpSet, Address: doc.Address{Member: m.Name}, Node: l, Origin: l.origin})
+	}
+	return edits, nil
+}
+
 // parse returns the properties.
-func (l *List) parse() (*given, error) {
+func (l *list) parse() (*given, error) {
 	g, err := newJSONReader(l.properties).valueOf("properties", formList, "a list")
 	if err == nil && slices.ContainsFunc(g.items, func(p given) bool { return p.name == "" }) {
 		err = errors.New(`each of the "properties" needs a "name"`)
@@ -59,10 +75,10 @@ func (l *List) parse() (*given, error) {
 	return &g, err
 }
 
-// ReadLists reads what props --json prints, also indented or as one array. Errors begin with name.
-func ReadLists(name string, r io.Reader, limits decompress.Limits) (lists []*List, err error) {
+// readLists reads what props prints as JSON, also indented or as one array. Errors begin with name.
+func readLists(_ context.Context, name string, r io.Reader, limits decompress.Limits) (batches []doc.Batch, err error) {
 	limit := min(limits.WithDefaults().Tables, math.MaxInt-1)
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit+1))
+	text, err := io.ReadAll(io.LimitReader(r, limit+1))
 	if err != nil {
 		return nil, err
 	}
@@ -70,43 +86,48 @@ func ReadLists(name string, r io.Reader, limits decompress.Limits) (lists []*Lis
 		return nil, fault.InFile(fault.OverLimit("tables", limit, "has at least %d bytes", len(text)), name)
 	}
 	j, line, counted := newJSONReader(text), 1, int64(0)
+	byFile := map[string][]*list{}
 	for {
 		token, err := j.ReadToken()
 		line += bytes.Count(text[counted:j.InputOffset()], lineEnd)
 		counted = j.InputOffset()
-		list := &List{source: name, Line: line}
+		l := &list{origin: doc.Origin{File: name, Line: line}}
 		switch kind := token.Kind(); {
-		case err == io.EOF && lists == nil:
-			return nil, fmt.Errorf("%s: lists no export; expected JSON as from props --json", name)
+		case err == io.EOF && batches == nil:
+			return nil, fmt.Errorf("%s: lists no export; expected JSON as props prints it", name)
 		case err == io.EOF:
-			return lists, nil
+			return batches, nil
 		case err != nil:
 		case kind == '[' || kind == ']':
 			continue
 		case kind == '{':
-			err = list.take(j, text)
+			err = l.take(j, text)
 		default:
 			err = errNoExport
 		}
 		if err != nil {
-			return nil, list.explain(err, text[counted:], counted)
+			return nil, l.explain(err, text[counted:], counted)
 		}
-		lists = append(lists, list)
+		if byFile[l.file] == nil {
+			edits := func(_ context.Context, f *doc.File) ([]doc.Edit, error) { return editsOf(byFile[l.file], f) }
+			batches = append(batches, doc.Batch{File: l.file, Origin: l.origin, Edits: edits})
+		}
+		byFile[l.file] = append(byFile[l.file], l)
 	}
 }
 
 var (
 	lineEnd     = []byte("\n")
-	errNoExport = errors.New(`expected an export as from props --json, with its "index" or "object", and its "properties"`)
+	errNoExport = errors.New(`expected an export as props prints it, with its "index" or "object", and its "properties"`)
 )
 
 // take reads an export from after its brace. text is all that j reads.
-func (l *List) take(j *jsonReader, text []byte) error {
+func (l *list) take(j *jsonReader, text []byte) error {
 	var hasError, hasEnd bool
 	err := j.keys(func(key string) (err error) {
 		switch key {
 		case "file":
-			l.File, err = j.text(key)
+			l.file, err = j.text(key)
 		case "object":
 			l.object, err = j.text(key)
 		case "index":
@@ -134,18 +155,18 @@ func (l *List) take(j *jsonReader, text []byte) error {
 
 // explain locates an error, and words one of syntax for a user. rest is the text
 // from the offset start on, which is on the list's line.
-func (l *List) explain(err error, rest []byte, start int64) error {
+func (l *list) explain(err error, rest []byte, start int64) error {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	if !ok {
-		return l.locate(err)
+		return l.origin.Locate(err)
 	}
 	before := rest[:max(syntax.ByteOffset-start, 0)]
 	if len(bytes.TrimSpace(before)) > 0 {
 		before = bytes.TrimRight(before, "\r\n") // a line that lacks its end shows only at the start of the next
 	}
-	l.Line += bytes.Count(before, lineEnd)
+	l.origin.Line += bytes.Count(before, lineEnd)
 	if cause := syntax.Err.Error(); strings.Contains(cause, "UTF-8") || strings.Contains(cause, `\x00`) {
-		return l.locate(errors.New("the text is not Unicode; save the file as UTF-8"))
+		return l.origin.Locate(errors.New("the text is not Unicode; save the file as UTF-8"))
 	}
-	return l.locate(fmt.Errorf("expected JSON as from props --json: %w", syntax.Err))
+	return l.origin.Locate(fmt.Errorf("expected JSON as props prints it: %w", syntax.Err))
 }

@@ -7,22 +7,21 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/game"
-	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
 )
 
-func (b bench) replace(t testing.TB, text string) (changes []props.Change, err error) {
-	lists, err := props.ReadLists("p.jsonl", strings.NewReader(text), decompress.Limits{})
-	for i := 0; i < len(lists) && err == nil; i++ {
-		var more []props.Change
-		more, err = b.Replace(t.Context(), lists[i])
-		changes = append(changes, more...)
+func (b bench) replace(t testing.TB, text string) error {
+	batches, err := table.Kinds[0].Forms[0].Read(t.Context(), "p.jsonl", strings.NewReader(text), decompress.Limits{})
+	if err != nil {
+		return err
 	}
-	return changes, err
+	edits, err := batches[0].Edits(t.Context(), b.File)
+	if err != nil {
+		return err
+	}
+	return b.File.Apply(t.Context(), edits)
 }
 
 func TestJSONComesBackAsNoChange(t *testing.T) {
@@ -34,11 +33,10 @@ func TestJSONComesBackAsNoChange(t *testing.T) {
 			if err := json.Indent(&indented, []byte("["+line+"]"), "", "  "); err != nil {
 				t.Fatal(err)
 			}
-			wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(line + "\r\n")
-			for _, text := range []string{line, "\uFEFF\n" + line, indented.String(), wide} {
+			for _, text := range []string{line, "\n" + line, indented.String()} {
 				for _, takenWith := range games {
 					b := newBench(t, p, takenWith)
-					checkOutcome(t, b, fmt.Sprintln(name, printedWith != nil, takenWith != nil), changesText(b.replace(t, text)), "")
+					checkOutcome(t, b, fmt.Sprintln(name, printedWith != nil, takenWith != nil), b.outcome(t, b.replace(t, text)), "")
 				}
 			}
 		}
@@ -47,7 +45,7 @@ func TestJSONComesBackAsNoChange(t *testing.T) {
 
 func TestEditedJSON(t *testing.T) {
 	const first, at = `"properties":[`, "refused: p.jsonl: line 2: "
-	const rob = at + "export 3 (Rob): "
+	const rob = at + "Rob.Robot: "
 	g, p := installed(t, "LE3"), pcctest.Robot("LE3", robot)
 	add := func(property string) [2]string { return [2]string{first, first + property + ","} }
 	for _, c := range []struct {
@@ -56,18 +54,24 @@ func TestEditedJSON(t *testing.T) {
 		want string
 	}{
 		{g, [2]string{`"value":7`, `"value":8.0`}, "Count: 7 > 8"},
-		{g, [2]string{`{"value":1,"target":"Bit"}`, `{"value":0,"target":"Bit"}`}, "Tools[0]: Bit (1) > None"},
-		{g, [2]string{`{"value":0,"target":null}`, `{"target":"Bit"},1.0`}, "Tools[1]: None > Bit (1); Tools[2]:  > Bit (1)"},
+		{g, [2]string{`{"value":1,"target":"Bit"}`, `{"value":0,"target":"Bit"}`}, rob + "Tools[0]: object 0 is None, not Bit"},
+		{g, [2]string{`{"value":0,"target":null}`, `{"target":"Bit"},1.0`}, "Tools[1]: None > Bit; Tools[2]:  > Bit"},
+		// As released, with the bytes beside the value.
+		{g, [2]string{`"target":null}]`, `"target":null}],"raw":"0100000000000000","as_int32":[1,0]`}, ""},
+		{g, [2]string{`{"value":0,"target":null}]`, `1],"raw":"0100000000000000","as_int32":[1,0]`}, "Tools[1]: None > Bit"},
+		{g, [2]string{`"target":null}]`, `"target":null}],"as_int32":[0,1]`}, rob + `Tools: its "value" is what the package has, and its "raw" or "as_int32" is not`},
+		{g, [2]string{`"target":null}]`, `"target":null}],"raw":"0000000001000000"`}, rob + `Tools: its "value" is what the package has`},
+		{g, add(`{"name":"Levle","type":"IntProperty","value":3}`), rob + "Levle: Robot has no such property"},
 		{g, add(`{"name":"level","value":3}`), "Level:  > 3"},
 		{nil, add(`{"name":"Up","type":"StructProperty","struct":"Rotator","value":[{"name":"Pitch","value":1},{"name":"Yaw","value":2},{"name":"Roll","value":3}]}`), "Up.Pitch:  > 1; Up.Yaw:  > 2; Up.Roll:  > 3"},
-		{nil, add(`{"name":"Ids","type":"ArrayProperty","element_type":"IntProperty","value":[4,5]}`), "Ids:  > 4 5"},
-		{nil, add(`{"name":"M","type":"ByteProperty","enum":"E","value":"E_A"}`), "M:  > E_A"},
-		{nil, [2]string{`"raw":"0100000000000000","as_int32":[1,0]`, `"as_int32":[2,0]`}, "Tools: 1 0 > 2 0"},
-		{nil, [2]string{`"type":"IntProperty"`, `"type":"FloatProperty"`}, "Count: 7 > 7"},
-		{nil, [2]string{`"as_int32":[1,0]`, `"as_int32":[2,0]`}, at + `Tools: "raw" and "as_int32" differ`},
-		{nil, [2]string{`"count":2,"element_size":4`, `"count":3,"element_size":4`}, at + `Tools: 8 bytes are not a "count" of 3`},
+		{nil, add(`{"name":"Ids","type":"ArrayProperty","element_type":"IntProperty","value":[4,5]}`), "Ids[0]:  > int32:4; Ids[1]:  > int32:5"},
+		{nil, add(`{"name":"M","type":"ByteProperty","enum":"E","value":"M_Busy"}`), "M:  > M_Busy"},
+		{nil, [2]string{`"raw":"0100000000000000","as_int32":[1,0]`, `"as_int32":[2,0]`}, "Tools[0]: int32:1 > int32:2"},
+		{nil, [2]string{`"type":"IntProperty"`, `"type":"FloatProperty"`}, "Count: Int 7 > Float 7"},
+		{nil, [2]string{`"as_int32":[1,0]`, `"as_int32":[2,0]`}, rob + `Tools: "raw" and "as_int32" differ`},
+		{nil, [2]string{`"count":2,"element_size":4`, `"count":3,"element_size":4`}, rob + `Tools: 8 bytes are not a "count" of 3`},
 		{nil, add(`{"name":"Level","value":3}`), rob + "Level: it is not stored, and its type is not known"},
-		{nil, add(`{"name":"M","type":"ByteProperty","value":"E_A"}`), rob + "M: its enum is not known"},
+		{nil, add(`{"name":"M","type":"ByteProperty","value":"M_Busy"}`), rob + "M: its enum is not known"},
 		{nil, add(`{"name":"None","type":"IntProperty","value":1}`), rob + "None: None ends a list"},
 		{nil, add(`{"name":"P","type":"Int","value":1}`), rob + `P: "Int" is no type; there are IntProperty`},
 		{nil, add(`{"name":"Count","type":"IntProperty","value":1}`), rob + "Count is given twice"},
@@ -75,7 +79,7 @@ func TestEditedJSON(t *testing.T) {
 		{g, [2]string{`"type":"IntProperty"`, `"type":"FloatProperty"`}, rob + "Count: it is declared as IntProperty, and given as \"FloatProperty\""},
 		{g, [2]string{`"element_type":"ObjectProperty"`, `"element_type":"IntProperty"`}, rob + "Tools: its elements are of type ObjectProperty"},
 		{g, [2]string{`"value":7`, `"value":"7"`}, rob + "Count: expected a whole number"},
-		{g, [2]string{`"value":7`, `"valeu":7`}, at + `Count: it needs a "value"`},
+		{g, [2]string{`"value":7`, `"valeu":7`}, rob + `Count: it needs a "value"`},
 		{g, [2]string{`{"value":1,"target":"Bit"}`, `{"value":1,"target":"Press"}`}, rob + "Tools[0]: object 1 is Bit, not Press"},
 		{g, [2]string{`{"name":"bLocked","type":"BoolProperty","array_index":0,"value":true},`, ``}, rob + "Neck: Joint always has all its fields, and bLocked is missing"},
 		{g, [2]string{`"object":"Rob"`, `"object":"Bob"`}, at + "export 3 is Rob, not Bob"},
@@ -89,14 +93,14 @@ func TestEditedJSON(t *testing.T) {
 		if !strings.Contains(line, c.edit[0]) {
 			t.Fatalf("no %s in %s", c.edit[0], line)
 		}
-		checkOutcome(t, b, c.edit[1], changesText(b.replace(t, "\n"+strings.Replace(line, c.edit[0], c.edit[1], 1))), c.want)
+		checkOutcome(t, b, c.edit[1], b.outcome(t, b.replace(t, "\n"+strings.Replace(line, c.edit[0], c.edit[1], 1))), c.want)
 	}
 }
 
 func TestElementsThatMoveKeepTheirBytes(t *testing.T) {
 	b := newBench(t, pcctest.Robot("ME2", robot), installed(t, "ME2"))
 	line := strings.NewReplacer(`["NaN",0.5]`, `[1,"NaN",0.5]`, `["","w"]`, `["w",""]`).Replace(asJSON(b.read(t)))
-	if _, err := b.replace(t, line); err != nil {
+	if err := b.replace(t, line); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range [][]byte{join(3, 1.0, oddNaN, 0.5), join(2, -2, uint16('w'), uint16(0), 1, byte(0))} {
@@ -116,8 +120,8 @@ func FuzzEdits(f *testing.F) {
 	f.Fuzz(func(t *testing.T, lines, edit string) {
 		for _, g := range games {
 			b := newBench(t, p, g)
-			_, _ = b.replace(t, lines)
-			_, _ = b.apply(t.Context(), edit)
+			_ = b.replace(t, lines)
+			_ = b.apply(t.Context(), edit)
 			if e := b.read(t); string(e.Data[e.End:]) != "tail" {
 				t.Errorf("the binary data is %q", e.Data[e.End:])
 			}

@@ -19,6 +19,32 @@ func (o *Objects) Has(ref Ref) bool { return o.Objects.Has(int32(ref)) }
 // Path is [decompress.Package.Path].
 func (o *Objects) Path(ref Ref) (path string, ok bool) { return o.Objects.Path(int32(ref)) }
 
+func (o *Objects) hasName(index int32) bool { return index >= 0 && int(index) < o.NumNames() }
+
+// nameAt is empty for an index that is out of range.
+func (o *Objects) nameAt(index int32) string {
+	text, _ := o.Name(uint32(index), 0)
+	return text
+}
+
+// Text spells a value as an edit takes it, also in another package. An object has its
+// number only if it shares its path with another.
+func (o *Objects) Text(value any) string {
+	switch v := value.(type) {
+	case string:
+		return v
+	case Name:
+		return v.String()
+	case Ref:
+		if path, ok := o.Path(v); ok && len(o.Find(path)) == 1 {
+			return path
+		}
+	case Delegate:
+		return v.Function.String() + " of " + o.Text(v.Object)
+	}
+	return o.Show(value)
+}
+
 // Show spells a value on one line that is safe for a terminal, as props shows
 // it and --set takes it.
 func (o *Objects) Show(value any) string { return o.spell(value, true) }

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
 )
@@ -313,9 +314,10 @@ func TestEachHolding(t *testing.T) {
 	archive := pcctest.Open(t, p.Bytes())
 	var found []string
 	err := props.NewReader(archive, decompress.Limits{}).EachHolding(t.Context(), archive.Members(), []int32{100}, func(e *props.Export, _ *kaitai.Stream) error {
-		for leaf := range e.Leaves() {
+		for path, node := range doc.Leaves(e.Root()) {
+			leaf := node.(*props.Node)
 			if id, ok := leaf.StringID(); ok || leaf.IsRaw() || leaf.Object() < 0 {
-				found = append(found, fmt.Sprint(leaf.Path(), " ", id, " ", leaf.Resolved()))
+				found = append(found, fmt.Sprint(path, " ", id, " ", leaf.Text()))
 			}
 		}
 		found = append(found, e.Object)

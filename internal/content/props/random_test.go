@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/write"
-	"example.com/kdump/internal/write/draft"
 )
 
 // A model is what a Robot should hold, kept without the editor's help: the text
@@ -114,12 +114,12 @@ func TestRandomEditsAreReadBack(t *testing.T) {
 			for round := range 8 {
 				for range 25 {
 					edit := m.edit()
-					if _, err := b.apply(t.Context(), edit); err != nil {
+					if err := b.apply(t.Context(), edit); err != nil {
 						t.Fatal(edit, err)
 					}
 				}
 				path := filepath.Join(folder, fmt.Sprint(round, ".pcc"))
-				if _, err := write.Save(t.Context(), b.draft, path, write.Options{}); err != nil {
+				if _, err := write.Save(t.Context(), b.File.Draft, path, write.Options{}); err != nil {
 					t.Fatal(err)
 				}
 				saved, err := decompress.Open(path)
@@ -127,16 +127,16 @@ func TestRandomEditsAreReadBack(t *testing.T) {
 					t.Fatal(err)
 				}
 				defer saved.Close()
-				d := draft.New(saved)
-				b = bench{props.NewEditor(d, g, decompress.Limits{}), d, saved.Members()[2]}
+				b = bench{fileOf(saved, g).Parts()[2]}
 				m.check(t, b.read(t))
 
 				// Its JSON must make the same of an empty export, even without the game.
 				other := newBench(t, empty, nil)
-				if _, err := other.replace(t, asJSON(b.read(t))); err != nil {
+				other.File.Anyway = true // for the enum values that it lacks
+				if err := other.replace(t, asJSON(b.read(t))); err != nil {
 					t.Fatal(err)
 				}
-				other.Editor = props.NewEditor(other.draft, g, decompress.Limits{})
+				other = bench{table.NewFile(other.File.Draft, doc.Options{Game: g}).Part(other.Member)}
 				m.check(t, other.read(t))
 			}
 		})

@@ -34,6 +34,7 @@ type Reader struct {
 	revision int
 	// keepsBytes has each value remember how it was stored.
 	keepsBytes bool
+	encoder    *encoder // made for the first edit
 	// siftBy has the numbers of EachHolding while it runs.
 	siftBy []int32
 
@@ -42,6 +43,8 @@ type Reader struct {
 	// textLeft is how much more text the properties may stand for. Without it, a
 	// few bytes that name a long text could be repeated into any amount of output.
 	textLeft int64
+	// textSpent is by export, so that one which is read again counts once.
+	textSpent map[int]int64
 }
 
 // NewReader returns the reader of a, which must be a package.
@@ -53,7 +56,7 @@ func NewReader(a *decompress.Archive, limits decompress.Limits) *Reader {
 // tables or changes in them, now or later. Give it the draft's bytes through Read or Bounds.
 func NewDraftReader(d *draft.Draft, limits decompress.Limits) *Reader {
 	a := d.Original
-	r := &Reader{archive: a, draft: d, objects: &Objects{d.Objects()}, limits: limits.WithDefaults(), layouts: map[string]*layout{}}
+	r := &Reader{archive: a, draft: d, objects: &Objects{d.Objects()}, limits: limits.WithDefaults(), layouts: map[string]*layout{}, textSpent: map[int]int64{}}
 	r.textLeft = min(r.limits.Shared, 1<<60) + exports.PlainSize(a)
 	r.root = gen.NewPccProperty(d.Names(), a.Package.EngineNumber() == 3)
 	return r.UseGame(nil)
@@ -96,7 +99,7 @@ func (r *Reader) EachHolding(ctx context.Context, members []*decompress.Member, 
 		if err == nil && !r.wants(data) {
 			return nil
 		}
-		e := &Export{Member: m, Objects: r.objects, Data: data, Bounds: Bounds{End: -1}, Err: err, reader: r}
+		e := r.unread(m, data, err)
 		var rest *kaitai.Stream
 		if err == nil {
 			rest = r.read(e)
@@ -118,11 +121,41 @@ func (r *Reader) wants(data Raw) bool {
 
 // Read reads the properties in data, which is what the export m holds.
 func (r *Reader) Read(ctx context.Context, m *decompress.Member, data []byte) *Export {
-	e := &Export{Member: m, Objects: r.objects, Data: data, Bounds: Bounds{End: -1}, Err: ctx.Err(), reader: r}
-	if e.Err == nil {
-		r.read(e)
-		e.Err = exports.Locate(e.Err, m)
+	if ctx.Err() != nil {
+		return r.unread(m, data, ctx.Err())
 	}
+	return r.decode(m, data)
+}
+
+func (r *Reader) unread(m *decompress.Member, data []byte, err error) *Export {
+	return &Export{Member: m, Objects: r.objects, Data: data, Bounds: Bounds{End: -1}, Err: err, reader: r}
+}
+
+func (r *Reader) decode(m *decompress.Member, data []byte) *Export {
+	r.textLeft += r.textSpent[m.Index]
+	before, e := r.textLeft, r.unread(m, data, nil)
+	r.read(e)
+	if spent := before - r.textLeft; spent > 0 || r.textSpent[m.Index] > 0 {
+		r.textSpent[m.Index] = spent
+	}
+	e.Err = exports.Locate(e.Err, m)
+	return e
+}
+
+// ReadDefaults reads the list of properties at start in the data of a ScriptStruct,
+// typed by that struct. The result's Bounds are those of that list.
+func (r *Reader) ReadDefaults(m *decompress.Member, data []byte, start int64) *Export {
+	r.followDraft()
+	e, s, d := r.unread(m, data, nil), r.stream(data), r.decoder(m, data)
+	d.inClassDefault, e.Start = true, start
+	seek(s, start)
+	count, err := d.skim(s)
+	if err == nil {
+		e.End = position(s)
+		seek(s, start)
+		e.Properties, err = d.list(s, count, owner{Type: r.classes.Class(int32(m.Index))})
+	}
+	e.Err = exports.Locate(cmp.Or(err, d.damage), m)
 	return e
 }
 

@@ -30,15 +30,12 @@ func (d *decoder) structValue(s *kaitai.Stream, p *Property, in owner) (err erro
 
 func (d *decoder) declaredStruct(s *kaitai.Stream, p *Property, declared owner) error {
 	one := Array{Count: 1}
-	byDefinition, err := d.structs(s, &one, p.Of.String(), declared)
+	err := d.structs(s, &one, p.Of.String(), declared)
 	if one.Elements == nil {
 		p.Value, p.Needs = Raw(d.window), declared.missing()
 		return err
 	}
 	p.Value = one.Elements[0]
-	if byDefinition && !d.inRaw {
-		p.Raw = d.window
-	}
 	return nil
 }
 
@@ -52,18 +49,18 @@ func (o owner) missing() string {
 
 // structs reads the elements of a as structs that fill the rest of s, or leaves
 // them nil. name and declared are their type, as far as it is known.
-func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owner) (byDefinition bool, err error) {
+func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owner) (err error) {
 	if layout := d.layoutOf(name); layout != nil && layout.size*int64(a.Count) == remaining(s) {
-		return false, d.repeat(s, a, func(int) (any, error) { return d.common(s, name) })
+		return d.repeat(s, a, func() (any, error) { return d.common(s, name) })
 	}
 	// Nothing real shows whether a struct that is not binary has tags within one that is.
 	for _, allBare := range []bool{false, true} {
 		if declared.IsBinary() && a.Elements == nil && err == nil {
-			err = d.attempt(s, a, func(int) (any, error) { return d.bareStruct(s, declared.Type, allBare) })
+			err = d.attempt(s, a, func() (any, error) { return d.bareStruct(s, declared.Type, allBare) })
 		}
 	}
 	if a.Elements != nil || err != nil {
-		return true, err
+		return err
 	}
 	start := position(s)
 	var tags []int
@@ -71,18 +68,20 @@ func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owne
 	for len(tags) < a.Count {
 		n, err := d.skim(s)
 		if err != nil {
-			return false, nil
+			return nil
 		}
 		tags, ends = append(tags, n), append(ends, position(s))
 		if int64(len(tags)) > d.valuesLeft {
-			return false, d.spendValues(len(tags))
+			return d.spendValues(len(tags))
 		}
 	}
 	if remaining(s) > 0 || name == "" && slices.Max(tags) == 0 { // empty structs, or as many names that are all None
-		return false, nil
+		return nil
 	}
 	seek(s, start)
-	return false, d.repeat(s, a, func(i int) (any, error) {
+	i := -1
+	return d.repeat(s, a, func() (any, error) {
+		i++
 		if !d.wants(d.window[position(s):ends[i]]) {
 			seek(s, ends[i])
 			return nil, nil
@@ -93,13 +92,13 @@ func (d *decoder) structs(s *kaitai.Stream, a *Array, name string, declared owne
 }
 
 // repeat gives a its elements, if all can be read.
-func (d *decoder) repeat(s *kaitai.Stream, a *Array, next func(i int) (any, error)) error {
+func (d *decoder) repeat(s *kaitai.Stream, a *Array, next func() (any, error)) error {
 	// A count that is wrong soon runs out of bytes, so it is spent only as it is used.
 	elements, stored := make([]any, 0, min(a.Count, 1024)), [][]byte(nil)
 	isOverLimit := int64(a.Count) > d.valuesLeft
-	for i := range a.Count {
+	for range a.Count {
 		start := position(s)
-		element, err := next(i)
+		element, err := next()
 		if err == nil {
 			err = d.spendValues(1)
 		}
@@ -120,15 +119,15 @@ func (d *decoder) repeat(s *kaitai.Stream, a *Array, next func(i int) (any, erro
 
 // attempt is repeat for a type that the bytes may not have, since a class package
 // can be of another version. Unless they fill s and are sound, it changes nothing.
-func (d *decoder) attempt(s *kaitai.Stream, a *Array, next func(i int) (any, error)) error {
-	start, damage, inRaw := position(s), d.damage, d.inRaw
-	d.damage, d.inRaw = nil, true
+func (d *decoder) attempt(s *kaitai.Stream, a *Array, next func() (any, error)) error {
+	start, damage := position(s), d.damage
+	d.damage = nil
 	err := d.repeat(s, a, next)
 	if err != nil || d.damage != nil || remaining(s) > 0 {
 		a.Elements, a.stored = nil, nil
 		seek(s, start)
 	}
-	d.damage, d.inRaw = damage, inRaw
+	d.damage = damage
 	if isLimit(err) {
 		return err
 	}
@@ -217,5 +216,5 @@ func (d *decoder) bare(s *kaitai.Stream, field *classes.Field, allBare bool) (an
 		seek(s, start+int64(a.Count))
 		return a, nil
 	}
-	return a, d.repeat(s, a, func(int) (any, error) { return d.bare(s, element, allBare) })
+	return a, d.repeat(s, a, func() (any, error) { return d.bare(s, element, allBare) })
 }

@@ -1,14 +1,17 @@
 // Package props reads and changes the tagged properties of Mass Effect exports.
 //
-// A Reader decodes them into values, typed by package classes. An Editor takes what
-// a user has given (given.go), builds values from that and the old ones (build*.go),
-// and encodes them into a draft.
+// A Reader decodes them into values, typed by package classes, and a Node shows those
+// as a document. An edit becomes a given (given.go); a builder makes new values from
+// that and the old ones (build*.go); and an encoder turns them into bytes.
 package props
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
+	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/kdump/decompress"
 )
@@ -26,6 +29,7 @@ type Export struct {
 	Err error
 
 	reader *Reader
+	line   func(id int32) (text string, ok bool) // may be nil
 }
 
 // A Property is a tag with its value, or a field of a binary struct.
@@ -39,14 +43,17 @@ type Property struct {
 	// Value is a bool, an int64, a float32, a string, a Name, a Ref, a Delegate,
 	// a Struct, an *Array or Raw.
 	Value any
-	// Raw is the bytes of a Struct that only its definition could type.
-	Raw Raw
 	// Needs names the class package that would type a value that is raw.
 	Needs string
 
 	// stored is its bytes, tag and all, when it was read for editing. What an edit
 	// leaves alone is written from these.
 	stored []byte
+}
+
+// TypeName gives "Int" for an IntProperty, and a struct or an enum by its own name.
+func (p Property) TypeName() string {
+	return cmp.Or(p.Of.String(), strings.TrimSuffix(p.Type, "Property"))
 }
 
 // A Name is a text of the name table with an instance number. It is joined only
@@ -82,8 +89,7 @@ func (s Struct) IsBinary() bool { return len(s) > 0 && s[0].isBare }
 type Raw []byte
 
 // An Array has Elements if their type is certain and they are not plain bytes,
-// and otherwise Raw. It has both if only another package, or the definition of a
-// binary struct, could type them.
+// and otherwise Raw.
 type Array struct {
 	Count       int
 	ElementType string // empty if it is unknown
@@ -97,6 +103,9 @@ type Array struct {
 // Raw elements of WordSize are also shown as numbers: most are references or
 // ids, and nobody wants to reverse their bytes by hand.
 const WordSize = 4
+
+// A name is stored as its index and its number.
+const nameSize = 2 * WordSize
 
 // Word returns the ith four bytes as a number.
 func (r Raw) Word(i int) int64 { return int64(int32(binary.LittleEndian.Uint32(r[i*WordSize:]))) }
@@ -115,10 +124,20 @@ func (a *Array) ElementSize() int {
 	return len(a.Raw) / a.Count
 }
 
-// Find returns the value of the first property with the given name, or nil.
+// chunks cuts a raw array into its elements, if its bytes divide evenly.
+func (a *Array) chunks() (elements []any) {
+	if size := a.ElementSize(); size > 0 {
+		for data := range slices.Chunk(a.Raw, size) {
+			elements = append(elements, data)
+		}
+	}
+	return elements
+}
+
+// Find returns the value of the property with the given name, or nil. Of several the last counts, as in the game.
 func Find(properties []Property, name string) any {
-	for _, p := range properties {
-		if p.Name == (Name{Text: name}) {
+	for _, p := range slices.Backward(properties) {
+		if p.Name.Number == 0 && p.ArrayIndex == 0 && strings.EqualFold(p.Name.Text, name) {
 			return p.Value
 		}
 	}

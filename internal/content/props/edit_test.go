@@ -2,35 +2,16 @@ package props_test
 
 import (
 	"bytes"
-	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
-	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
 )
-
-func changesText(changes []props.Change, err error) string {
-	if err != nil {
-		return "refused: " + strings.TrimPrefix(err.Error(), "export 3 (Rob): ")
-	}
-	var parts []string
-	for _, c := range changes {
-		parts = append(parts, fmt.Sprintf("%s: %s > %s", c.Property, c.Old, c.New))
-	}
-	return strings.Join(parts, "; ")
-}
-
-// apply takes "PATH=VALUE" to set, or "PATH" to unset.
-func (b bench) apply(ctx context.Context, edit string) ([]props.Change, error) {
-	if path, value, isSet := strings.Cut(edit, "="); isSet {
-		return b.Set(ctx, b.rob, path, value)
-	}
-	return b.Unset(ctx, b.rob, edit)
-}
 
 // checkOutcome wants all the changes, or the beginning of a refusal.
 func checkOutcome(t *testing.T, b bench, label, got, want string) {
@@ -39,8 +20,8 @@ func checkOutcome(t *testing.T, b bench, label, got, want string) {
 	if isRefusal && !strings.HasPrefix(got, want) || !isRefusal && got != want {
 		t.Errorf("%s\ngot  %s\nwant %s", label, got, want)
 	}
-	if b.draft.IsUnchanged() != (isRefusal || want == "") {
-		t.Errorf("%s: the draft is unchanged: %v", label, b.draft.IsUnchanged())
+	if b.File.IsUnchanged() != (isRefusal || want == "") {
+		t.Errorf("%s: the draft is unchanged: %v", label, b.File.IsUnchanged())
 	}
 }
 
@@ -53,8 +34,9 @@ func testEdits(t *testing.T, hasGame bool, wants map[string]string) {
 		p := pcctest.Robot(name, robot)
 		for edit, want := range wants {
 			b := newBench(t, p, g)
-			got := strings.ReplaceAll(changesText(b.apply(t.Context(), edit)), "Engine.u", "Engine.pcc")
-			checkOutcome(t, b, name+": "+edit, got, want)
+			got := strings.ReplaceAll(b.outcome(t, b.apply(t.Context(), edit)), "Engine.u", "Engine.pcc")
+			path, _, _ := strings.Cut(edit, "=")
+			checkOutcome(t, b, name+": "+edit, got, strings.Replace(want, "@", path, 1))
 		}
 	}
 }
@@ -74,25 +56,25 @@ func TestEditsWithTheGame(t *testing.T) {
 		"Tag=Light_3":               "Tag:  > Light_3",
 		`Title=12 "Hi"`:             "Title:  > 12",
 		"Gears[2]=1":                "Gears[2]:  > 1",
-		"Held=bit":                  "Held:  > Bit (1)",
-		"Held=Bit (1)":              "Held:  > Bit (1)",
-		"Held=Engine.SpareDrill":    "Held:  > Engine.SpareDrill (-5)",
-		"Wants=Engine.Drill":        "Wants:  > Engine.Drill (-2)",
-		"Wants=Engine.Tool":         "Wants:  > Engine.Tool (-5)",
-		"Owner=2":                   "Owner:  > Press (2)",
-		"OnDone=Rest of Press":      "OnDone:  > Rest of Press (2)",
+		"Held=bit":                  "Held:  > Bit",
+		"Held=Bit (1)":              "Held:  > Bit",
+		"Held=Engine.SpareDrill":    "Held:  > Engine.SpareDrill",
+		"Wants=Engine.Drill":        "Wants:  > Engine.Drill",
+		"Wants=Engine.Tool":         "Wants:  > Engine.Tool",
+		"Owner=2":                   "Owner:  > Press",
+		"OnDone=Rest of Press":      "OnDone:  > Rest of Press",
 		"Scale.Y=2":                 "Scale.X:  > 1; Scale.Y:  > 2; Scale.Z:  > 1",
 		"Path[0]={Z=4}":             "Path[0].Z: 3 > 4",
 		"Path[1].Y=1":               "Path[1].X:  > 0; Path[1].Y:  > 1; Path[1].Z:  > 0",
 		"Neck.Limits[1]=5":          "Neck.Limits[1]: 2 > 5",
-		"Joints[0].Stops[0]":        "Joints[0].Stops[0]: {X=1, Y=2, Z=3} > ",
+		"Joints[0].Stops[0]":        "Joints[0].Stops[0].X: 1 > ; Joints[0].Stops[0].Y: 2 > ; Joints[0].Stops[0].Z: 3 > ",
 		"Chore.Weights=[1, 2.5]":    "Chore.Weights[0]:  > 1; Chore.Weights[1]:  > 2.5",
 		`Tasks[1]={Label="a, }"}`:   `Tasks[1].Label:  > "a, }"`,
 		"Tasks[0].Label":            `Tasks[0].Label: "dig" > `,
 		"Moods[0]=M_Busy":           "Moods[0]:  > M_Busy",
 		"Memory[1]=9":               "Memory: 0102 > 0109",
 		"Memory=ff00aa":             "Memory: 0102 > ff00aa",
-		"Tools[0]":                  "Tools[0]: Bit (1) > ",
+		"Tools[0]":                  "Tools[0]: Bit > ",
 		"Count":                     "Count: 7 > ",
 		"Count=1.5":                 `refused: Count: expected a whole number from -2147483648 to 2147483647, found "1.5"`,
 		"Level=256":                 "refused: Level: expected a whole number from 0 to 255",
@@ -110,14 +92,14 @@ func TestEditsWithTheGame(t *testing.T) {
 		"Held=Nothing":              `refused: Held: the package has no object "Nothing"`,
 		"Gears[3]=1":                "refused: Gears[3]: it is declared with the indices 0 to 2",
 		"Cuont=1":                   "refused: Cuont: Robot has no such property; it has Count, Gears",
-		"Count.X=1":                 "refused: Count: Int has no parts",
-		"Path.X=1":                  "refused: Path: it is an array of 1 element; name one, as in [0].X",
-		"Path[2].X=1":               "refused: Path: it has 1 element; [1] adds one",
-		"Path[0].W=1":               "refused: Path[0]: Vector has no field W; it has X, Y, Z",
-		"Path[0].X":                 "refused: Path[0]: Vector always has all its fields",
-		"Path[1]":                   "refused: Path: it has 1 element, and no [1]",
-		"Chore.Label":               "refused: Chore is not stored; there are Count, Speed",
-		"Path[x]=1":                 `refused: "Path[x]" is no property`,
+		"Count.X=1":                 "refused: @: Count: Int has no parts",
+		"Path.X=1":                  "refused: @: Path: it is an array of 1 element; name one, as in [0].X",
+		"Path[2].X=1":               "refused: @: Path: it has 1 element; [1] adds one",
+		"Path[0].W=1":               "refused: @: Path[0]: Vector has no field W; it has X, Y, Z",
+		"Path[0].X":                 "refused: @: Path[0]: Vector always has all its fields",
+		"Path[1]":                   "refused: @: Path: it has 1 element, and no [1]",
+		"Chore.Label":               "refused: @: Chore is not stored; there are Count, Speed",
+		"Path[x]=1":                 "refused: Path[x]: expected a property such as",
 		"Chore={Label=a, Label=b}":  "refused: Chore: Label is given twice",
 		"Chore={Label=a, Weights=[": "refused: Chore: expected a struct",
 	})
@@ -126,19 +108,31 @@ func TestEditsWithTheGame(t *testing.T) {
 func TestEditsWithoutTheGame(t *testing.T) {
 	testEdits(t, false, map[string]string{
 		"Count=8":                           "Count: 7 > 8",
-		"Mood=M_Any":                        "Mood: M_Calm > M_Any",
-		"Tools[2]=-1":                       "Tools: 1 0 > 1 0 -1",
-		"Tools=2 1":                         "Tools: 1 0 > 2 1",
+		"Mood=m_busy":                       "Mood: M_Calm > M_Busy",
+		"Mood=M_Bussy":                      `refused: Mood: "M_Bussy" may be no value of`,
+		"Tools[2]=int32:-1":                 "Tools[2]:  > int32:-1",
+		"Tools[0]=20.0":                     "Tools[0]: int32:1 > int32:1101004800",
+		"Tools[0]=Press":                    "Tools[0]: int32:1 > int32:2",
+		"Tools[0]=0":                        "Tools[0]: int32:1 > int32:0",
+		"Tools[0]=1":                        "",
+		"Tools=1 0":                         "",
+		"Tools=[int32:7, None]":             "Tools[0]: int32:1 > int32:7",
+		"Tools[0]=20":                       "refused: Tools[0]: the type of the array's elements is not known; write 20.0 for a float, int32:20 for a whole number",
+		"Tools=2 0":                         "refused: Tools: Tools[0]: the type of the array's elements is not known; write 2.0",
+		"Memory[0]=20":                      "refused: Memory[0]: the type of the array's elements is not known; give 1 byte as in hex:1f",
+		"Memory[0]=hex:20":                  "Memory: 0102 > 2002",
+		"Memory=030405":                     "Memory: 0102 > 030405",
 		"Tasks[1].Label=x":                  `Tasks[1].Label:  > "x"`,
 		"Path[0]=000000000000000000000001":  "Path: 3412c0ff0000008000004040 > 000000000000000000000001",
+		"Path=000000000000000000000001":     "Path: 3412c0ff0000008000004040 > 000000000000000000000001",
 		"Path[0]=00":                        "refused: Path[0]: expected 12 bytes in hex",
 		"Mood=1":                            "refused: Mood: expected the name of a value",
-		"Level=1":                           "refused: Level: it is not stored, and its type is not known; give --game the folder that has Engine.pcc",
+		"Level=1":                           `refused: Level: it is not stored, and its type is not known; --game DIR finds Engine.pcc, which may tell; --props FILE takes it with its "type"`,
 		"Count[1]=1":                        "refused: Count[1]: it is not stored, and its type is not known",
-		"Tasks[0].Target=Bit":               "refused: Tasks[0].Target: it is not stored, and its type is not known; give --game",
-		"Neck.bLocked=false":                "refused: Neck: its fields are not known; give --game",
-		"Path[0].X=1":                       "refused: Path[0]: the type of the array's elements is not known; give --game",
-		"Tasks[1]={Label=x, Weights=[0.5]}": "refused: Tasks[1].Weights[0]: the type of the array's elements is not known",
+		"Tasks[0].Target=Bit":               "refused: Tasks[0].Target: it is not stored, and its type is not known; --game",
+		"Neck.bLocked=false":                "refused: @: Neck: its fields are not known; --game",
+		"Path[0].X=1":                       "refused: @: Path[0]: the type of the array's elements is not known; --game",
+		"Tasks[1]={Label=x, Weights=[0.5]}": "refused: @: Tasks[1].Weights[0]: the type of the array's elements is not known",
 	})
 }
 
@@ -154,7 +148,7 @@ func TestEditsChangeOnlyTheirBytes(t *testing.T) {
 		want := join(-1, p.List(tags...), []byte("tail"))
 		b := newBench(t, p, installed(t, name))
 		for _, edit := range []string{"Count", "Words[0]", "Words[1]=é", "Path[0].Z=4", "Tasks[0].Label=世", "bAwake=true", "Level=3", "Tag=Light_3"} {
-			if _, err := b.apply(t.Context(), edit); err != nil {
+			if err := b.apply(t.Context(), edit); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -166,10 +160,10 @@ func TestEditsChangeOnlyTheirBytes(t *testing.T) {
 
 func TestImportsAreComplete(t *testing.T) {
 	b := newBench(t, pcctest.Robot("ME2", robot), installed(t, "ME2"))
-	if _, err := b.apply(t.Context(), "Held=engine.sparedrill"); err != nil {
+	if err := b.apply(t.Context(), "Held=engine.sparedrill"); err != nil {
 		t.Fatal(err)
 	}
-	names, added := b.draft.Names(), b.draft.AddedImports()
+	names, added := b.File.Names(), b.File.AddedImports()
 	if got := fmt.Sprintln(len(added), names[added[0].ClassPackage.Index], names[added[0].Class.Index], added[0].Outer, names[added[0].Object.Index]); !strings.EqualFold(got, "1 Engine Drill -1 SpareDrill\n") {
 		t.Error(got)
 	}
@@ -177,17 +171,17 @@ func TestImportsAreComplete(t *testing.T) {
 
 func TestPut(t *testing.T) {
 	b := newBench(t, pcctest.Robot("LE1", robot), nil)
-	got := changesText(b.Put(t.Context(), b.rob, []props.Property{
+	got := b.outcome(t, props.Put(t.Context(), b.Part, []props.Property{
 		{Name: props.Name{Text: "Mood"}, Type: "ByteProperty", Value: props.Name{Text: "M_Busy"}},
 		{Name: props.Name{Text: "NeverStream"}, Type: "BoolProperty", Value: true},
 	}, "count", "Absent"))
-	checkOutcome(t, b, "put", got, "Mood: M_Calm > M_Busy; NeverStream:  > true; Count: 7 > ")
+	checkOutcome(t, b, "put", got, "Count: 7 > ; Mood: M_Calm > M_Busy; NeverStream:  > true")
 	if line := asJSON(b.read(t)); !strings.Contains(line, `"enum":"EMood"`) {
 		t.Error(line)
 	}
 }
 
-func TestCopy(t *testing.T) {
+func TestValuesOfAnotherPackage(t *testing.T) {
 	g := installed(t, "LE2")
 	// The mod has an export more, and its names and imports have other numbers.
 	mod := pcctest.Robot("LE2", func(p *pcctest.Package) [][]byte {
@@ -208,18 +202,19 @@ func TestCopy(t *testing.T) {
 		want string
 	}{
 		{"Tag", nil, "Tag:  > Light_1"},
-		{"Held", g, "Held:  > Shed.Saw (-6)"},
-		{"Tools[1]", g, "Tools[1]: None > Bit (1)"},
-		{"Tools", g, "Tools[0]: Bit (1) > Shed.Saw (-6); Tools[1]: None > Bit (1)"},
+		{"Held", g, "Held:  > Shed.Saw"},
+		{"Tools[1]", g, "Tools[1]: None > Bit"},
+		{"Tools", g, "Tools[0]:  > Shed.Saw; Tools[1]: None > "},
 		{"Chore.Weights[0]", g, "Chore.Weights[0]:  > 0.25"},
-		{"Lines", nil, "Lines:  > 500000"},
-		{"Count", nil, "Count: 7 > "},
-		{"Level", nil, ""},
+		{"Lines", nil, "Lines[0]:  > int32:500000"},
+		{"Tools[0]", nil, "refused: Tools[0]: it has raw bytes"},
 		{"Owner", g, "refused: Owner: it refers to the export New, which this package lacks"},
 		{"Tools", nil, "refused: Tools: it has raw bytes"},
 	} {
 		b := newBench(t, pcctest.Robot("LE2", robot), c.game)
-		checkOutcome(t, b, c.path, changesText(b.Copy(t.Context(), b.rob, c.path, newBench(t, mod, c.game).read(t))), c.want)
+		e := doc.Edit{Op: doc.OpSet, Address: doc.Address{Path: doc.Path(c.path)}}
+		e.Node = doc.Find(newBench(t, mod, c.game).read(t).Root(), e.Path)
+		checkOutcome(t, b, c.path, b.outcome(t, b.make(t.Context(), []doc.Edit{e})), c.want)
 	}
 }
 
@@ -232,45 +227,18 @@ func TestCompareGoesByResolvedValue(t *testing.T) {
 			return [][]byte{p.Tag("Held", "ObjectProperty", p.Import(0, "Saw", "Drill")), p.Tag("Tag", "NameProperty", p.Name(tag))}
 		}), nil).read(t)
 	}
-	if got := changesText(props.Compare(read(0, "A"), read(2, "B")), nil); got != "Tag: A > B" {
+	if got := slices.Collect(doc.Diff(read(0, "A").Root(), read(2, "B").Root())); len(got) != 1 || got[0].Path != "Tag" {
 		t.Error(got)
-	}
-}
-
-func TestSplitSet(t *testing.T) {
-	for argument, want := range map[string]props.Setting{
-		"12:Location.X=1":    {Export: "12", Property: "Location.X", Value: "1"},
-		"a:b.c:Note=x:y=z":   {Export: "a:b.c", Property: "Note", Value: "x:y=z"},
-		"12:Note=":           {Export: "12", Property: "Note"},
-		"12:Note":            {},
-		"Note=1":             {},
-		":Note=1":            {},
-		"12:Links[.Target=1": {},
-	} {
-		if got, err := props.SplitSet(argument); (err != nil) != (want == props.Setting{}) || err == nil && got != want {
-			t.Errorf("%s gives %q, %v", argument, got, err)
-		}
-	}
-	if _, err := props.SplitUnset("12:Note=1"); err == nil {
-		t.Error("--unset took a value")
 	}
 }
 
 func TestClassesAndDamagedListsAreRefused(t *testing.T) {
 	p, _ := pcctest.Sample("ME3")
 	p.Exports[2].Data = p.Exports[2].Data[:40]
-	b := newBench(t, p, nil)
+	f := newBench(t, p, nil).File
 	for index, want := range map[int]string{3: "cut short", 4: "Default__"} {
-		if _, err := b.Set(t.Context(), b.draft.Original.Members()[index-1], "SizeX", "2"); !strings.Contains(fmt.Sprint(err), want) {
+		if err := (bench{f.Parts()[index-1]}).apply(t.Context(), "SizeX=2"); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("export %d: %v", index, err)
 		}
-	}
-	var warnings []error
-	b.Warn = func(err error) { warnings = append(warnings, err) }
-	if _, err := b.Set(t.Context(), b.draft.Original.Members()[1], "SizeX", "2"); err != nil || len(warnings) != 1 {
-		t.Errorf("a texture's size gives %v and the warnings %v", err, warnings)
-	}
-	if _, err := props.NewDraftReader(b.draft, decompress.Limits{}).Bounds(b.rob, p.Exports[2].Data); err == nil {
-		t.Error("a cut list has an end")
 	}
 }
