@@ -5,10 +5,10 @@ OOZ := internal/dev/bench/js/node_modules/.package-lock.json
 LINTERS := internal/dev/lint/node_modules/.package-lock.json
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 FUZZTIME ?= 10m
-# The commits whose exported Go names must keep working.
-RELEASES := 3dbfdee
+# The last release, whose exported Go names must keep working unless CHANGELOG.md names them.
+RELEASE := c251003
 
-.PHONY: build test generate check lint lint-js check-generated check-api parity race portable wine fuzz bench dist
+.PHONY: build test generate check lint lint-js check-generated check-api parity sweep race portable wine fuzz bench dist
 
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o kdump ./cmd/kdump
@@ -22,12 +22,12 @@ generate: $(COMPILER)
 %/node_modules/.package-lock.json: %/package-lock.json
 	cd $* && npm ci --no-audit --no-fund
 
-check: lint lint-js check-generated check-api parity
+check: lint lint-js check-generated check-api parity sweep
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
-	go vet -tags parity ./...
-	go run honnef.co/go/tools/cmd/staticcheck -tags parity ./...
+	go vet -tags parity,sweep ./...
+	go run honnef.co/go/tools/cmd/staticcheck -tags parity,sweep ./...
 
 lint-js: $(LINTERS)
 	internal/dev/lint/node_modules/.bin/tsc -p internal/dev/lint
@@ -41,17 +41,19 @@ check-api:
 	@git rev-parse --quiet --verify HEAD~1 >/dev/null 2>&1 || { echo "check-api is skipped: this copy has no history to compare with"; exit 0; }; \
 	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; module=$$(go list -m); \
 	go build -o "$$work/apidiff" golang.org/x/exp/cmd/apidiff; \
-	for release in $(RELEASES); do \
-		mkdir "$$work/$$release"; git archive -o "$$work/source.tar" $$release; tar -xf "$$work/source.tar" -C "$$work/$$release"; \
-		(cd "$$work/$$release" && ../apidiff -m -w ../released.api $$module); \
-		broken=$$("$$work/apidiff" -m -incompatible "$$work/released.api" $$module 2>"$$work/log") || { cat "$$work/log"; exit 1; }; \
-		test -z "$$broken" || { echo "breaks programs written against $$release:"; echo "$$broken"; exit 1; }; \
-	done
+	mkdir "$$work/released"; git archive -o "$$work/source.tar" $(RELEASE); tar -xf "$$work/source.tar" -C "$$work/released"; \
+	(cd "$$work/released" && ../apidiff -m -w ../released.api $$module); \
+	"$$work/apidiff" -m -incompatible "$$work/released.api" $$module >"$$work/breaks" 2>"$$work/log" || { cat "$$work/log"; exit 1; }; \
+	go run ./internal/dev/breaks CHANGELOG.md <"$$work/breaks"
 
 parity: $(COMPILER)
 	go test -count=1 -tags parity -run 'Parity|OtherLanguages|Features' ./internal/content/tree ./cmd/ksygen
 
-# The detector is ten times slower, so it leaves out the corpus and the sweep.
+# The long tests lie behind a build tag. Only the packages that have some are run.
+sweep:
+	go test -timeout 30m -tags sweep $$(grep -rl --include='*_test.go' '^//go:build.*sweep' . | xargs -n 1 dirname | sort -u)
+
+# The detector is ten times slower, so it leaves out the corpus.
 # By default it also sleeps a second at the end of each command of a script.
 race:
 	KDUMP_CORPUS=none GORACE=atexit_sleep_ms=0 go test -race -short ./...

@@ -76,9 +76,12 @@ func mishapFiles(t *testing.T) snapshot {
 	return files
 }
 
-// Each read, write, rename and removal of each command fails in turn: once, as on
-// a bad sector, and for good, which leaves what a kill at that moment would.
-func TestEachOperationFailsInTurn(t *testing.T) {
+func TestSomeOperationsFailInTurn(t *testing.T) { failInTurn(t, false) }
+
+// failInTurn has reads, writes, renames and removals of each command fail, as on a
+// bad sector. A sweep takes every one, and also has it fail for good, which leaves
+// what a kill at that moment would.
+func failInTurn(t *testing.T, isSweep bool) {
 	all := mishapFiles(t)
 	for _, c := range writingCommands {
 		t.Run(c.line, func(t *testing.T) {
@@ -92,11 +95,11 @@ func TestEachOperationFailsInTurn(t *testing.T) {
 			}
 			soundStatus, now := status, after
 			for n := range operations {
-				if testing.Short() && n < operations-12 && n%8 != 0 {
+				if !isSweep && n < operations-12 && n%8 != 0 {
 					continue // the renames come last
 				}
 				for _, forGood := range []bool{false, true} {
-					if forGood && (!c.isSet || testing.Short()) {
+					if forGood && (!c.isSet || !isSweep) {
 						continue
 					}
 					before.restore(t, now)

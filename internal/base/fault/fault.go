@@ -5,8 +5,6 @@ package fault
 import (
 	"errors"
 	"fmt"
-
-	"example.com/kdump/internal/fault"
 )
 
 // The kinds of fault. Package decompress exports and documents them.
@@ -31,10 +29,6 @@ type marked struct {
 
 func (m marked) Error() string { return m.text }
 func (m marked) Unwrap() error { return m.sentinel }
-
-// Error locates a fault. Whatever is not known is empty. Errors are shared
-// between goroutines, so the functions here return changed copies.
-type Error = fault.Error
 
 // New returns a fault of the given kind that is not yet located.
 func New(kind error, format string, args ...any) error {

@@ -26,7 +26,7 @@ var floors = map[string]int{
 	"internal/content": 4, "internal/write": 4, "internal/files": 4,
 	"decompress": 3, "internal/format": 3,
 	"gen": 2, "ksy": 2, "internal/fragment": 2,
-	"internal/base": 1, "internal/fault": 1, "internal/parse": 1, "internal/codec": 1, "decompress/leviathan": 1,
+	"internal/base": 1, "internal/parse": 1, "internal/codec": 1, "decompress/leviathan": 1,
 }
 
 // floorOf returns 0 for a package that has no floor.

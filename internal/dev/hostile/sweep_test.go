@@ -1,3 +1,5 @@
+//go:build sweep
+
 package hostile
 
 import (
@@ -66,9 +68,6 @@ func allocated() uint64 {
 // TestSweep cuts each test file at each structural field, and corrupts the field
 // in several ways. It is not parallel, so that allocations can be counted.
 func TestSweep(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
 	random := rand.New(rand.NewPCG(1, 2))
 	cases := 0
 	for _, s := range seeds(t, "*/*") {

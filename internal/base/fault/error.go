@@ -1,6 +1,3 @@
-// Package fault declares the type behind decompress.Error. An alias makes this
-// import path part of the released API, so the type cannot move. Code uses it
-// through internal/base/fault.
 package fault
 
 import (
@@ -8,7 +5,9 @@ import (
 	"strings"
 )
 
-// Error locates a fault. The comment of decompress.Error repeats its fields.
+// Error locates a fault. Whatever is not known is empty. Errors are shared between
+// goroutines, so the functions here return changed copies. The comment of
+// decompress.Error repeats its fields.
 type Error struct {
 	File   string // the path that was opened, or Options.Name
 	Layer  string // the name of a Layer: "file", "root", "plain"...

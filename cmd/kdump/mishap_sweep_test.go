@@ -1,0 +1,7 @@
+//go:build sweep
+
+package main
+
+import "testing"
+
+func TestEachOperationFailsInTurn(t *testing.T) { failInTurn(t, true) }
