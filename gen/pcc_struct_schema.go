@@ -44,8 +44,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccStruct)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "fields",
-				Value: func(v any) any { return v.(*PccStruct).Fields },
+				ID:       "fields",
+				Switches: true,
+				Value:    func(v any) any { return v.(*PccStruct).Fields },
 			},
 		},
 	}

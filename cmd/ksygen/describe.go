@@ -111,6 +111,7 @@ func describeStorage(out *bytes.Buffer, f *specField) {
 	writeIfSet(out, "Bulk", f.Payload)
 	writeIfSet(out, "Inline", f.Inline)
 	writeIfSet(out, "Whole", f.Whole)
+	writeIfSet(out, "Switches", f.choice().On != "")
 	writeIfSet(out, "Sized", !f.Size.IsZero())
 	writeIfSet(out, "SizedBy", f.measuredBy(f.Size))
 	writeIfSet(out, "ToEnd", f.SizeEOS)

@@ -18,7 +18,7 @@ import (
 func TestFeatures(t *testing.T) {
 	t.Chdir(samples.Root())
 	out := t.TempDir()
-	if err := generate("cmd/ksygen/testdata", out, true); err != nil {
+	if err := generate("cmd/ksygen/testdata", out, false); err != nil {
 		t.Fatal(err)
 	}
 	// An overlay puts the parsers beside their tests without writing to the project.

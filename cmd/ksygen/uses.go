@@ -208,7 +208,7 @@ func (f *specField) role() string {
 	isNamedAs := func(prefix string) bool { return strings.HasPrefix(f.ID, prefix) }
 	switch {
 	case f.ReadOnly:
-		return "Shaping"
+		return "ReadOnly"
 	case f.Storage || f.isMeasure || f.Ref != nil && f.Ref.File != "":
 		return "Storage"
 	case f.shapes && (isNamedAs("num_") || isNamedAs("len_") || isNamedAs("ofs_")):

@@ -41,6 +41,9 @@ func (this MountFile) IO_() *kaitai.Stream {
 }
 
 func (this *MountFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *MountFile) (err error) {
+	if root == nil {
+		root = this // as for a spec that another imports
+	}
 	this._io = io
 	this._parent = parent
 	this._root = root

@@ -3,9 +3,10 @@
 package fragment
 
 import (
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
-
 	"example.com/kdump/internal/parse/schema"
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 )
 
 var (
@@ -17,36 +18,43 @@ var (
 
 func init() {
 	schemaMountFile = schema.Type{
-		ID:    "mount_file",
-		Doc:   "Makes the game load the DLC folder that it lies in, and gives that folder's\npriority. Of two packages with one file name, the game loads the one in the\nDLC of higher priority.\n\nThe version and the licensee are those of the game's packages. No real file\nconfirms the layout for the Legendary Edition of Mass Effect 3.",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewMountFile(); return v, v.Read(s, nil, v) },
-		Marks: func(v any) *schema.Marks { return v.(*MountFile)._marks },
+		ID:     "mount_file",
+		Doc:    "Makes the game load the DLC folder that it lies in, and gives that folder's\npriority. Of two packages with one file name, the game loads the one in the\nDLC of higher priority.\n\nThe version and the licensee are those of the game's packages. No real file\nconfirms the layout for the Legendary Edition of Mass Effect 3.",
+		Member: &schema.Member{Extensions: []string{"dlc"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
+		Parse:  func(s *kaitai.Stream) (any, error) { v := NewMountFile(); return v, v.Read(s, nil, v) },
+		Marks:  func(v any) *schema.Marks { return v.(*MountFile)._marks },
 		Fields: []schema.Field{
 			{
 				ID:      "lead",
 				Doc:     "1 in the third game. In the second, this is the version.",
 				Expects: "1, 512 or 684, with which a mount file starts",
+				Role:    schema.Shaping,
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*MountFile).Lead },
 			},
 			{
 				ID:          "game3_version",
 				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*MountFile).Game3Version },
 			},
 			{
 				ID:      "licensee",
 				Expects: "130 (ME2), 168 (LE2), 194 (ME3) or 205 (LE3)",
+				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*MountFile).Licensee },
 			},
 			{
 				ID:     "cooker_version",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*MountFile).CookerVersion },
 			},
 			{
-				ID:    "priority",
-				Doc:   "Modding tools read only the low 16 bits.",
-				Value: func(v any) any { return v.(*MountFile).Priority },
+				ID:     "priority",
+				Doc:    "Modding tools read only the low 16 bits.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*MountFile).Priority },
 			},
 			{
 				ID:          "game2",
@@ -67,22 +75,27 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*MountFile_Game2Body)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "_unnamed0",
-				Value: func(v any) any { return v.(*MountFile_Game2Body)._unnamed0 },
+				ID:     "_unnamed0",
+				Role:   schema.Rest,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*MountFile_Game2Body)._unnamed0 },
 			},
 			{
 				ID:     "guid",
 				Format: "guid",
+				Sized:  true,
 				Value:  func(v any) any { return v.(*MountFile_Game2Body).Guid },
 			},
 			{
-				ID:    "reserved",
-				Value: func(v any) any { return v.(*MountFile_Game2Body).Reserved },
+				ID:     "reserved",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*MountFile_Game2Body).Reserved },
 			},
 			{
 				ID:     "flags",
 				Doc:    "1 needs a sign-in, and 2 makes saved games depend on the DLC.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*MountFile_Game2Body).Flags },
 			},
 			{
@@ -90,9 +103,10 @@ func init() {
 				Value: func(v any) any { return v.(*MountFile_Game2Body).Name },
 			},
 			{
-				ID:    "name_id",
-				Doc:   "The string id of the name that the player sees.",
-				Value: func(v any) any { return v.(*MountFile_Game2Body).NameId },
+				ID:     "name_id",
+				Doc:    "The string id of the name that the player sees.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*MountFile_Game2Body).NameId },
 			},
 			{
 				ID:    "folder",
@@ -101,6 +115,7 @@ func init() {
 			{
 				ID:    "rest",
 				Doc:   "A zero, and in the Legendary Edition `name_id` again.",
+				ToEnd: true,
 				Value: func(v any) any { return v.(*MountFile_Game2Body).Rest },
 			},
 		},
@@ -112,26 +127,31 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*MountFile_Game3Body)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "reserved",
-				Value: func(v any) any { return v.(*MountFile_Game3Body).Reserved },
+				ID:     "reserved",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*MountFile_Game3Body).Reserved },
 			},
 			{
 				ID:     "flags",
 				Doc:    "1 makes saved games depend on the DLC. It loads in multiplayer with 4\nand in single player with 8, and counts for matchmaking with 0x10.",
 				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*MountFile_Game3Body).Flags },
 			},
 			{
-				ID:    "name_id",
-				Doc:   "The string id of the name that the player sees.",
-				Value: func(v any) any { return v.(*MountFile_Game3Body).NameId },
+				ID:     "name_id",
+				Doc:    "The string id of the name that the player sees.",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*MountFile_Game3Body).NameId },
 			},
 			{
-				ID:    "name_id_again",
-				Value: func(v any) any { return v.(*MountFile_Game3Body).NameIdAgain },
+				ID:     "name_id_again",
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*MountFile_Game3Body).NameIdAgain },
 			},
 			{
-				ID: "builds",
+				ID:     "builds",
+				Coding: schema.Coding{Number: 'u'},
 				List: &schema.List{
 					ItemSize: 4,
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
@@ -143,6 +163,7 @@ func init() {
 			{
 				ID:    "guids",
 				Doc:   "Four of them, which may be zeros.",
+				Sized: true,
 				Value: func(v any) any { return v.(*MountFile_Game3Body).Guids },
 			},
 		},
@@ -158,26 +179,34 @@ func init() {
 				ID:      "len_text",
 				Doc:     "Characters, the final NUL included. Negative for UTF-16.",
 				Expects: "a string that ends before the file does",
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 's'},
 				Value:   func(v any) any { return v.(*MountFile_UnrealString).LenText },
 			},
 			{
 				ID:          "latin1",
 				Conditional: true,
+				Coding:      schema.Coding{Encoding: charmap.ISO8859_1, Terminator: "\x00"},
+				Sized:       true,
 				Value:       func(v any) any { return v.(*MountFile_UnrealString).Latin1 },
 			},
 			{
 				ID:          "utf16",
 				Conditional: true,
+				Coding:      schema.Coding{Encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), Terminator: "\x00\x00"},
+				Sized:       true,
 				Value:       func(v any) any { return v.(*MountFile_UnrealString).Utf16 },
 			},
 			{
 				ID:       "text",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*MountFile_UnrealString)._f_text = false
 					_, err := v.(*MountFile_UnrealString).Text()
 					return err
 				},
+				Fetch: func(v any) error { _, err := v.(*MountFile_UnrealString).Text(); return err },
 				Value: func(v any) any { return v.(*MountFile_UnrealString).text },
 			},
 		},

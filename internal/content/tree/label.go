@@ -1,10 +1,10 @@
 package tree
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strings"
 
+	"example.com/kdump/internal/base/guid"
 	"example.com/kdump/internal/parse/schema"
 )
 
@@ -35,7 +35,7 @@ func (n *Node) IsFlags() bool { return n.typ != nil && strings.Contains(n.typ.La
 // IsGUID tells bytes that Text writes as a GUID.
 func (n *Node) IsGUID() bool {
 	bytes, _ := n.value.([]byte)
-	return len(bytes) == 16 && n.field.Format == "guid"
+	return len(bytes) == guid.Size && n.field.Format == "guid"
 }
 
 // Text returns a leaf's value as a person would want it: an offset in hex, an
@@ -48,7 +48,7 @@ func (n *Node) Text() string {
 		return value
 	case []byte:
 		if n.IsGUID() {
-			return guidText(value)
+			return guid.Text(value)
 		}
 		return fmt.Sprintf("% x", value)
 	}
@@ -130,10 +130,4 @@ func setFlags(n *Node) string {
 		}
 	}
 	return strings.Join(names, "|")
-}
-
-// guidText writes a GUID as Windows, and so Legendary Explorer, does.
-func guidText(b []byte) string {
-	order := binary.LittleEndian
-	return fmt.Sprintf("%08x-%04x-%04x-%x-%x", order.Uint32(b), order.Uint16(b[4:]), order.Uint16(b[6:]), b[8:10], b[10:])
 }

@@ -9,8 +9,10 @@ type Role uint8
 const (
 	// Value may be changed.
 	Value Role = iota
-	// Shaping is a value on which the layout depends, or that is marked -kdump-read-only. It is shown but not changed.
+	// Shaping is a value on which the layout depends.
 	Shaping
+	// ReadOnly is -kdump-read-only: it must agree with other values, and changes only when they are merged.
+	ReadOnly
 	// Storage is an offset, a length, a count, or marked -kdump-storage. It follows from the values.
 	Storage
 	// Rest is not shown either, but does not follow from anything: a magic, a field

@@ -60,6 +60,8 @@ type Field struct {
 
 	Whole bool // -kdump-whole: only one mod may change its parts
 
+	Switches bool // its type is a switch
+
 	// Load evaluates an instance anew. It is nil for a seq field.
 	Load func(owner any) error
 	// Fetch is Load, unless the instance has been evaluated.
