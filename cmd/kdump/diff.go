@@ -19,9 +19,9 @@ const (
 )
 
 func newDiffCommand(a *app) *cobra.Command {
-	var deep diff.Deep
-	var games gameFlag
-	var asJSON, isDeep bool
+	var job diff.Job
+	var reading documentFlags
+	var asJSON bool
 	command := &cobra.Command{
 		Use:   "diff A B",
 		Short: "Show what was added, removed or changed",
@@ -31,8 +31,8 @@ Either side may be an archive, a package or a folder of extracted members. Only
 content counts, so an archive that was compressed anew equals its original.
 
 --deep goes down through two folders into their archives, and tells what changed:
-lines of dialogue, properties, imports, parents, a texture's size or format, and
-the byte ranges of anything else. It also compares two talk tables.
+each value by the path that edit --set takes, a package's imports, a PAC's parents,
+and the byte ranges of anything else. It also compares two files without members.
 
 The exit status is 0 if they are the same, 1 if they differ, and 2 for trouble.`,
 		Example: `  kdump diff stage.pac mod/stage.pac
@@ -44,16 +44,12 @@ The exit status is 0 if they are the same, 1 if they differ, and 2 for trouble.`
 			if args[0] == inputs.Stdin && args[1] == inputs.Stdin {
 				return errors.New("only one side can be the standard input")
 			}
-			var differs bool
-			if isDeep || deep.Mod {
-				if deep.Finder, err = games.open(a); err != nil {
-					return err
-				}
-				defer deep.Finder.Close()
-				differs, err = runDeepDiff(a, deep, args[0], args[1], asJSON)
-			} else {
-				differs, err = runDiff(a, args[0], args[1], asJSON)
+			job.Deep = job.Deep || job.Mod
+			if job.Opener, err = reading.open(a); err != nil {
+				return err
 			}
+			defer job.Finder.Close()
+			differs, err := runDiff(a, job, args[0], args[1], asJSON)
 			if err != nil {
 				a.failEach(err)
 			}
@@ -66,52 +62,31 @@ The exit status is 0 if they are the same, 1 if they differ, and 2 for trouble.`
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&isDeep, "deep", false, "go into archives, dialogue, properties, tables and parents")
-	flags.BoolVar(&deep.Mod, "mod", false, "as --deep, but the folder B is a mod: the files that it lacks are no difference")
-	games.add(command)
+	flags.BoolVar(&job.Deep, "deep", false, "go into archives, and tell which values changed")
+	flags.BoolVar(&job.Mod, "mod", false, "as --deep, but the folder B is a mod: the files that it lacks are no difference")
+	reading.add(command)
 	flags.BoolVar(&asJSON, "json", false, "print a line of JSON for each difference")
 	return command
 }
 
 // The console reports a failed write, so the printers' errors are dropped.
 
-func runDiff(a *app, pathA, pathB string, asJSON bool) (differs bool, _ error) {
-	options := a.options()
-	bar, finish := a.showProgress("comparing", 0)
-	options.Progress = bar.set
-	result, err := diff.Compare(a.ctx, pathA, pathB, options)
-	finish()
-	printOne := render.Difference
-	if asJSON {
-		printOne = render.DifferenceJSON
-	}
-	out := bufio.NewWriter(a)
-	for _, d := range result.Differences {
-		_ = printOne(out, d)
-	}
-	out.Flush()
-	for _, p := range result.Problems {
-		a.report(p)
-	}
-	return len(result.Differences) > 0, err
-}
-
-func runDeepDiff(a *app, deep diff.Deep, pathA, pathB string, asJSON bool) (differs bool, _ error) {
+func runDiff(a *app, job diff.Job, pathA, pathB string, asJSON bool) (differs bool, _ error) {
 	bar, finish := a.showProgress("comparing", 0)
 	defer finish()
 	out := bufio.NewWriter(a)
 	defer out.Flush()
-	deep.Options = a.options()
-	deep.Options.Progress = bar.set
-	deep.Report = func(p decompress.Problem) {
+	job.Options = a.options()
+	job.Options.Progress = bar.set
+	job.Report = func(p decompress.Problem) {
 		out.Flush()
 		a.report(p)
 	}
 	text := render.Findings{Out: out}
-	err := deep.Compare(a.ctx, inputs.Named(pathA), inputs.Named(pathB), func(f diff.Finding) {
+	err := job.Compare(a.ctx, inputs.Named(pathA), inputs.Named(pathB), func(f diff.Finding) {
 		differs = true
 		if asJSON {
-			_ = render.FindingJSON(out, f)
+			_ = render.FindingJSON(out, f, job.Deep)
 		} else {
 			_ = text.Add(f)
 		}

@@ -4,10 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/job/edit"
@@ -16,23 +17,24 @@ import (
 
 func newEditCommand(a *app) *cobra.Command {
 	var job edit.Job
-	var games gameFlag
+	var reading documentFlags
+	var from string
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "edit PATH -o OUT CHANGE...",
-		Short: "Change dialogue, textures and properties",
-		Long: `Write a changed copy of an archive. It takes back what text, texture and props
-print, and all else keeps its bytes. Each CHANGE is one of the flags --text,
---texture, --textures, --set, --unset and --props, and may be repeated.
+		Short: "Change values, dialogue, textures and members",
+		Long: `Write a changed copy of an archive, or of a loose member. It takes back what props,
+find, diff, text and texture print, and all else keeps its bytes. An ADDRESS is
+MEMBER:PATH, or PATH alone in a file without members. Changes may be repeated, and
+are made in the order given. If any is refused, nothing is written.
 
 The output is read back before it gets its name, so it may be the input. For a
-folder, only the files that change are written, at their relative paths under OUT.
-If any change is refused, nothing is written.
-
-No game has been run on what this command writes.`,
+folder, only the files that change are written, at their relative paths under OUT.`,
 		Example: `  kdump edit text_common_en.pac --text lines.csv -o mod/text_common_en.pac
   kdump edit stage.pac --texture sky.dds=sky.png -o mod/stage.pac
+  kdump edit stage.pac --set "rock.material:floats.diffuse.x=0.5" -o mod/stage.pac
   kdump edit BioD_Nor.pcc --set "TheWorld.PersistentLevel.Light_3:Location.X=120" -o BioD_Nor.pcc
+  kdump edit BioD_Nor.pcc --from BioA_Cit.pcc --copy Props.Chair -o BioD_Nor.pcc
   kdump edit game --text german.csv --textures pictures -o mod`,
 		Args: needs("one file or folder", 1, 1),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
@@ -43,7 +45,10 @@ No game has been run on what this command writes.`,
 			case "-":
 				return errors.New("edit cannot write to standard output; give -o a file")
 			}
-			if job.Finder, err = games.open(a); err != nil {
+			if from != "" && !slices.ContainsFunc(job.Requests, func(r edit.Request) bool { return r.From == from }) {
+				return errors.New("--from FILE goes before the --copy that takes from it")
+			}
+			if job.Opener, err = reading.open(a); err != nil {
 				return err
 			}
 			defer job.Finder.Close()
@@ -56,21 +61,29 @@ No game has been run on what this command writes.`,
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.StringVarP(&job.Output, "output", "o", "", "write the file or folder `OUT`")
-	flags.StringArrayVar(&job.TextFiles, "text", nil, "take dialogue from `FILE`: CSV or JSON Lines from text, or XML")
-	flags.StringArrayVar(&job.Textures, "texture", nil, "replace a texture by a PNG or a DDS: `MEMBER=IMAGE`")
-	flags.StringArrayVar(&job.TextureFolders, "textures", nil, "take textures from `DIR`, laid out as texture writes it")
-	flags.Func("set", "give a property a value as props shows it: `EXPORT:PROPERTY=VALUE`", func(argument string) error {
-		setting, err := props.SplitSet(argument)
-		job.Settings = append(job.Settings, edit.Setting{Setting: setting})
-		return err
-	})
-	flags.Func("unset", "remove a property or an element: `EXPORT:PROPERTY`", func(argument string) error {
-		setting, err := props.SplitUnset(argument)
-		job.Settings = append(job.Settings, edit.Setting{Setting: setting, Unset: true})
-		return err
-	})
-	flags.StringArrayVar(&job.PropsFiles, "props", nil, "take exports' properties from `FILE`: JSON Lines from props")
-	games.add(command)
+	change := func(name string, op doc.Op, usage string) {
+		flags.Func(name, usage, func(text string) error {
+			request := edit.Request{Op: op, Text: text}
+			if op == doc.OpCopy {
+				request.From = from
+			}
+			job.Requests = append(job.Requests, request)
+			return request.Check()
+		})
+	}
+	change("set", doc.OpSet, "set a value or a line, as props --rows prints it: `ADDRESS=VALUE`")
+	change("unset", doc.OpUnset, "remove the value, the line or the item at `ADDRESS`")
+	change("props", edit.ImportValues, "take values from `FILE`: rows as CSV or JSON Lines, or what props prints as JSON or HSON")
+	change("text", edit.ImportDialogue, "take dialogue from `FILE`: CSV or JSON Lines from text, or XML")
+	change("texture", doc.OpPaint, "replace a texture by a PNG or a DDS: `MEMBER=IMAGE`")
+	change("textures", edit.ImportPictures, "take textures from `DIR`, laid out as texture writes it")
+	change("replace", doc.OpReplace, "replace a member by a file, or add it: `MEMBER=FILE`")
+	change("remove", doc.OpRemove, "remove the member or the export `MEMBER`")
+	change("copy", doc.OpCopy, "clone a member, an export or a placed object: `WHAT[=NAME]`")
+	flags.StringVar(&from, "from", "", "let each later --copy take from `FILE`, with what it needs")
+	change("new", doc.OpNew, "add an export without properties: `OBJECT=CLASS`")
+	reading.add(command)
+	flags.BoolVar(&job.Anyway, "anyway", false, "make a change that would probably lose or break something")
 	flags.BoolVar(&job.TOC, "toc", false, "also update the file's entry in the game's PCConsoleTOC.bin")
 	flags.BoolVar(&job.Force, "force", false, "replace an output that exists and is not the input")
 	flags.BoolVar(&asJSON, "json", false, "print a line of JSON for each file written")

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/find"
 	"example.com/kdump/internal/render"
@@ -21,27 +21,27 @@ import (
 const exitNoMatch = 1
 
 type findFlags struct {
-	query  find.Query
-	kinds  []string
-	asJSON bool
-	games  gameFlag
-	output outputFlag
+	query   find.Query
+	kinds   []string
+	asJSON  bool
+	reading documentFlags
+	output  outputFlag
 }
 
 func newFindCommand(a *app) *cobra.Command {
 	var f findFlags
 	command := &cobra.Command{
 		Use:   "find PATTERN PATH... | --uses WHAT PATH...",
-		Short: "Search names, dialogue, properties and bytes, or list what uses an object",
+		Short: "Search names, dialogue, values and bytes, or list what uses an object",
 		Long: `Search archives through their compression. PATTERN is literal and blind to case.
 
   names   members, and a package's objects, imports and name table
-  text    dialogue, with its keys and ids
-  props   the properties of exports: their values and their names
+  text    dialogue as a player reads it, with its keys and ids
+  props   all that props shows: the values and their paths
   bytes   the content of members, as UTF-8 and as UTF-16
 
---uses lists the properties, export headers and imports that refer to WHAT: the
-path of an object, or a string id.
+--uses lists the values, export headers and imports that refer to WHAT: the path of
+an object, a string id, a placed object or a texture.
 
 A hit is FILE:MEMBER:WHERE and its value. cat, props and edit take those back.
 The exit status is 0 if something was found, 1 if not, and 2 for trouble.`,
@@ -67,7 +67,7 @@ The exit status is 0 if something was found, 1 if not, and 2 for trouble.`,
 	flags.StringVar(&q.Language, "language", "", "search only the dialogue in `L`, such as en, de or INT")
 	flags.BoolVarP(&q.FirstOnly, "files-with-matches", "l", false, "print only the files that have a hit")
 	flags.BoolVar(&f.asJSON, "json", false, "print a line of JSON for each hit")
-	f.games.add(command)
+	f.reading.add(command)
 	f.output.add(command)
 	// This fails only for a flag that does not exist.
 	_ = command.RegisterFlagCompletionFunc("in", cobra.FixedCompletions([]string{"names", "text", "props", "bytes"}, cobra.ShellCompDirectiveNoFileComp))
@@ -97,14 +97,14 @@ func (f *findFlags) run(a *app, args []string) error {
 	if err != nil {
 		return err
 	}
-	finder, err := f.games.open(a)
+	opener, err := f.reading.open(a)
 	if err != nil {
 		return err
 	}
-	defer finder.Close()
+	defer opener.Finder.Close()
 	found := a.search(inputs.Search{Inside: true}, args)
 	var summary find.Summary
-	f.output.redirect(a, found.Inputs, func() { summary = f.print(a, search, found, finder) })
+	f.output.redirect(a, found.Inputs, func() { summary = f.print(a, search, found, opener) })
 	if a.status != exitOK {
 		a.message("", exitTrouble)
 	} else if summary.Hits == 0 {
@@ -113,11 +113,11 @@ func (f *findFlags) run(a *app, args []string) error {
 	return nil
 }
 
-func (f *findFlags) print(a *app, search *find.Search, found inputs.Found, finder *game.Finder) find.Summary {
+func (f *findFlags) print(a *app, search *find.Search, found inputs.Found, opener kinds.Opener) find.Summary {
 	printer := render.Hits{JSON: f.asJSON, FilesOnly: search.FirstOnly, Grouped: isTerminal(a.stdout), Colour: a.usesColour()}
 	out := bufio.NewWriterSize(a, 64<<10)
 	r, finish := a.runner(found.Inputs, "searching")
-	summary := search.Run(a.ctx, r, found.Inputs, finder, func(hits []find.Hit) {
+	summary := search.Run(a.ctx, r, found.Inputs, opener, func(hits []find.Hit) {
 		_ = printer.Write(out, hits) // the console reports a failed write, and ends the search
 	})
 	finish()
@@ -125,7 +125,7 @@ func (f *findFlags) print(a *app, search *find.Search, found inputs.Found, finde
 	if a.ctx.Err() != nil || len(found.Inputs) == 0 {
 		return summary
 	}
-	if slices.Contains(search.In, find.Bytes) {
+	if slices.Contains(search.In, find.Bytes) || summary.Hits == 0 {
 		warnOfLooseFiles(a, found.PassedOver)
 	}
 	switch why := search.WhyNone(); {
@@ -133,8 +133,8 @@ func (f *findFlags) print(a *app, search *find.Search, found inputs.Found, finde
 		a.warn(why)
 	case search.Uses && !search.FirstOnly:
 		a.message(render.UsesSummary(summary, search.ListRaw), exitOK)
-	case summary.Hits == 0 && printer.Grouped && !search.Uses && !search.Hex && len(f.kinds) == 0:
-		a.message("no match in names or text; --in props,bytes looks further\n", exitOK)
+	case !search.Uses:
+		a.message(render.SearchSummary(summary, search.Query), exitOK)
 	}
 	return summary
 }

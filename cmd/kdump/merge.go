@@ -13,7 +13,7 @@ import (
 
 func newMergeCommand(a *app) *cobra.Command {
 	var job merge.Job
-	var games gameFlag
+	var reading documentFlags
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "merge BASE MOD... -o OUT",
@@ -37,7 +37,7 @@ No game has been run on what this command writes.`,
 			case "-":
 				return errors.New("merge cannot write to standard output; give -o a file")
 			}
-			if job.Finder, err = games.open(a); err != nil {
+			if job.Opener, err = reading.open(a); err != nil {
 				return err
 			}
 			defer job.Finder.Close()
@@ -53,7 +53,7 @@ No game has been run on what this command writes.`,
 	choiceFlag(command, &job.Prefer, "prefer", "", "let the first or the last mod of each conflict win", merge.First, merge.Last)
 	flags.BoolVar(&job.Bytes, "bytes", false, "also merge equally long members whose changes touch different 4-byte words")
 	flags.VarP(&job.Exclude, "exclude", "x", "leave out the mods' files that match (repeatable)")
-	games.add(command)
+	reading.add(command)
 	flags.BoolVar(&job.TOC, "toc", false, "also update the files' entries in the game's PCConsoleTOC.bin")
 	flags.BoolVar(&job.Force, "force", false, "replace outputs that exist")
 	flags.BoolVar(&asJSON, "json", false, "print a line of JSON for each file written, or for each conflict")

@@ -6,130 +6,169 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
-	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/content/game"
-	"example.com/kdump/internal/content/props"
-	"example.com/kdump/internal/content/text"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
+	"example.com/kdump/internal/job/values"
 	"example.com/kdump/internal/render"
 )
 
-type propsPrinter struct {
-	globs       inputs.Globs
-	asJSON, all bool
-	language    string
-
-	export    []string // the argument EXPORT, if there is one
-	manyFiles bool
-	finder    *game.Finder
+type propsCommand struct {
+	values.Listing
+	printer        render.Values
+	format         string
+	asJSON, asRows bool
+	reading        documentFlags
+	output         outputFlag
 }
 
 func newPropsCommand(a *app) *cobra.Command {
-	var p propsPrinter
-	var games gameFlag
-	var output outputFlag
+	c := &propsCommand{format: "text"}
 	command := &cobra.Command{
-		Use:   "props PATH... | FILE EXPORT",
-		Short: "Show the properties of a Mass Effect package's exports",
-		Long: `Show the properties of the exports of Mass Effect packages, or of one export. EXPORT
-is an index, an object path or a member name.
+		Use:   "props PATH... | FILE MEMBER",
+		Short: "Show the values in members, by name",
+		Long: `Show what members hold, by name: an export's properties and binary data, dialogue,
+materials, physics, placed objects, config, and whatever else has a spec. MEMBER is
+a member's name, or an export's index or object path.
 
-What an array holds is declared in the game's class packages, and dialogue is in
-its talk tables. They are looked for under --game, beside the package and in the
-installed game around it. Without them an array may stay raw, and a last line
-then names the package that would type it.
+--rows prints one value a line. kdump edit takes a line of text back with --set, and
+CSV or JSON with --props.
 
-kdump edit takes back what is shown, with --set, and the JSON, with --props.`,
+Mass Effect's arrays are typed by the game's class packages, which are looked for
+under --game, beside the file and in the installed game around it. Sonic's
+parameters are named by the templates that --types gives.`,
 		Example: `  kdump props BioD_Nor.pcc 812
   kdump props BioD_Nor.pcc TheWorld.PersistentLevel.Main_Sequence --game "D:/Games/ME3"
-  kdump props CookedPCConsole -i "*.BioConversation" --json -o conversations.jsonl`,
-		Args:              needs("a package, and at most one of its exports; or packages and folders", 1, -1),
+  kdump props playercommon.pac player_common.rfl --rows --types RflTemplates
+  kdump props stage.pac -i "*.material" --rows -f csv -o materials.csv`,
+		Args:              needs("a file, and at most one of its members; or files and folders", 1, -1),
 		ValidArgsFunction: completeMember,
-		RunE: func(_ *cobra.Command, args []string) (err error) {
-			if len(args) == 2 && !inputs.Named(args[0]).IsFolder() && !namesPackages(args[1]) {
-				args, p.export = args[:1], args[1:]
-			}
-			if p.export != nil && len(p.globs) > 0 {
-				return errors.New("give an export or -i, not both")
-			}
-			if err := text.CheckLanguage(p.language); err != nil {
-				return err
-			}
-			if p.finder, err = games.open(a); err != nil {
-				return err
-			}
-			defer p.finder.Close()
-			var found []inputs.Input
-			found, p.manyFiles = a.findContent(args)
-			output.redirect(a, found, func() { a.each(found, "", p.print) })
-			return nil
-		},
+		RunE:              func(_ *cobra.Command, args []string) error { return c.run(a, args) },
+	}
+	formats := []string{"text", "csv", "json"}
+	for _, form := range writtenForms() {
+		formats = append(formats, form.Name)
 	}
 	flags := command.Flags()
-	flags.VarP(&p.globs, "include", "i", "show only the exports that match (repeatable)")
-	flags.BoolVar(&p.asJSON, "json", false, "print a line of JSON for each export")
-	flags.BoolVar(&p.all, "all", false, "show long raw values in full")
-	flags.StringVar(&p.language, "language", "", "show string ids with their text in `L`, such as de or DEU (default: English)")
-	games.add(command)
-	output.add(command)
+	flags.VarP(&c.Globs, "include", "i", "show only the members that match (repeatable)")
+	flags.BoolVar(&c.asRows, "rows", false, "print one value a line, with its address")
+	choiceFlag(command, &c.format, "format", "f", "print in this format; CSV is always rows", formats...)
+	flags.BoolVar(&c.asJSON, "json", false, "the same as -f json: a line for each export, or for each row")
+	flags.BoolVar(&c.printer.All, "all", false, "show long raw values in full, and each export's #header")
+	flags.StringVar(&c.reading.Language, "language", "", "show string ids with their text in `L`, such as de or DEU (default: English)")
+	c.reading.add(command)
+	c.output.add(command)
 	return command
 }
 
-// namesPackages tells a second PATH from an EXPORT. That a file or a folder has
-// the name does not, since extract names them after exports.
-func namesPackages(argument string) bool {
-	in := inputs.Named(argument)
-	if in.IsFolder() {
-		return strings.ContainsAny(argument, `/\`) || argument == "." || argument == ".."
+// writtenForms returns the formats that kinds offer besides rows.
+func writtenForms() (forms []*doc.Form) {
+	for _, k := range kinds.Table.Kinds {
+		forms = append(forms, slices.DeleteFunc(slices.Clone(k.Forms), func(f *doc.Form) bool { return f.Write == nil })...)
 	}
-	return slices.Contains([]string{".pcc", ".u", ".upk", ".sfm", ".sfar"}, strings.ToLower(filepath.Ext(argument)))
+	return forms
 }
 
-func (p *propsPrinter) print(t *task) error {
-	file, err := t.OpenFile()
-	if err != nil {
+func (c *propsCommand) run(a *app, args []string) (err error) {
+	if len(args) == 2 && !inputs.Named(args[0]).IsFolder() && !isSecondPath(a, args[0], args[1]) {
+		args, c.Member = args[:1], args[1]
+	}
+	switch {
+	case c.Member != "" && len(c.Globs) > 0:
+		return errors.New("give a member or -i, not both")
+	case c.asJSON && c.format != "text" && c.format != "json":
+		return fmt.Errorf("give --json or -f %s, not both", c.format)
+	case c.asJSON:
+		c.format = "json"
+	}
+	if c.Opener, err = c.reading.open(a); err != nil {
 		return err
+	}
+	defer c.Finder.Close()
+	var found []inputs.Input
+	found, c.printer.NamesFiles = a.findContent(args)
+	c.output.redirect(a, found, func() {
+		c.choosePrinter(a)
+		a.each(found, "", func(t *task) error { return c.List(t.Task) })
+		switch {
+		case !c.FoundNothing() || len(found) == 0 || a.status != exitOK || a.ctx.Err() != nil:
+		case len(c.Globs) > 0:
+			a.warn(fmt.Errorf("%s: no export or member with values matches %s; kdump ls lists the members", args[0], &c.Globs))
+		default:
+			a.warn(fmt.Errorf("%s: has nothing that kdump can show by name in this format; kdump ls lists the members", args[0]))
+		}
+	})
+	return nil
+}
+
+func (c *propsCommand) choosePrinter(a *app) {
+	p := &c.printer
+	p.ToTerminal = isTerminal(a.stdout)
+	c.Shows = func(*doc.Kind) bool { return true }
+	switch {
+	case c.format == "csv":
+		a.stdout = &headedWriter{Writer: a.stdout, head: p.RowsHead}
+		c.Print = func(t *runner.Task, d *doc.Document, _ error) error { return p.RowsCSV(t.Out, d) }
+	case c.format == "json" && c.asRows:
+		c.Print = func(t *runner.Task, d *doc.Document, _ error) error { return p.RowsJSON(t.Out, d) }
+	case c.format == "json":
+		c.OnlyProperties = true
+		c.Print = func(t *runner.Task, d *doc.Document, damage error) error { return p.JSON(t.Out, d, damage) }
+	case c.format == "text" && c.asRows:
+		c.Print = func(t *runner.Task, d *doc.Document, _ error) error { return p.Rows(t.Out, d) }
+	case c.format == "text":
+		c.Shows = func(k *doc.Kind) bool { return k.Region != doc.Header || p.All }
+		c.Print = func(t *runner.Task, d *doc.Document, _ error) error { return p.Text(t.Out, d) }
+	default:
+		c.printForm()
+	}
+}
+
+// printForm prints in a kind's own format, whose files hold one document.
+func (c *propsCommand) printForm() {
+	forms := writtenForms()
+	form := forms[slices.IndexFunc(forms, func(f *doc.Form) bool { return f.Name == c.format })]
+	var hasPrinted atomic.Bool
+	c.Shows = func(k *doc.Kind) bool { return slices.Contains(k.Forms, form) }
+	c.OnlyOne = true
+	c.Print = func(t *runner.Task, d *doc.Document, damage error) error {
+		if damage != nil {
+			return nil
+		}
+		if hasPrinted.Swap(true) {
+			return fmt.Errorf("-f %s holds one member; name one file and one member", form.Name)
+		}
+		return form.Write(t.Context, t.Out, d.Part, d.Sections[0].Doc)
+	}
+}
+
+// isSecondPath tells a second PATH from a MEMBER. That a file or a folder has the
+// name does not, since extract names them after members.
+func isSecondPath(a *app, first, second string) bool {
+	if inputs.Named(second).IsFolder() {
+		return strings.ContainsAny(second, `/\`) || second == "." || second == ".."
+	}
+	switch strings.ToLower(filepath.Ext(second)) {
+	case ".pcc", ".u", ".upk", ".sfm", ".sfar":
+		return true
+	case ".pac", ".pak", ".tlk": // an object's path may end so too
+		return inputs.Named(second).Err == nil
+	}
+	in := inputs.Named(first)
+	if !in.IsOnDisk() {
+		return false
+	}
+	options := a.options()
+	options.IsLoose = kinds.Table.IsLoose
+	file, err := in.OpenFile(a.ctx, options)
+	if err != nil {
+		return false
 	}
 	defer file.Close()
-	if !file.IsPackage() {
-		return t.unlessFound(fmt.Errorf("%s: is a %s file; only Mass Effect packages have properties", t.Path, strings.ToUpper(file.Format)))
-	}
-	archive, err := file.ReadTables()
-	if err != nil {
-		return err
-	}
-	members, damage := p.globs.Select(archive.Members()), runner.Damage{Task: t.Task}
-	if p.export != nil {
-		member, err := findMember(archive, p.export[0])
-		if err != nil {
-			return err
-		}
-		members = []*decompress.Member{member}
-	} else if len(members) == 0 && len(p.globs) > 0 && !p.manyFiles {
-		t.Warn(fmt.Errorf("%s: no export matches %s; kdump ls lists them", t.Path, &p.globs))
-	}
-	defer damage.Finish(archive, p.export == nil)
-	g := p.finder.Around(t.Path)
-	printer := render.Props{All: p.all, Line: text.NewStrings(t.Context, archive, g, p.language).Lookup}
-	if p.manyFiles {
-		printer.File = t.Path
-	}
-	err = props.NewReader(archive, t.Options.Limits).UseGame(g).Each(t.Context, members, func(e *props.Export, _ *kaitai.Stream) error {
-		defer damage.Add(e.Err)
-		if !p.asJSON {
-			return printer.WriteText(t.Out, e)
-		}
-		problem := ""
-		if e.Err != nil {
-			problem = render.ErrorText(fault.InFile(e.Err, t.Path))
-		}
-		return printer.WriteJSON(t.Out, e, problem)
-	})
-	return fault.InFile(err, t.Path)
+	return !file.HasMembers()
 }

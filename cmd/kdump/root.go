@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/kinds"
 )
 
 // Exit statuses. diff has its own.
@@ -30,7 +31,7 @@ var commands = []struct {
 	makers []func(*app) *cobra.Command
 }{
 	{"Look and search:", []func(*app) *cobra.Command{newViewCommand, newLsCommand, newInfoCommand, newPropsCommand, newFindCommand}},
-	{"Take out:", []func(*app) *cobra.Command{newExtractCommand, newCatCommand, newTextureCommand, newTextCommand, newTlkCommand}},
+	{"Take out:", []func(*app) *cobra.Command{newExtractCommand, newCatCommand, newTextureCommand, newTextCommand}},
 	{"Make a mod:", []func(*app) *cobra.Command{newEditCommand, newPackCommand, newMergeCommand}},
 	{"Check and compare:", []func(*app) *cobra.Command{newVerifyCommand, newDiffCommand}},
 	{"Study a format:", []func(*app) *cobra.Command{newDumpCommand, newDecompressCommand, newSpecCommand}},
@@ -42,13 +43,19 @@ type app struct {
 	*console
 	jobs   int
 	limits limitsFlag
+	// opensLoose is set by a command that takes an extracted member for a file.
+	opensLoose bool
 
 	succeeded int // inputs
 }
 
 // options returns how commands open archives. They salvage, and report the damage.
 func (a *app) options() decompress.Options {
-	return decompress.Options{Limits: decompress.Limits(a.limits).WithDefaults(), Workers: a.jobs, Salvage: true}
+	o := decompress.Options{Limits: decompress.Limits(a.limits).WithDefaults(), Workers: a.jobs, Salvage: true}
+	if a.opensLoose {
+		o.IsLoose = kinds.Table.IsLoose
+	}
+	return o
 }
 
 // run returns the exit status. A command returns an error only for wrong usage,

@@ -71,7 +71,7 @@ func (t *task) printJSON(value any) error { return render.WriteJSON(t.Out, value
 // holdsMembers says so if the file is of a kind that has none.
 func (t *task) holdsMembers(archive *decompress.Archive) error {
 	if !archive.HasMembers() {
-		return fmt.Errorf("%s: a talk table has no members; kdump tlk prints its strings", t.Path)
+		return fmt.Errorf("%s: a talk table has no members; kdump text prints its strings", t.Path)
 	}
 	return nil
 }

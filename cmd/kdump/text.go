@@ -13,18 +13,19 @@ import (
 	"example.com/kdump/internal/render"
 )
 
-// A textCommand is text or tlk.
 type textCommand struct {
 	dialogue.Listing
 	format string
+	asJSON bool
 	output outputFlag
 }
 
 func newTextCommand(a *app) *cobra.Command {
-	c := &textCommand{}
+	c := &textCommand{format: "csv"}
 	command := &cobra.Command{
-		Use:   "text PATH...",
-		Short: "Print dialogue, to read or to translate",
+		Use:     "text PATH...",
+		Aliases: []string{"tlk"},
+		Short:   "Print dialogue, to read or to translate",
 		Long: `Print dialogue: the .cnvrs-text members of PAC archives, and Mass Effect's talk
 tables. kdump edit --text takes it back.
 
@@ -34,26 +35,23 @@ are spelled as in {var:count}, and a plain { as {{.`,
 		Example: `  kdump text text_common_en.pac -o lines.csv
   kdump text text_common_en.pac -i "ui_*" -f json
   kdump text BIOGame --language de -o german.csv`,
+		Args: needs("a file or a folder", 1, -1),
+		Run: func(_ *cobra.Command, args []string) {
+			a.opensLoose = true
+			found, _ := a.findContent(args)
+			c.output.redirect(a, found, func() { c.run(a, found, args[0]) })
+		},
 	}
-	c.addTo(command, a)
+	choiceFlag(command, &c.format, "format", "f", "print CSV, or a line of JSON for each string", "csv", "json")
+	command.Flags().BoolVar(&c.asJSON, "json", false, "the same as -f json")
+	c.output.add(command)
 	command.Flags().VarP(&c.Globs, "include", "i", "print only the members that match (repeatable)")
 	command.Flags().StringVar(&c.Filter.Language, "language", "", "print only the language `CODE`, such as en, de or INT")
 	return command
 }
 
-func (c *textCommand) addTo(command *cobra.Command, a *app) {
-	command.Args = needs("a file or a folder", 1, -1)
-	command.Run = func(_ *cobra.Command, args []string) {
-		found, _ := a.findContent(args)
-		c.output.redirect(a, found, func() { c.run(a, found, args[0]) })
-	}
-	c.format = "csv"
-	choiceFlag(command, &c.format, "format", "f", "print CSV, or a line of JSON for each string", "csv", "json")
-	c.output.add(command)
-}
-
 func (c *textCommand) run(a *app, found []inputs.Input, argument string) {
-	if c.format == "csv" {
+	if c.format == "csv" && !c.asJSON {
 		c.printCSV(a, found)
 	} else {
 		c.Printer = func(t *runner.Task) func(*text.Table, text.Entry) error { return render.TextJSON(t.Out, t.Path) }
@@ -68,11 +66,7 @@ func (c *textCommand) run(a *app, found []inputs.Input, argument string) {
 		return
 	}
 	if len(found) > 0 && c.FoundNothing() {
-		what := "text"
-		if c.TalkOnly {
-			what = "talk tables"
-		}
-		a.warn(fmt.Errorf("%s: no file has %s", argument, what))
+		a.warn(fmt.Errorf("%s: no file has text", argument))
 	}
 	a.Write(nil) // a CSV without rows still has its head
 }

@@ -9,14 +9,13 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/view"
 )
 
 func newViewCommand(a *app) *cobra.Command {
 	var options view.Options
-	var games gameFlag
+	var reading documentFlags
 	var noBrowser bool
 	command := &cobra.Command{
 		Use:   "view [PATH...]",
@@ -35,10 +34,7 @@ also be dropped on the page, up to %d GiB in all.`, view.UploadLimit>>30),
 			if options.Port < 0 || options.Port > 65535 {
 				return fmt.Errorf("--port is %d, expected 0 to 65535", options.Port)
 			}
-			if err := text.CheckLanguage(options.Language); err != nil {
-				return err
-			}
-			if options.Finder, err = games.open(a); err != nil {
+			if options.Opener, err = reading.open(a); err != nil {
 				return err
 			}
 			options.Paths, options.Reading = args, a.options()
@@ -51,8 +47,8 @@ also be dropped on the page, up to %d GiB in all.`, view.UploadLimit>>30),
 	flags := command.Flags()
 	flags.IntVar(&options.Port, "port", 0, "listen on port `N` of 127.0.0.1 (default: any that is free)")
 	flags.BoolVar(&noBrowser, "no-browser", false, "only print the address")
-	flags.StringVar(&options.Language, "language", "", "show string ids with their text in `L`, such as de or DEU (default: English)")
-	games.add(command)
+	flags.StringVar(&reading.Language, "language", "", "show string ids with their text in `L`, such as de or DEU (default: English)")
+	reading.add(command)
 	return command
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/base/safetext"
-	"example.com/kdump/internal/content/delta"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/job/diff"
 )
 
@@ -24,78 +24,58 @@ type findingRecord struct {
 }
 
 type detailRecord struct {
-	Where string     `json:"where"`
-	Old   *string    `json:"old"`
-	New   *string    `json:"new"`
-	Kind  delta.Kind `json:"kind"`
-	Range []int64    `json:"range,omitempty"`
+	Where string  `json:"where"`
+	Old   *string `json:"old"`
+	New   *string `json:"new"`
+	Kind  string  `json:"kind"`
+	Range []int64 `json:"range,omitempty"`
 }
 
-// Difference writes the line of a member that differs.
-func Difference(w io.Writer, d diff.Difference) error {
-	_, err := fmt.Fprintf(w, "%-8s %s\n", d.Change, safetext.Line(d.Name))
+func writeDifference(w io.Writer, f diff.Finding) error {
+	_, err := fmt.Fprintf(w, "%-8s %s\n", f.Change, safetext.Line(f.Name))
 	return err
 }
 
-// DifferenceJSON is Difference as JSON.
-func DifferenceJSON(w io.Writer, d diff.Difference) error { return WriteJSON(w, diffRecord(d)) }
-
-// FindingJSON writes the line of what diff --deep found.
-func FindingJSON(w io.Writer, f diff.Finding) error {
-	record := findingRecord{diffRecord: diffRecord(f.Difference), File: f.File, Member: f.NewMember}
+// FindingJSON writes the line of what diff found, with its details if it went deep.
+func FindingJSON(w io.Writer, f diff.Finding, isDeep bool) error {
+	record := findingRecord{diffRecord: diffRecord{f.Name, f.Change}, File: f.File, Member: f.NewMember}
+	if !isDeep {
+		return WriteJSON(w, record.diffRecord)
+	}
 	if f.Change == diff.Removed {
 		record.Member = f.OldMember
 	}
 	for _, d := range f.Details {
-		detail := detailRecord{Where: d.Where, Old: d.Old, New: d.New, Kind: d.Kind}
-		if d.Kind == delta.Bytes {
-			detail.Range = []int64{d.Start, d.End}
+		detail := detailRecord{Where: d.Where(), Old: d.Old, New: d.New, Kind: d.Kind}
+		if d.Kind == doc.KindBytes {
+			detail.Range = []int64{d.Bytes.Start, d.Bytes.End}
 		}
 		record.Details = append(record.Details, detail)
 	}
 	return WriteJSON(w, record)
 }
 
-// Findings writes what diff --deep finds, for reading. The files that the second folder
+// Findings writes what diff finds, for reading. The files that the second folder
 // lacks come last, since they may be all of a game but for what a mod has.
 type Findings struct {
 	Out io.Writer
 
-	removed []diff.Difference
+	removed []diff.Finding
 }
 
 // Add writes a finding, with a line for each detail.
 func (p *Findings) Add(f diff.Finding) error {
 	if f.Change == diff.Removed && f.IsFile() {
-		p.removed = append(p.removed, f.Difference)
+		p.removed = append(p.removed, f)
 		return nil
 	}
 	var out strings.Builder
-	_ = Difference(&out, f.Difference) // a builder cannot fail
+	_ = writeDifference(&out, f) // a builder cannot fail
 	for _, d := range f.Details {
-		old, new := withoutCommonStart(d.Old, d.New)
-		fmt.Fprintf(&out, "  %s: %s -> %s\n", safetext.Line(d.Where), changedValue(old, d.Kind == delta.Text), changedValue(new, d.Kind == delta.Text))
+		writeChange(&out, d, false)
 	}
 	_, err := io.WriteString(p.Out, out.String())
 	return err
-}
-
-// withoutCommonStart shortens two long values so that the place where they differ is shown.
-func withoutCommonStart(old, new *string) (_, _ *string) {
-	const shown, context = 80, 30
-	if old == nil || new == nil {
-		return old, new
-	}
-	a, b := []rune(*old), []rune(*new)
-	common := 0
-	for common < min(len(a), len(b)) && a[common] == b[common] {
-		common++
-	}
-	if common < shown {
-		return old, new
-	}
-	restA, restB := "..."+string(a[common-context:]), "..."+string(b[common-context:])
-	return &restA, &restB
 }
 
 // Finish writes the files that were removed, or their count if they are many.
@@ -107,7 +87,7 @@ func (p *Findings) Finish() error {
 		return err
 	}
 	for _, d := range p.removed {
-		if err := Difference(p.Out, d); err != nil {
+		if err := writeDifference(p.Out, d); err != nil {
 			return err
 		}
 	}

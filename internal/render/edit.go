@@ -17,6 +17,7 @@ type editRecord struct {
 	Size    int64          `json:"size"`
 	Files   []string       `json:"files"`
 	Changes []changeRecord `json:"changes"`
+	Notes   []string       `json:"notes,omitempty"`
 }
 
 type changeRecord struct {
@@ -28,9 +29,9 @@ type changeRecord struct {
 
 // EditJSON writes the line of a file that edit wrote.
 func EditJSON(w io.Writer, r edit.Result) error {
-	record := editRecord{File: r.Output, Changed: r.Members, Input: r.Input, Size: r.Size, Files: r.Files}
+	record := editRecord{File: r.Output, Changed: r.Members, Input: r.Input, Size: r.Size, Files: r.Files, Notes: r.Notes}
 	for _, c := range r.Changes {
-		record.Changes = append(record.Changes, changeRecord{c.Member, c.Where, c.Old, c.New})
+		record.Changes = append(record.Changes, changeRecord{c.Member, c.Where(), c.Old, c.New})
 	}
 	return WriteJSON(w, record)
 }
@@ -44,37 +45,23 @@ func Edit(w io.Writer, r edit.Result) error {
 	case r.Members == 0:
 		what = "nothing changed"
 	case len(r.Changes) > 0 && r.Changes[0].Member == "":
-		what = plural.Count(len(r.Changes), "string") + " changed"
+		what = plural.Count(len(r.Changes), "value") + " changed"
 	}
 	fmt.Fprintf(&out, "%s: %s, %s\n", safetext.Line(r.Output), what, plural.Count(r.Size, "byte"))
 	for _, c := range r.Changes[:min(len(r.Changes), mostShown)] {
-		place := strings.Trim(c.Member+":"+c.Where, ":")
-		before, after := withoutCommonStart(c.Old, c.New)
-		fmt.Fprintf(&out, "  %s: %s -> %s\n", safetext.Line(place), changedValue(before, c.IsText), changedValue(after, c.IsText))
+		writeChange(&out, c, true)
 	}
 	if hidden := len(r.Changes) - mostShown; hidden > 0 {
 		fmt.Fprintf(&out, "  and %d more, which --json lists\n", hidden)
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(&out, "  %s\n", safetext.Line(note))
 	}
 	for _, path := range r.Files[1+len(r.SplitFiles):] {
 		fmt.Fprintf(&out, "%s: entry updated\n", safetext.Line(path))
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
-}
-
-func changedValue(value *string, isText bool) string {
-	const longest = 100
-	if value == nil {
-		return "(none)"
-	}
-	shown := fmt.Sprintf("%.*s", longest, *value)
-	if len(shown) < len(*value) {
-		shown += "..."
-	}
-	if isText {
-		shown = `"` + shown + `"`
-	}
-	return safetext.Line(shown)
 }
 
 // EditSummary is the last line of the edit of a folder.

@@ -3,6 +3,7 @@ package render
 import (
 	"bufio"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/kdump/internal/base/plural"
@@ -154,4 +155,23 @@ func UsesSummary(s find.Summary, listsRaw bool) string {
 		text.WriteString(" with the same number: --game may type them, and --raw lists them")
 	}
 	return text.String() + "\n"
+}
+
+// SearchSummary says what a search could not look into and, if it found nothing, where else to look.
+func SearchSummary(s find.Summary, q find.Query) (text string) {
+	if s.RawArrays > 0 {
+		text = fmt.Sprintf("could not look into %s: --game or --types may type them\n", plural.Count(s.RawArrays, "raw value"))
+	}
+	var searched, others []string
+	for _, kind := range find.Kinds {
+		if slices.Contains(q.In, kind) {
+			searched = append(searched, string(kind))
+		} else {
+			others = append(others, string(kind))
+		}
+	}
+	if s.Hits == 0 && len(others) > 0 && !q.Hex {
+		text += fmt.Sprintf("no match in %s; --in %q looks further\n", strings.Join(searched, " or "), strings.Join(others, ","))
+	}
+	return text
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -29,11 +30,14 @@ func (c TextCSV) Head() string {
 	if c.Sheet {
 		names = append(names, "member", "language", "key")
 	}
-	head := strings.Join(names, ",") + ",id,text\r\n"
-	if c.ToTerminal {
-		return head
+	return csvHead(strings.Join(names, ",")+",id,text", c.ToTerminal)
+}
+
+func csvHead(names string, toTerminal bool) string {
+	if toTerminal {
+		return names + "\r\n"
 	}
-	return byteOrderMark + head
+	return byteOrderMark + names + "\r\n"
 }
 
 // Rows returns the printer of one file's entries.
@@ -74,7 +78,7 @@ func (c TextCSV) appendTable(row []byte, file string, t *text.Table) []byte {
 		if c.Talk {
 			row = append(row, ",,,"...)
 		}
-		return appendCell(appendCell(row, t.Member.Name, ","), t.Language, ",")
+		return appendCell(appendCell(row, sheetName(t), ","), t.Language, ",")
 	case t.Member == nil:
 		return append(row, ",,"...)
 	}
@@ -95,7 +99,7 @@ func TextJSON(out *bufio.Writer, file string) func(*text.Table, text.Entry) erro
 		j.Key("file").String(file)
 		switch {
 		case t.Keyed:
-			j.Key("member").String(t.Member.Name)
+			j.Key("member").String(sheetName(t))
 			j.Key("language").String(t.Language)
 			j.Key("key").String(e.Key)
 			j.Key("id").Uint(uint64(e.ID))
@@ -120,3 +124,6 @@ func gender(e text.Entry) string {
 	}
 	return "male"
 }
+
+// sheetName is that of a sheet's member, or of its own file.
+func sheetName(t *text.Table) string { return cmp.Or(t.Name(), t.FileName()) }

@@ -19,7 +19,7 @@ func TestTextPrinters(t *testing.T) {
 		{wtf8.FromUnits([]uint16{0xD83D, 0xDE80, 0xDE80, 0xD83D, 'x', 0xD83D}), "\"🚀\uFFFD\uFFFDx\uFFFD\"", `"🚀\ude80\ud83dx\ud83d"`},
 	} {
 		var got strings.Builder
-		out, table, entry := bufio.NewWriter(&got), &text.Table{}, text.TalkEntry(7, true, c.text)
+		out, table, entry := bufio.NewWriter(&got), &text.Table{}, text.Entry{ID: 7, Female: true, Text: c.text}
 		_ = TextCSV{}.Rows(out, "=f")(table, entry)
 		_ = TextJSON(out, "f")(table, entry)
 		out.Flush()

@@ -120,7 +120,7 @@ func TestPageShowsProperties(t *testing.T) {
 func TestPageCompares(t *testing.T) {
 	files := sampleGame(t)
 	lines := tempFile(t, "lines.csv", []byte("member,key,text\ndialogue_en.cnvrs-text,menu_title,Main course\n"))
-	files["zmod.pac"] = edited(t, tempFile(t, "sonic.pac", files["sonic.pac"]), edit.Requests{TextFiles: []string{lines}})["sonic.pac"]
+	files["zmod.pac"] = edited(t, tempFile(t, "sonic.pac", files["sonic.pac"]), edit.Request{Op: edit.ImportDialogue, Text: lines})["sonic.pac"]
 	p := openTab(servePaths(t, files.write(t)), "file=sonic.pac")
 	p.click("[data-view=compare]")
 	p.click("#side-b")

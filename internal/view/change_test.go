@@ -12,15 +12,13 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/job/edit"
 )
 
 var orange = color.NRGBA{R: 255, G: 128, A: 255}
 
-func setting(export, property, value string) edit.Setting {
-	return edit.Setting{Setting: props.Setting{Export: export, Property: property, Value: value}}
-}
+func set(text string) edit.Request { return edit.Request{Op: doc.OpSet, Text: text} }
 
 func TestPageChangesALineAndAPicture(t *testing.T) {
 	folder := sampleGame(t).write(t)
@@ -50,7 +48,7 @@ func TestPageChangesALineAndAPicture(t *testing.T) {
 
 	lines := tempFile(t, "lines.csv", []byte("member,key,text\ndialogue_en.cnvrs-text,menu_title,Menü\n"))
 	name, data := p.download(".card .save")
-	contents{name: data}.mustEqual(t, edited(t, filepath.Join(folder, "sonic.pac"), edit.Requests{TextFiles: []string{lines}, Textures: []string{"bc1.dds=" + picture}}))
+	contents{name: data}.mustEqual(t, edited(t, filepath.Join(folder, "sonic.pac"), edit.Request{Op: edit.ImportDialogue, Text: lines}, edit.Request{Op: doc.OpPaint, Text: "bc1.dds=" + picture}))
 }
 
 func TestPageChangesAPropertyAndAsksBeforeLeaving(t *testing.T) {
@@ -67,10 +65,8 @@ func TestPageChangesAPropertyAndAsksBeforeLeaving(t *testing.T) {
 	p.click("#unset")
 	p.see(".saving", "2 changes")
 
-	unset := setting("7", "bEnabled", "")
-	unset.Unset = true
 	name, data := p.download("#save")
-	contents{name: data}.mustEqual(t, edited(t, filepath.Join(folder, "me3.pcc"), edit.Requests{Settings: []edit.Setting{setting("7", "Watts", "60"), unset}}))
+	contents{name: data}.mustEqual(t, edited(t, filepath.Join(folder, "me3.pcc"), set("7:Watts=60"), edit.Request{Op: doc.OpUnset, Text: "7:bEnabled"}))
 
 	loads := chromedp.Events(p.ctx, cdppage.LoadEventFired)
 	dialogs := chromedp.Events(p.ctx, cdppage.JavascriptDialogOpening)
@@ -123,20 +119,20 @@ func TestSaveGivesWhatEditWrites(t *testing.T) {
 	for name, test := range map[string]struct {
 		file  string
 		steps []step
-		want  edit.Requests
+		want  []edit.Request
 	}{
-		"nothing": {"le3.pcc", nil, edit.Requests{}},
-		"a set":   {"forces_onesplit.pac", nil, edit.Requests{}},
+		"nothing": {"le3.pcc", nil, nil},
+		"a set":   {"forces_onesplit.pac", nil, nil},
 		"lines, one of them twice": {"talk_INT.tlk",
-			[]step{{"line?key=100", "Zero"}, {"line?key=100+(female)", "Two"}, {"line?key=100", "One"}}, edit.Requests{TextFiles: []string{linesPath}}},
-		"a spreadsheet": {"talk_INT.tlk", []step{{"replace?name=a.csv", lines}}, edit.Requests{TextFiles: []string{linesPath}}},
+			[]step{{"line?key=100", "Zero"}, {"line?key=100+(female)", "Two"}, {"line?key=100", "One"}}, []edit.Request{{Op: edit.ImportDialogue, Text: linesPath}}},
+		"a spreadsheet": {"talk_INT.tlk", []step{{"replace?name=a.csv", lines}}, []edit.Request{{Op: edit.ImportDialogue, Text: linesPath}}},
 		"a picture before a property": {"me3.pcc",
 			[]step{{"replace?member=2&name=a.png", string(picture)}, {"property?member=7&key=Tag", "Novel"}},
-			edit.Requests{Settings: []edit.Setting{setting("7", "Tag", "Novel")}, Textures: []string{"2=" + picturePath}}},
+			[]edit.Request{{Op: doc.OpPaint, Text: "2=" + picturePath}, set("7:Tag=Novel")}},
 		"a name that was taken back": {"me3.pcc",
-			[]step{{"property?member=7&key=Tag", "Novel"}, {"property?member=7&key=Tag", "Light_0"}}, edit.Requests{}},
+			[]step{{"property?member=7&key=Tag", "Novel"}, {"property?member=7&key=Tag", "Light_0"}}, nil},
 		"inside a DLC": {"dlc.sfar/BIOGame/DLC/DLC_Sample/CookedPCConsole/Me3Contents.pcc",
-			[]step{{"property?member=7&key=Watts", "1"}}, edit.Requests{Settings: []edit.Setting{setting("7", "Watts", "1")}}},
+			[]step{{"property?member=7&key=Watts", "1"}}, []edit.Request{set("7:Watts=1")}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := servePaths(t, folder)
@@ -148,7 +144,7 @@ func TestSaveGivesWhatEditWrites(t *testing.T) {
 			if strings.HasSuffix(name, ".zip") {
 				saved = unzip(t, data)
 			}
-			saved.mustEqual(t, edited(t, filepath.Join(folder, test.file), test.want))
+			saved.mustEqual(t, edited(t, filepath.Join(folder, test.file), test.want...))
 		})
 	}
 }

@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"example.com/kdump/internal/base/wtf8"
-	"example.com/kdump/internal/content/props"
-	"example.com/kdump/internal/content/text"
-	"example.com/kdump/internal/content/texture"
-	"example.com/kdump/internal/job/edit"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/imports"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/write"
 )
 
@@ -23,16 +22,15 @@ type stepRecord struct {
 	Notes   []string `json:"notes"`
 }
 
-func (r *request) take(step *edit.Step) (any, error) {
+func (r *request) take(edits ...doc.Edit) (any, error) {
 	if err := write.Can(r.archive); err != nil {
 		return nil, err
 	}
-	step.Member = r.memberName()
-	outcomes, err := r.revise(func(steps []*edit.Step) []*edit.Step { return edit.With(steps, step) })
-	if err != nil {
+	next := &step{edits: edits}
+	if err := r.push(next); err != nil {
 		return nil, err
 	}
-	return stepRecord{len(outcomes[step].Changes) > 0, r.explainAll(outcomes[step].Warnings)}, nil
+	return stepRecord{len(next.changes) > 0, r.explainAll(next.warnings)}, nil
 }
 
 // body reads all of a request's body, which is to be held in memory.
@@ -45,63 +43,65 @@ func (r *request) body() ([]byte, error) {
 	return data, err
 }
 
-func (s *Server) editLine(r *request) (any, error) {
-	line, err := r.body()
-	if err == nil {
-		_, err = r.readTable()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return r.take(&edit.Step{Line: &edit.Line{Key: r.Get("key"), Text: string(line)}})
-}
-
-func (s *Server) editProperty(r *request) (any, error) {
+func (s *Server) editValue(r *request) (any, error) {
 	value, err := r.body()
 	if err != nil {
 		return nil, err
 	}
-	setting := props.Setting{Property: r.Get("key"), Value: string(value)}
-	return r.take(&edit.Step{Setting: &edit.Setting{Setting: setting, Unset: r.Has("unset")}})
+	e := doc.Edit{Op: doc.OpSet, Address: doc.Address{Member: r.memberName(), Path: doc.Path(r.Get("key"))}, Value: string(value)}
+	if r.Has("unset") {
+		e.Op = doc.OpUnset
+	}
+	return r.take(e)
 }
 
 // replace takes a file that was dropped on a member: as a picture for a texture,
 // as lines for a table, and otherwise as the member's bytes.
 func (s *Server) replace(r *request) (any, error) {
-	step := &edit.Step{Source: r.Get("name"), Part: texture.Whole}
-	extension := strings.ToLower(path.Ext(step.Source))
-	isExtracted := r.member != nil && strings.EqualFold(extension, path.Ext(r.member.Name))
-	isTable := r.archive.IsTalkTable() || r.member != nil && text.IsTable(r.archive, r.member)
-	var err error
-	switch {
-	case isTable && !isExtracted:
-		var lines io.Reader
-		if lines, err = s.scratch.keep(r.http); err != nil {
-			return nil, err
-		}
-		if step.Texts, err = text.NewImport(r.ctx, step.Source, lines); err == nil {
-			err = step.Texts.Bind("", []string{r.input.Path})
-		}
-	case r.member == nil:
-		err = errNoMember
-	case r.isTexture(r.member) && !(isExtracted && r.archive.IsPackage()):
-		var data []byte
-		if _, err = s.scratch.reserve(r.http); err == nil {
-			data, err = r.body()
-		}
-		step.Picture = texture.NewPicture(step.Source, data)
-		if r.Has("part") && step.Picture.IsPNG() {
-			step.Part = r.small("part")
-		}
-	case r.archive.IsPackage() && !isExtracted:
-		err = fmt.Errorf("an export takes only its raw bytes, in a file that ends in %s as its download does", path.Ext(r.member.Name))
-	default:
-		step.Content, err = s.scratch.keep(r.http)
-	}
+	e := doc.Edit{Op: doc.OpReplace, Address: doc.Address{Member: r.memberName()}, Origin: doc.Origin{File: r.Get("name")}}
+	content, err := s.scratch.keep(r.http)
 	if err != nil {
 		return nil, err
 	}
-	return r.take(step)
+	e.Content = content
+	isExtracted := r.member != nil && strings.EqualFold(path.Ext(e.Origin.File), path.Ext(r.member.Name))
+	switch {
+	case len(kindsOf(r.stored.Part(r.member), true)) > 0 && !isExtracted:
+		return r.importValues(e.Origin.File, content)
+	case r.member == nil:
+		return nil, errNoMember
+	case r.isTexture(r.member) && !(isExtracted && r.archive.IsPackage()):
+		if e.Op = doc.OpPaint; !isExtracted {
+			e.Value = r.Get("part")
+		}
+	case r.archive.IsPackage() && !isExtracted:
+		return nil, fmt.Errorf("an export takes only its raw bytes, in a file that ends in %s as its download does", path.Ext(r.member.Name))
+	}
+	return r.take(e)
+}
+
+func (r *request) importValues(name string, content io.Reader) (any, error) {
+	batches, err := imports.Read(r.ctx, name, content, r.stored.Limits(), true)
+	if err != nil {
+		return nil, err
+	}
+	byPath, err := imports.Bind(batches, "", []string{r.input.Path})
+	if err != nil {
+		return nil, err
+	}
+	var edits []doc.Edit
+	err = r.withDraft(func(f *doc.File) error {
+		var refusals []error
+		for _, b := range byPath[r.input.Path] {
+			found, err := b.Edits(r.ctx, f)
+			edits, refusals = append(edits, found...), append(refusals, err)
+		}
+		return imports.FirstRefusals(refusals...)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.take(edits...)
 }
 
 // undo takes back the step of an "id", or without one all of a file's, which needs no file to be there still.
@@ -117,10 +117,7 @@ func (s *Server) undo(r *request) (any, error) {
 		return stepRecord{}, nil
 	}
 	return s.withArchive(func(r *request) (any, error) {
-		_, err := r.revise(func(steps []*edit.Step) []*edit.Step {
-			return slices.DeleteFunc(slices.Clone(steps), func(step *edit.Step) bool { return f.pending.Load().ids[step] == r.number("id") })
-		})
-		if err != nil {
+		if err := r.remove(r.number("id")); err != nil {
 			return nil, fmt.Errorf("another change builds on this one: %w", err)
 		}
 		return stepRecord{}, nil
@@ -145,20 +142,13 @@ func (s *Server) changes(r *request) (any, error) {
 	files, _ := s.catalog.all()
 	records := []changeRecord{}
 	for _, f := range files {
-		p := f.pending.Load()
-		for _, step := range p.list() {
-			outcome := p.outcomes[step]
-			c := outcome.Changes[0]
+		for _, step := range f.pending.Load().list() {
+			c := step.changes[0]
 			record := changeRecord{
-				ID: p.ids[step], File: f.name, Member: c.Member, Where: c.Where, Old: excerpt(c.Old), New: excerpt(c.New),
-				More: len(outcome.Changes) - 1, Notes: r.explainAll(outcome.Warnings),
+				ID: step.id, File: f.name, Member: c.Member, Kind: viewOf(c), Where: c.Where(), Old: excerpt(c.Old), New: excerpt(c.New),
+				More: len(step.changes) - 1, Notes: r.explainAll(step.warnings),
 			}
-			switch {
-			case c.IsText:
-				record.Kind = kindDialogue
-			case step.Setting != nil:
-				record.Kind = kindProperties
-			case step.Picture != nil:
+			if step.edits[0].Op == doc.OpPaint {
 				record.Kind = kindPicture
 			}
 			records = append(records, record)
@@ -173,4 +163,16 @@ func excerpt(value *string) *string {
 		return nil
 	}
 	return new(clip(wtf8.Valid(*value), 4096))
+}
+
+// viewOf returns the view that shows a change, or nothing for the member's bytes.
+func viewOf(c doc.Change) string {
+	i := slices.IndexFunc(kinds.Table.Kinds, func(k *doc.Kind) bool { return k.Name == c.Kind })
+	switch {
+	case i < 0:
+		return ""
+	case kinds.Table.Kinds[i].IsDialogue:
+		return kindDialogue
+	}
+	return kindProperties
 }

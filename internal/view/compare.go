@@ -7,7 +7,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/wtf8"
-	"example.com/kdump/internal/content/delta"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/job/diff"
 )
 
@@ -55,7 +55,7 @@ func (s *Server) compare(r *request) (any, error) {
 
 func (s *Server) diff(r *request, a, b *file) (*comparison, error) {
 	c := &comparison{counts: map[string]int{}}
-	deep := diff.Deep{Options: s.options.Reading, Finder: s.options.Finder, Report: func(p decompress.Problem) { c.problems = append(c.problems, p) }}
+	deep := diff.Job{Deep: true, Options: s.options.Reading, Opener: s.options.Opener, Report: func(p decompress.Problem) { c.problems = append(c.problems, p) }}
 	findings := 0
 	err := deep.Compare(r.ctx, a.input, b.input, func(f diff.Finding) {
 		c.counts[f.Change]++
@@ -87,17 +87,17 @@ func (ref differenceRef) text() string {
 	parts := []string{ref.Name, ref.Change}
 	if ref.detail >= 0 {
 		d := ref.Details[ref.detail]
-		parts = append(parts, d.Where, *cmp.Or(d.Old, new("")), *cmp.Or(d.New, new("")))
+		parts = append(parts, d.Where(), *cmp.Or(d.Old, new("")), *cmp.Or(d.New, new("")))
 	}
 	return strings.Join(parts, " ")
 }
 
 func (ref differenceRef) row(a, b *file) differenceRow {
 	row := differenceRow{Key: ref.key(), Name: ref.Name, Change: ref.Change}
-	var d delta.Detail
+	var d doc.Change
 	if ref.detail >= 0 {
 		d = ref.Details[ref.detail]
-		row.Change, row.Where, row.Old, row.New = "", wtf8.Valid(d.Where), excerpt(d.Old), excerpt(d.New)
+		row.Change, row.Where, row.Old, row.New = "", wtf8.Valid(d.Where()), excerpt(d.Old), excerpt(d.New)
 	}
 	if ref.Change != diff.Added {
 		row.InOld = placeOfDetail(a, ref.OldMember, d)
@@ -108,17 +108,15 @@ func (ref differenceRef) row(a, b *file) differenceRow {
 	return row
 }
 
-func placeOfDetail(f *file, member string, d delta.Detail) *place {
+func placeOfDetail(f *file, member string, d doc.Change) *place {
 	to := &place{File: f.name, Member: member}
 	switch {
-	case d.Kind == delta.Text:
-		to.Show, to.Key = kindDialogue, d.Where
-	case d.Kind == delta.Property:
-		to.Show, to.Key = kindProperties, d.Where
-	case d.Kind == delta.Bytes && member != "":
-		to.View, to.Offset = viewStudy, &d.Start
-		if d.End > d.Start {
-			to.End = d.End
+	case viewOf(d) != "":
+		to.Show, to.Key = viewOf(d), d.Where()
+	case d.Kind == doc.KindBytes && member != "" && d.Path == "":
+		to.View, to.Offset = viewStudy, &d.Bytes.Start
+		if d.Bytes.End > d.Bytes.Start {
+			to.End = d.Bytes.End
 		}
 	}
 	return to

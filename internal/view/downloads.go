@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
@@ -25,7 +26,6 @@ import (
 	"example.com/kdump/internal/job/textures"
 	"example.com/kdump/internal/render"
 	"example.com/kdump/internal/write"
-	"example.com/kdump/internal/write/draft"
 )
 
 // A download takes two requests, since a browser does not show why one has failed.
@@ -131,9 +131,9 @@ func (r *request) attach(name string, content func(io.Writer) error) {
 
 // save writes what edit would, under the file's own name, which a root gives its splits.
 func (s *Server) save(r *request, folder string) (notes []error, err error) {
-	err = r.withDraft(func(d *draft.Draft) error {
+	err = r.withDraft(func(f *doc.File) error {
 		output := filepath.Join(folder, path.Base(r.input.Relative))
-		_, err := write.Save(r.ctx, d, output, write.Options{Warn: func(err error) { notes = append(notes, err) }})
+		_, err := write.Save(r.ctx, f.Draft, output, write.Options{Warn: func(err error) { notes = append(notes, err) }})
 		return err
 	})
 	return notes, err
@@ -171,20 +171,19 @@ func (s *Server) exportPictures(r *request, folder string) (notes []error, err e
 }
 
 // exportDialogue writes one table as text does, for a spreadsheet.
-func (s *Server) exportDialogue(r *request, folder string) ([]error, error) {
-	t, err := r.readTable()
-	if err != nil {
-		return nil, err
+func (s *Server) exportDialogue(r *request, folder string) (notes []error, _ error) {
+	if len(kindsOf(r.stored.Part(r.member), true)) == 0 {
+		return nil, errors.New("is not a table of dialogue")
 	}
 	file, err := os.Create(filepath.Join(folder, path.Base(cmp.Or(r.memberName(), r.input.Relative))+".csv"))
 	if err != nil {
 		return nil, err
 	}
-	out, csv := bufio.NewWriter(file), render.TextCSV{Kinds: text.Kinds{Talk: !t.Keyed, Sheet: t.Keyed}}
+	out, csv := bufio.NewWriter(file), render.TextCSV{Kinds: text.KindsOf(r.handle)}
 	out.WriteString(csv.Head())
-	printRow := csv.Rows(out, r.name)
-	for _, entry := range t.Entries {
-		_ = printRow(t.Table, entry) // Flush tells
-	}
-	return []error{t.damage}, errors.Join(out.Flush(), file.Close())
+	err = r.withDraft(func(f *doc.File) error {
+		damaged := func(err error) { notes = append(notes, err) }
+		return new(text.LanguageFilter).Each(r.ctx, f, []doc.Part{f.Part(r.member)}, csv.Rows(out, r.name), damaged)
+	})
+	return notes, errors.Join(err, out.Flush(), file.Close())
 }

@@ -2,7 +2,6 @@ package view
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -96,7 +95,7 @@ func (s *Server) find(r *request) (any, error) {
 		}
 	}
 	each := runner.Runner{Options: s.options.Reading, Report: report, Progress: events.advance}
-	summary := search.Run(ctx, each, found, s.options.Finder, func(batch []find.Hit) {
+	summary := search.Run(ctx, each, found, s.options.Opener, func(batch []find.Hit) {
 		var shown []findEvent
 		for _, hit := range batch {
 			if hits == mostHits {
@@ -135,7 +134,6 @@ func partsOf(hit find.Hit) []string {
 
 func placeOfHit(f *file, hit find.Hit) place {
 	to := place{File: f.name, Member: hit.Member}
-	var number int
 	switch {
 	case hit.In == find.Text:
 		to.Show, to.Key = kindDialogue, hit.Where
@@ -143,15 +141,8 @@ func placeOfHit(f *file, hit find.Hit) place {
 		to.Show, to.Key = kindProperties, hit.Where
 	case hit.In == find.Bytes:
 		to.View, to.Offset = viewStudy, &hit.Number
-	case scans(hit.Where, "import %d", &number):
-		to.View, to.Field = viewStudy, importField(number)
-	case scans(hit.Where, "name %d", &number):
-		to.View, to.Field = viewStudy, ".names."+strconv.Itoa(number)
+	case hit.Table != "":
+		to.View, to.Field = viewStudy, "."+hit.Table+"."+strconv.Itoa(hit.Entry)
 	}
 	return to
-}
-
-func scans(text, format string, number *int) bool {
-	_, err := fmt.Sscanf(text, format, number)
-	return err == nil
 }

@@ -22,6 +22,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/dev/samples"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/edit"
@@ -118,11 +119,11 @@ func plainPNG(t *testing.T, side int, colour color.NRGBA) []byte {
 }
 
 // edited returns the files that kdump edit writes.
-func edited(t *testing.T, path string, requests edit.Requests) contents {
+func edited(t *testing.T, path string, requests ...edit.Request) contents {
 	t.Helper()
 	folder, finder := t.TempDir(), game.NewFinder(t.Context(), nil, decompress.Options{})
 	defer finder.Close()
-	job := edit.Job{Input: path, Output: filepath.Join(folder, filepath.Base(path)), Requests: requests, Finder: finder, Written: func(edit.Result) {}}
+	job := edit.Job{Input: path, Output: filepath.Join(folder, filepath.Base(path)), Requests: requests, Opener: kinds.Opener{Finder: finder}, Written: func(edit.Result) {}}
 	job.Runner.Report = func(p decompress.Problem) { t.Log(p.Err) }
 	check(t, job.File(t.Context(), inputs.Named(path)))
 	return readAll(t, os.DirFS(folder))

@@ -51,7 +51,7 @@ func (s *Server) overview(r *request) (any, error) {
 	}
 	record.Version, record.Game, record.Codec, record.Size, record.Parents = a.Version, a.Game, a.Codec, a.StoredSize, a.Parents
 	record.HasMembers, record.IsPackage, record.Members, record.MemberSize = a.HasMembers(), a.IsPackage(), a.NumMembers, a.MemberSize
-	record.Textures, record.Tables, record.Types = len(texture.Members(a)), len(text.Members(a)), commonestTypes(a.Members())
+	record.Textures, record.Tables, record.Types = len(texture.Members(a)), len(text.Tables(r.stored)), commonestTypes(a.Members())
 	record.ReadOnly = r.explain(write.Can(a))
 	damage, warnings := sortProblems(a.Problems())
 	record.Damage, record.Warnings = r.explainAll(damage), r.explainAll(warnings)
@@ -102,7 +102,7 @@ func (r *request) selected() []*decompress.Member {
 		case wanted.kind == kindPicture:
 			members = texture.Members(r.archive)
 		case wanted.kind == kindDialogue && r.archive.HasMembers():
-			members = text.Members(r.archive)
+			members = slices.DeleteFunc(slices.Clone(members), func(m *decompress.Member) bool { return len(kindsOf(r.stored.Part(m), true)) == 0 })
 		}
 		if wanted.ofType != "" {
 			members = slices.DeleteFunc(slices.Clone(members), func(m *decompress.Member) bool { return typeOf(m) != wanted.ofType })
@@ -169,10 +169,10 @@ func (s *Server) member(r *request) (any, error) {
 	if r.isTexture(m) {
 		record.Kinds = append(record.Kinds, kindPicture)
 	}
-	if text.IsTable(r.archive, m) {
+	if len(kindsOf(r.stored.Part(m), true)) > 0 {
 		record.Kinds = append(record.Kinds, kindDialogue)
 	}
-	if r.archive.IsPackage() {
+	if r.archive.IsPackage() || !r.isTexture(m) && len(kindsOf(r.stored.Part(m), false)) > 0 {
 		record.Kinds = append(record.Kinds, kindProperties)
 	}
 	if layer := m.Layer(); layer != nil && layer.Spec != "" {

@@ -12,27 +12,25 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/texture"
-	"example.com/kdump/internal/write/draft"
 )
 
 func (r *request) isTexture(m *decompress.Member) bool {
-	p := kinds.Open(r.archive, doc.Options{}).Part(m)
+	p := r.stored.Part(m)
 	return texture.Holds(p) || m != nil && texture.IsDDS(p)
 }
 
 // readTexture returns a texture with its pending changes.
 func (r *request) readTexture(m *decompress.Member, need texture.Need) (t *texture.Texture, err error) {
-	open := func(d *draft.Draft) error {
-		t, err = texture.Open(r.ctx, kinds.Table.NewFile(d, doc.Options{Game: r.game}).Part(m), need)
+	open := func(f *doc.File) error {
+		t, err = texture.Open(r.ctx, f.Part(m), need)
 		return err
 	}
 	switch {
 	case m == nil:
 		return nil, errNoMember
 	case len(r.pending.Load().revisionOf(m.Name)) == 0:
-		err = open(draft.New(r.archive)) // side by side with others
+		err = open(r.stored.Fresh()) // side by side with others
 	default:
 		err = r.withDraft(open)
 	}

@@ -1,7 +1,5 @@
 package view
 
-import "fmt"
-
 // A place is where a link leads, with the keys that the page has in its URL. A
 // link inside the tree leaves out the file and the view.
 type place struct {
@@ -28,6 +26,3 @@ const (
 	kindDialogue   = "dialogue"
 	kindProperties = "properties"
 )
-
-// importField is the field of an import. A path that starts with a dot is in the last layer.
-func importField(ref int) string { return fmt.Sprint(".imports.", -ref-1) }

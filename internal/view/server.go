@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 )
 
 // Options say what a server shows.
@@ -25,10 +25,8 @@ type Options struct {
 	// Port is 0 for any that is free.
 	Port    int
 	Reading decompress.Options
-	// Finder is not yet in use, and gets its search held to the Paths.
-	Finder *game.Finder
-	// Language is that of the text beside a string id.
-	Language string
+	// Opener has a Finder that is not yet in use, and gets its search held to the Paths.
+	kinds.Opener
 	// UploadLimit is the most bytes that may be dropped on the page, or 0 for [UploadLimit].
 	UploadLimit int64
 }
@@ -132,8 +130,8 @@ func (s *Server) routes() http.Handler {
 		"GET /api/hex":        s.withTree(s.hexRows),
 		"GET /api/range":      s.withFile(s.saveRange),
 
-		"POST /api/line":     s.withArchive(s.editLine),
-		"POST /api/property": s.withArchive(s.editProperty),
+		"POST /api/line":     s.withArchive(s.editValue),
+		"POST /api/property": s.withArchive(s.editValue),
 		"POST /api/replace":  s.withArchive(s.replace),
 		"POST /api/undo":     s.undo,
 		"POST /api/save":     s.withArchive(s.prepared(s.save)),

@@ -6,11 +6,10 @@ import (
 	"sync"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
-	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/content/tree"
 	"example.com/kdump/internal/files/safe"
-	"example.com/kdump/internal/write/draft"
 )
 
 // The shelf keeps the last file open whatever its size, and those before it within these bounds.
@@ -30,15 +29,16 @@ type opened struct {
 	archive    *decompress.Archive // nil if the tables are unreadable
 	unreadable error
 	game       *game.Game
-	strings    *text.Strings
-	fileTree   *tree.Tree
+	// stored is the file without changes. It only tells which kinds hold a part, so requests share it.
+	stored   *doc.File
+	fileTree *tree.Tree
 
 	memberTree memo[*decompress.Member, *tree.Tree]
 	selection  memo[selector, []*decompress.Member]
-	table      memo[tableKey, *dialogueTable]
+	valueList  memo[valuesKey, valueList]
 
 	draftLock sync.Mutex
-	draft     *draft.Draft
+	draft     *doc.File
 	draftOf   *pending
 }
 
@@ -68,8 +68,8 @@ func (s *Server) read(o *opened) (err error) {
 	o.game = s.options.Finder.Around(o.input.Path)
 	o.fileTree = tree.New(s.ctx, o.handle, o.game)
 	o.archive, o.unreadable = o.handle.ReadTables()
-	if o.archive != nil && o.archive.IsPackage() {
-		o.strings = text.NewStrings(s.ctx, o.archive, o.game, s.options.Language)
+	if o.archive != nil {
+		o.stored = s.options.Open(o.archive, nil)
 	}
 	return nil
 }

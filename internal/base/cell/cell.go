@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/kdump/internal/base/safetext"
+	"example.com/kdump/internal/base/wtf8"
 )
 
 // formulaSigns start a formula. East Asian spreadsheets accept the wide forms too.
@@ -82,4 +83,25 @@ func hiddenIn(text string) (distinct []string) {
 		}
 	}
 	return distinct
+}
+
+// Restore returns the text that a cell stands for, given the one that was printed
+// there. A cell that is what a spreadsheet makes of that stands for it exactly.
+func Restore(cell, original string) string {
+	if cell = WithLineFeeds(cell); cell == WithLineFeeds(Escape(wtf8.Valid(original))) {
+		return original
+	}
+	return Unescape(cell, original)
+}
+
+// WithLineFeeds turns CR LF into LF, and also the CR CR LF of a file that was converted twice.
+func WithLineFeeds(text string) string {
+	if !strings.Contains(text, "\r\n") {
+		return text
+	}
+	lines := strings.Split(text, "\n")
+	for i, line := range lines[:len(lines)-1] {
+		lines[i] = strings.TrimRight(line, "\r")
+	}
+	return strings.Join(lines, "\n")
 }

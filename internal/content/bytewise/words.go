@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
+	"sort"
 
 	"example.com/kdump/internal/write/feed"
 )
@@ -11,52 +13,58 @@ import (
 // wordSize is that of most numbers in a parameter file, which must not be made of two mods' halves.
 const wordSize = 4
 
-// Contested returns the words that two mods change differently, and for each mod
-// whether it changes one of them. All are as long as the base.
-func Contested(ctx context.Context, base Content, mods []Content) (contested Ranges, isInvolved []bool, _ error) {
-	isInvolved = make([]bool, len(mods))
+// A Clash is neighbouring words that the same mods change in different ways.
+type Clash struct {
+	Range
+	// Mods are their places in the list, and Winner is the one of them whose words are kept.
+	Mods   []int
+	Winner int
+}
+
+// MergeWords returns the base with each word that a mod has changed. All are as
+// long as the base. settle is told of each clash, and returns its winner.
+func MergeWords(ctx context.Context, base Content, mods []Content, settle func(Clash) int) (Content, error) {
+	var clashes []Clash
 	for chunk, err := range Chunks(ctx, append([]Content{base}, mods...)...) {
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		for at := 0; at < len(chunk.Data[0]); at += wordSize {
 			end := min(at+wordSize, len(chunk.Data[0]))
-			if isContested(chunk.Data, at, end) {
-				contested.Add(chunk.Offset+int64(at), chunk.Offset+int64(end))
-				for i := range mods {
-					isInvolved[i] = isInvolved[i] || !bytes.Equal(chunk.Data[i+1][at:end], chunk.Data[0][at:end])
-				}
+			word, involved := Range{chunk.Offset + int64(at), chunk.Offset + int64(end)}, clashing(chunk.Data, at, end)
+			if n := len(clashes); n > 0 && clashes[n-1].End == word.Start && slices.Equal(clashes[n-1].Mods, involved) {
+				clashes[n-1].End = word.End
+			} else if involved != nil {
+				clashes = append(clashes, Clash{Range: word, Mods: involved})
 			}
 		}
 	}
-	return contested, isInvolved, nil
+	for i := range clashes {
+		clashes[i].Winner = settle(clashes[i])
+	}
+	return io.NewSectionReader(overlay{base, mods, clashes}, 0, base.Size()), nil
 }
 
-// Overlay returns the base with each word that a mod has changed. A later mod wins.
-func Overlay(base Content, mods []Content) Content {
-	return io.NewSectionReader(overlay{base, mods}, 0, base.Size())
-}
-
-// isContested reports whether two of the versions after the first change a word of it differently.
-func isContested(versions [][]byte, start, end int) bool {
-	var changed []byte
-	for _, data := range versions[1:] {
-		word := data[start:end]
-		switch {
-		case bytes.Equal(word, versions[0][start:end]):
-		case changed == nil:
-			changed = word
-		case !bytes.Equal(word, changed):
-			return true
+// clashing returns the mods that change a word, or nil if they agree. The first version is the base.
+func clashing(versions [][]byte, start, end int) (mods []int) {
+	agree := true
+	for i, data := range versions[1:] {
+		if !bytes.Equal(data[start:end], versions[0][start:end]) {
+			agree = agree && (mods == nil || bytes.Equal(data[start:end], versions[mods[0]+1][start:end]))
+			mods = append(mods, i)
 		}
 	}
-	return false
+	if agree {
+		return nil
+	}
+	return mods
 }
 
-// An overlay is a base under the changed words of mods, the last on top. It keeps nothing in memory.
+// An overlay is a base under the changed words of mods. It keeps none of their bytes in memory.
 type overlay struct {
-	base Content
-	mods []Content
+	base    Content
+	mods    []Content
+	clashes []Clash
 }
 
 // ReadAt is only asked for what lies within the base.
@@ -68,16 +76,21 @@ func (o overlay) ReadAt(p []byte, offset int64) (int, error) {
 		return 0, err
 	}
 	merged := bytes.Clone(base)
-	for _, content := range o.mods {
+	for i, content := range o.mods {
 		if err := feed.ReadAt(content, mod, start); err != nil {
 			return 0, err
 		}
 		for at := 0; at < len(base); at += wordSize {
 			word := mod[at:min(at+wordSize, len(base))]
-			if !bytes.HasPrefix(base[at:], word) {
+			if !bytes.HasPrefix(base[at:], word) && !o.loses(i, start+int64(at)) {
 				copy(merged[at:], word)
 			}
 		}
 	}
 	return copy(p, merged[offset-start:]), nil
+}
+
+func (o overlay) loses(mod int, at int64) bool {
+	i := sort.Search(len(o.clashes), func(i int) bool { return o.clashes[i].End > at })
+	return i < len(o.clashes) && o.clashes[i].Start <= at && o.clashes[i].Winner != mod
 }

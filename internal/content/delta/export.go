@@ -10,7 +10,6 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
-	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/write/draft"
 	"example.com/kdump/internal/write/pcc"
 )
@@ -59,14 +58,6 @@ var mediaClasses = append([]string{"BioTlkFile", "SoundNodeWave", "TextureMovie"
 
 // MayHoldNumbers is false if the binary data is known to have no number of a name or an object.
 func (e *Export) MayHoldNumbers() bool { return e.End == 0 || !slices.Contains(mediaClasses, e.Class) }
-
-// IsTable reports whether the binary data is dialogue.
-func (e *Export) IsTable() bool { return e.End > 0 && text.IsTable(e.In.Archive, e.Member) }
-
-// Table reads the dialogue of an export that IsTable.
-func (e *Export) Table(ctx context.Context) (*text.Table, error) {
-	return text.Parse(ctx, e.In.Archive, e.Member, e.Data)
-}
 
 // TableSize is the property that only repeats the size of an export's dialogue.
 const TableSize = "m_nHashTableSize"
@@ -134,18 +125,6 @@ func (p *Pair) Contents(ctx context.Context, old, new *Export) ([]Detail, error)
 	aligned := p.Align(old, new)
 	if bytes.Equal(old.Binary, aligned) {
 		return details, nil
-	}
-	if old.IsTable() && new.IsTable() {
-		// What is no sound table is compared as bytes.
-		a, errOld := old.Table(ctx)
-		b, errNew := new.Table(ctx)
-		if errOld == nil && errNew == nil {
-			details = slices.DeleteFunc(details, func(d Detail) bool { return d.Where == TableSize })
-			if len(details) > 0 {
-				return append(details, Entries(a, b)...), nil
-			}
-			return Tables(a, b), nil
-		}
 	}
 	ranges, err := CompareBytes(ctx, bytes.NewReader(old.Binary), bytes.NewReader(aligned), new.End)
 	for i, d := range ranges {

@@ -65,3 +65,11 @@ func Unquote(text string) string {
 	}
 	return text
 }
+
+// ParseAssignment is the function of that name for this file. A file without
+// members may be named as if it were one.
+func (f *File) ParseAssignment(text string) (a Address, value string, hasValue bool) {
+	member, _, _ := strings.Cut(text, ":")
+	isNamed := len(member) < len(text) && strings.EqualFold(member, f.Part(nil).FileName())
+	return ParseAssignment(text, f.Original.HasMembers() || isNamed)
+}

@@ -157,7 +157,7 @@ type pair struct {
 // differingParts pairs the parts of two alike nodes, and leaves out many that are the same.
 func differingParts(old, new Node) (pairs []pair) {
 	a, b := partsOf(old), partsOf(new)
-	if old.Shape().IsByPosition() {
+	if old.Shape().IsByPosition() || old.Shape() == Whole && len(a) > 0 && a[0].Step() == Index(0) {
 		for _, h := range align(old.Shape(), a, b) {
 			pairs = append(pairs, h.pairs(a)...)
 		}

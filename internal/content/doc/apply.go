@@ -10,6 +10,8 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/write/draft"
+	"example.com/kdump/internal/write/feed"
 )
 
 // Apply makes edits in the order given. It goes on after a refusal, so that the
@@ -124,7 +126,38 @@ func (a *applying) changeMembers(ctx context.Context, e Edit) error {
 	if err != nil && !(mayBeAbsent && errors.Is(err, fs.ErrNotExist)) {
 		return withoutFile(err)
 	}
+	if e.Op == OpReplace && e.Content != nil && part.Member != nil {
+		if err := part.accepts(ctx, e.Content); err != nil {
+			return err
+		}
+	}
 	return container.Apply(ctx, a.File, part.Member, e)
+}
+
+// accepts refuses content that the part's kinds cannot read, unless they cannot read the part either.
+func (p Part) accepts(ctx context.Context, content draft.Content) error {
+	kinds := p.Kinds()
+	if len(kinds) == 0 || content.Size() > p.File.Limits().Tables {
+		return nil
+	}
+	data := make([]byte, content.Size())
+	if err := feed.ReadAt(content, data, 0); err != nil {
+		return err
+	}
+	if _, err := p.With(data).OpenAs(ctx, kinds); err != nil {
+		if _, errOld := p.OpenAs(ctx, kinds); errOld == nil {
+			return p.File.Risk("the new content is no sound %s: %v", kinds[len(kinds)-1].Name, fault.From(err).Err)
+		}
+		return nil
+	}
+	for _, k := range kinds {
+		if k.Accepts != nil {
+			if err := k.Accepts(ctx, p, p.With(data)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Container returns that of the file's family, or nil.

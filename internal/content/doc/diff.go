@@ -48,7 +48,7 @@ func (yield differ) nodes(path Path, old, new Node) (more bool) {
 		return isMatcher && Same(old, new) || yield.parts(path, old, new)
 	case Same(old, new):
 		return true
-	case old.Shape() != Leaf || new.Shape() != Leaf:
+	case len(partsOf(old))+len(partsOf(new)) > 0:
 		return yield.alone(path, old, true) && yield.alone(path, new, false)
 	}
 	for _, c := range changesOfLeaf(old, new) {
@@ -94,7 +94,7 @@ func (yield differ) alone(path Path, n Node, isOld bool) (more bool) {
 	if isEmpty && n.Shape().IsByPosition() {
 		return one(path, "[]", false)
 	}
-	return !isEmpty || one(path, "{}", false)
+	return !isEmpty || one(path, cmp.Or(n.Text(), "{}"), false)
 }
 
 func changesOfLeaf(old, new Node) []Change {
@@ -110,7 +110,7 @@ func changesOfLeaf(old, new Node) []Change {
 		inFull := func(n Node) string { return strings.TrimSpace(n.Type() + " " + n.Text() + " " + AboutOf(n).Note) }
 		return []Change{{Old: ptr(inFull(old)), New: ptr(inFull(new))}}
 	}
-	return []Change{{Old: &before, New: &after, IsText: AboutOf(new).IsText}}
+	return []Change{{Old: &before, New: &after, IsText: AboutOf(old).IsText && AboutOf(new).IsText}}
 }
 
 func ptr(text string) *string { return &text }
@@ -185,44 +185,4 @@ func (d *Document) Diff(newer *Document) (changes []Change) {
 		}
 	}
 	return changes
-}
-
-// Changes returns what the file's pending changes come to, as a comparison of
-// the saved file with the original would tell it.
-func (f *File) Changes(ctx context.Context) (changes []Change, _ error) {
-	original := f.Fresh()
-	original.Warnings = nil // the edits have given them
-	size := func(p Part) *string { return ptr(strconv.FormatInt(p.Member.Size, 10) + " bytes") }
-	for _, p := range f.Parts() {
-		switch {
-		case f.IsAdded(p.Member):
-			changes = append(changes, Change{Address: Address{Member: p.Name()}, Kind: KindHeader, New: size(p)})
-		case f.isChanged(p):
-			found, err := Compare(ctx, original.counterpart(p), p)
-			if err != nil {
-				return nil, err
-			}
-			changes = append(changes, found...)
-		}
-	}
-	for _, m := range f.Removed() {
-		changes = append(changes, Change{Address: Address{Member: m.Name}, Kind: KindHeader, Old: size(f.Part(m))})
-	}
-	return changes, nil
-}
-
-func (f *File) isChanged(p Part) bool {
-	if p.Member == nil {
-		return f.Whole != nil
-	}
-	_, hasHeader := f.Headers()[p.Member]
-	return hasHeader || f.Replacement(p.Member) != nil
-}
-
-// counterpart returns the original's own of a part, which may have been renamed.
-func (f *File) counterpart(p Part) Part {
-	if p.Member == nil {
-		return f.Part(nil)
-	}
-	return f.Part(f.Original.Members()[p.Member.Index-1])
 }

@@ -50,6 +50,8 @@ type Kind struct {
 	// Owns tells the paths of this kind from those of the others in an export. It
 	// is nil for a kind that is alone in its part, or that takes all other paths.
 	Owns func(Path) bool
+	// Accepts, if set, judges other bytes for a whole part, beyond that they can be read.
+	Accepts func(ctx context.Context, old, new Part) error
 	// IsDialogue marks lines that a player reads, which are searched as such.
 	IsDialogue bool
 	// Forms are the files besides rows that the kind is printed as or changed by.
@@ -86,6 +88,10 @@ type Batch struct {
 	Origin Origin
 	// Edits gives them once the archive is open. It may be called again, and at the same time.
 	Edits func(context.Context, *File) ([]Edit, error)
+	// Anywhere, if set, lets a batch without a File go to a whole folder. It is Edits,
+	// but passes over what an archive lacks. Unused then refuses what all have lacked.
+	Anywhere func(context.Context, *File) ([]Edit, error)
+	Unused   func() error
 }
 
 // A Container is what a family of archives does with whole members.
@@ -98,6 +104,10 @@ type Container struct {
 	// its documents, or of the archive itself if the part has no member. It is
 	// compared, but neither shown nor edited. It may return nil.
 	Tables func(Part) Node
+	// SameEntries returns a quick test of a member of each archive. It passes only
+	// if equal bytes make them equal: the tables say the same of both, and number
+	// names and objects alike.
+	SameEntries func(old, new *File) func(old, new *decompress.Member) bool
 }
 
 // A Table lists all that kdump knows of content. Package kinds has the only one.

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/exports"
@@ -126,7 +128,7 @@ func (f *File) Parts() []Part {
 // FindPart returns the part that an address names.
 func (f *File) FindPart(member string) (Part, error) {
 	switch hasMembers := f.Original.HasMembers(); {
-	case !hasMembers && member == "":
+	case !hasMembers && (member == "" || strings.EqualFold(member, filepath.Base(f.Path()))):
 		return f.Part(nil), nil
 	case !hasMembers:
 		return Part{}, f.Part(nil).Locate(errors.New("has no members, so an address in it is a path alone"))
@@ -140,9 +142,7 @@ func (f *File) FindPart(member string) (Part, error) {
 // Each visits parts in order with their bytes at hand, which it decodes in bulk.
 // One that cannot be read comes with its error. It ends at an error of visit.
 func (f *File) Each(ctx context.Context, parts []Part, visit func(Part, error) error) error {
-	isStored := func(p Part) bool {
-		return p.Member != nil && p.data == nil && f.Replacement(p.Member) == nil && !f.IsAdded(p.Member)
-	}
+	isStored := func(p Part) bool { return p.Member != nil && p.data == nil && !p.isPending() }
 	for len(parts) > 0 {
 		var run []*decompress.Member
 		for len(run) < len(parts) && isStored(parts[len(run)]) {

@@ -59,8 +59,12 @@ func (f *File) Limits() decompress.Limits { return f.Original.Options().Limits }
 
 // Warn tells of something about the file that does not stop the work.
 func (f *File) Warn(err error) {
-	if f.Warnings != nil {
-		f.Warnings(fault.InFile(err, f.Path()))
+	type key string
+	if f.Warnings != nil { // once, however often its part is opened
+		Shared(f, key(err.Error()), func() bool {
+			f.Warnings(fault.InFile(err, f.Path()))
+			return true
+		})
 	}
 }
 

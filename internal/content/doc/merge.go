@@ -38,11 +38,21 @@ type claim struct {
 // combined is a node whose parts come from several versions. model is one of those.
 type combined struct {
 	*Plain
-	model Node
+	model  Node
+	claims []claim
 }
 
-func combine(model Node, parts []Node) Node {
-	return combined{NewBranch(model.Step(), model.Shape(), model.Type(), parts...), model}
+func combine(claims []claim, parts []Node) Node {
+	model := claims[0].node
+	return combined{NewBranch(model.Step(), model.Shape(), model.Type(), parts...), model, slices.Clone(claims)}
+}
+
+// Sources returns the mods' own nodes, for a kind that must tell what the merge breaks from what a mod does.
+func (c combined) Sources() (nodes []Node) {
+	for _, claim := range c.claims {
+		nodes = append(nodes, claim.node)
+	}
+	return nodes
 }
 
 func isCombined(n Node) bool {
@@ -138,5 +148,5 @@ func (settle merger) fields(path Path, base Node, claims []claim) Node {
 			merged = append(merged, n)
 		}
 	}
-	return combine(claims[0].node, merged)
+	return combine(claims, merged)
 }

@@ -42,7 +42,7 @@ func (settle merger) list(path Path, base Node, claims []claim) Node {
 		}
 		done = end
 	}
-	return combine(claims[0].node, append(merged, old[done:]...))
+	return combine(claims, append(merged, old[done:]...))
 }
 
 // hunksOf is align, with hunks as small as the shape lets mods combine them.

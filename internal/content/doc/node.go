@@ -2,6 +2,8 @@ package doc
 
 import (
 	"iter"
+	"strconv"
+	"strings"
 
 	"example.com/kdump/internal/write/draft"
 )
@@ -95,6 +97,18 @@ func AboutOf(n Node) About {
 		return d.About()
 	}
 	return About{}
+}
+
+// Show spells a leaf for a reader: free text in quotes, and then any note.
+func Show(n Node) string {
+	text, about := n.Text(), AboutOf(n)
+	if text = Quote(text); about.IsText && !strings.HasPrefix(text, `"`) {
+		text = strconv.Quote(text)
+	}
+	if about.Note != "" {
+		text += " " + strconv.Quote(about.Note)
+	}
+	return text
 }
 
 // A Plain is a ready-made Node, for a kind that needs no type of its own.

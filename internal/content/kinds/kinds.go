@@ -5,7 +5,9 @@ package kinds
 import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/write/draft"
 )
@@ -13,10 +15,13 @@ import (
 // Table has the kinds, the more particular first.
 var Table = &doc.Table{
 	Kinds: []*doc.Kind{
-		props.NewKind(nil),
+		props.NewKind(text.Lines),
+		text.Kind,
 		texture.Kind,
 	},
-	Containers: []*doc.Container{},
+	Containers: []*doc.Container{
+		members.Container,
+	},
 }
 
 // Open returns an archive as a file of documents, without changes.

@@ -1,156 +1,151 @@
 package text
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
-	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/pairing"
-	"example.com/kdump/internal/write/draft"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/text/cnvrs"
 )
 
-// An Edit gives the entry with its Key a text, or removes it. An entry that the
-// table lacks is added. If it was read from another table, it brings its id,
-// font, layout and parameters along.
-type Edit struct {
-	Entry
-	Remove bool
-
-	// font and layout name those of the sheet that a new entry is to have.
-	font, layout string
-	// keepsID leaves a talk table the id of a text that is removed.
-	keepsID bool
+// An editing is a table's entries while edits are made. A removed one is nil.
+type editing struct {
+	*Table
+	entries []*Entry
+	indexOf map[doc.Step]int
+	editOf  map[string]doc.Edit // the last that added or removed each key
 }
 
-// A Kind is what became of an entry.
-type Kind string
-
-// The kinds of Change.
-const (
-	Changed Kind = "changed"
-	Added   Kind = "added"
-	Removed Kind = "removed"
-)
-
-// A Change is a difference in one entry.
-type Change struct {
-	// Member is nil in a .tlk file.
-	Member   *decompress.Member
-	Key      string
-	Kind     Kind
-	Old, New string
-	// Edit makes the same change to another table.
-	Edit Edit
-}
-
-// A refusal is why one edit cannot be made.
-type refusal struct {
-	key string
-	err error
-}
-
-func (r refusal) Error() string { return fmt.Sprintf("%.80q: %v", r.key, r.err) }
-
-// refusedEdits is the error for some of a table's edits. It is never empty.
-type refusedEdits []refusal
-
-func (r refusedEdits) Error() string { return r[0].Error() }
-
-// orNil keeps an empty list from passing for an error.
-func (r refusedEdits) orNil() error {
-	if len(r) == 0 {
-		return nil
+func (d *document) Apply(ctx context.Context, edits []doc.Edit) error {
+	if d.damage != nil {
+		return d.damage
 	}
-	return r
+	ed := &editing{Table: d.Table, indexOf: make(map[doc.Step]int, len(d.entries)), editOf: map[string]doc.Edit{}}
+	copies := slices.Clone(d.entries)
+	for i, step := range stepsOf(copies) {
+		ed.entries, ed.indexOf[step] = append(ed.entries, &copies[i]), i
+	}
+	var refusals []error
+	for _, e := range edits {
+		refusals = append(refusals, e.Refuse(ed.edit(e)))
+	}
+	var result []Entry
+	for _, e := range ed.entries {
+		if e != nil {
+			result = append(result, *e)
+		}
+	}
+	if err := cmp.Or(errors.Join(refusals...), checkGenders(result, ed.editOf)); err != nil {
+		return err
+	}
+	if slices.EqualFunc(result, d.entries, sameEntry) {
+		return nil // coded anew, the table might get other bytes
+	}
+	return locate(d.store.save(ctx, d.Part, result), d.Part)
 }
 
-// Apply makes edits to one of the Members, on top of the draft's changes so far.
-// If none is a change, or any is refused, the draft stays as it is.
-func Apply(ctx context.Context, d *draft.Draft, m *decompress.Member, edits []Edit) ([]Change, error) {
-	t, err := Read(ctx, d, m)
+func sameEntry(a, b Entry) bool {
+	return a.Key == b.Key && a.Text == b.Text && a.isBlank == b.isBlank && (a.record == b.record || a.record.SameBesidesText(b.record))
+}
+
+func (ed *editing) edit(e doc.Edit) error {
+	if e.Op != doc.OpSet && e.Op != doc.OpUnset {
+		return e.RefuseOp()
+	}
+	steps, err := e.Path.Steps()
+	if _, isKey := ed.indexOf[doc.Name(string(e.Path))]; isKey { // as text and find print it, without quotes
+		steps, err = []doc.Step{doc.Name(string(e.Path))}, nil
+	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	changes, save, err := t.edit(ctx, edits)
-	if err != nil || len(changes) == 0 {
-		return nil, locate(err, m)
+	if len(steps) == 0 || len(steps) > 2 || len(steps) == 2 && !ed.Keyed {
+		return e.RefuseUnknown()
 	}
-	return changes, save(d)
+	i, exists := ed.indexOf[steps[0]]
+	switch {
+	case len(steps) == 1 && e.Op == doc.OpSet:
+		return ed.setText(steps[0], e)
+	case !exists && e.Op == doc.OpUnset && e.Node != nil: // a merge has removed its line already
+	case !exists:
+		return e.Refusef("the table has no line %s", steps[0])
+	case len(steps) == 2:
+		return ed.setField(ed.entries[i], steps[1], e)
+	default:
+		ed.editOf[ed.entries[i].Key], ed.entries[i] = e, nil
+		delete(ed.indexOf, steps[0])
+	}
+	return nil
 }
 
-// edit uses the table up. Without changes, there is nothing to save.
-func (t *Table) edit(ctx context.Context, edits []Edit) (changes []Change, save saver, err error) {
-	texts, seen := t.texts(), map[string]bool{}
-	var effective []Edit
-	var refusals refusedEdits
-	for _, edit := range edits {
-		old, exists := texts[edit.Key]
-		if edit.Remove {
-			edit.Text = ""
-		}
-		edit.Text, err = t.store.canonical(edit.Text)
-		if seen[edit.Key] {
-			err = errors.New("is edited twice")
-		}
-		seen[edit.Key] = true
-		kind := Changed
-		switch {
-		case err != nil:
-			refusals = append(refusals, refusal{edit.Key, err})
-			continue
-		case edit.Remove && exists:
-			kind = Removed
-		case edit.Remove, exists && edit.Text == old:
-			continue
-		case !exists:
-			kind = Added
-		}
-		effective = append(effective, edit)
-		changes = append(changes, Change{t.Member, edit.Key, kind, old, edit.Text, edit})
-	}
-	if len(refusals) > 0 || len(effective) == 0 {
-		return nil, nil, refusals.orNil()
-	}
-	save, err = t.store.rewrite(ctx, t.Entries, effective)
+func (ed *editing) setText(step doc.Step, e doc.Edit) error {
+	text, err := ed.store.canonical(e.Value)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	return changes, save, nil
-}
-
-// texts has the text of the first entry with each key.
-func (t *Table) texts() map[string]string {
-	texts := make(map[string]string, len(t.Entries))
-	for _, e := range slices.Backward(t.Entries) {
-		texts[e.Key] = e.Text
-	}
-	return texts
-}
-
-// Compare returns what became of the entries of old in new: those that changed
-// or went, in old's order, and then those that came.
-func Compare(old, new *Table) (changes []Change) {
-	pairs := pairing.New(len(old.Entries), len(new.Entries))
-	// The prefix lets empty keys pair.
-	pairs.By(func(i int) string { return ":" + old.Entries[i].Key }, func(i int) string { return ":" + new.Entries[i].Key })
-	for i, e := range old.Entries {
-		partner := pairs.OfA[i]
-		if partner == pairing.None {
-			changes = append(changes, Change{new.Member, e.Key, Removed, e.Text, "", Edit{Entry: e, Remove: true}})
-		} else if now := new.Entries[partner]; now.Text != e.Text {
-			changes = append(changes, Change{new.Member, e.Key, Changed, e.Text, now.Text, Edit{Entry: now}})
+	i, exists := ed.indexOf[step]
+	if !exists {
+		key, _ := step.Name()
+		entry, err := ed.newEntry(key, e.Node)
+		if err != nil {
+			return err
 		}
+		i, ed.entries = len(ed.entries), append(ed.entries, &entry)
+		ed.indexOf[step], ed.editOf[entry.Key] = i, e
 	}
-	for i, e := range new.Entries {
-		if pairs.OfB[i] == pairing.None {
-			changes = append(changes, Change{new.Member, e.Key, Added, "", e.Text, Edit{Entry: e}})
-		}
+	entry := ed.entries[i]
+	if entry.Text, entry.isBlank = text, e.Type == typeBlank && !ed.Keyed; entry.isBlank {
+		entry.Text = ""
 	}
-	return changes
+	return nil
 }
 
-// SameBesidesText reports whether Compare tells all that differs between two
-// tables, their order and coding aside. It does not, say, if an entry has another font.
-func SameBesidesText(a, b *Table) bool { return a.store.sameBesidesText(b.store) }
+// newEntry takes a line of another table with its id, font, layout and parameters.
+func (ed *editing) newEntry(key string, from doc.Node) (Entry, error) {
+	if l, ok := from.(*line); ok {
+		entry := *l.entry
+		entry.stored = nil
+		return entry, nil
+	}
+	return ed.store.newEntry(key)
+}
+
+// setField changes a parameter of a sheet's entry, or gives it a font or a layout of the sheet.
+func (ed *editing) setField(entry *Entry, step doc.Step, e doc.Edit) error {
+	record := *entry.record
+	record.Parameters = slices.Clone(record.Parameters)
+	name, _ := step.Name()
+	name = storedParameter(name)
+	i := parameterIndex(record.Parameters, name)
+	switch styleOf := styles[name]; {
+	case styleOf != nil && e.Op == doc.OpSet:
+		if *styleOf(&record) = ed.store.(*sheet).style(e.Value, styleOf); *styleOf(&record) == nil {
+			return fmt.Errorf("the table has no %s %q", name, e.Value)
+		}
+	case e.Op == doc.OpUnset && i < 0:
+		return e.RefuseUnknown()
+	case e.Op == doc.OpUnset:
+		record.Parameters = slices.Delete(record.Parameters, i, i+1)
+	case !isPlainASCII(e.Value) && e.Node == nil:
+		return errors.New("must be plain ASCII, and not empty")
+	case i >= 0:
+		record.Parameters[i].Value = e.Value
+	case e.Node == nil && !slices.Contains(knownParameters, name):
+		return fmt.Errorf("a line has no %s; it may have a speaker and a listener. A new key with a dot needs quotes around it", step)
+	default:
+		record.Parameters = append(record.Parameters, cnvrs.Parameter{Name: name, Value: e.Value})
+	}
+	entry.record = &record
+	return nil
+}
+
+// knownParameters are those that real sheets have.
+var knownParameters = []string{"Speaker", "Spoken To", "Notes 1"}
+
+func parameterIndex(parameters []cnvrs.Parameter, name string) int {
+	return slices.IndexFunc(parameters, func(p cnvrs.Parameter) bool { return strings.EqualFold(p.Name, name) })
+}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 )
 
 // ErrNoLanguage is for a .tlk file that a LanguageFilter can neither take nor rule out.
@@ -26,16 +26,17 @@ type LanguageFilter struct {
 	others   map[string]bool
 }
 
-// Each is the function of that name for the tables that are selected.
-func (f *LanguageFilter) Each(ctx context.Context, a *decompress.Archive, members []*decompress.Member, yield func(*Table, Entry) error, damaged func(error)) error {
-	if f.Language != "" && len(members) > 0 && !a.HasResourceTypes() {
-		if LanguageOf(a, members[0]) == "" {
+// Each yields the entries of those of a file's Tables that are selected, in stored
+// order, and keeps none. It passes the damage that it can read on from to damaged.
+func (f *LanguageFilter) Each(ctx context.Context, file *doc.File, tables []doc.Part, yield func(*Table, Entry) error, damaged func(error)) error {
+	if a := file.Original; f.Language != "" && len(tables) > 0 && KindsOf(a.File).Talk {
+		if LanguageOf(a, tables[0].Member) == "" {
 			return ErrNoLanguage
 		}
 		// A talk table's name tells its language, so the others need not be read.
-		members = slices.DeleteFunc(slices.Clone(members), func(m *decompress.Member) bool { return !f.selects(LanguageOf(a, m)) })
+		tables = slices.DeleteFunc(slices.Clone(tables), func(p doc.Part) bool { return !f.selects(LanguageOf(a, p.Member)) })
 	}
-	return newReader(a).eachTable(ctx, members, func(t *Table) error {
+	return eachTable(ctx, file, tables, func(t *Table) error {
 		if !f.selects(t.Language) {
 			return nil
 		}

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/dev/pcctest"
-	"example.com/kdump/internal/write/draft"
 )
 
 // openSmall has limits that the fuzzer can reach.
@@ -34,7 +34,7 @@ func FuzzTalkFile(f *testing.F) {
 }
 
 func FuzzTalkExport(f *testing.F) {
-	f.Add(pcctest.TalkTable(line(1, "=one\n\"two\""), pcctest.Line{ID: 2}, line(3, ""), line(4, "世界 🚀")))
+	f.Add(pcctest.TalkTable(said(1, "=one\n\"two\""), pcctest.Line{ID: 2}, said(3, ""), said(4, "世界 🚀")))
 	f.Add(pcctest.TalkTable())
 	f.Fuzz(func(t *testing.T, table []byte) {
 		archive, err := openSmall(packageWith(table))
@@ -53,23 +53,13 @@ func checkEditable(t *testing.T, archive *decompress.Archive) error {
 		}
 		return err
 	}
-	d, m := draft.New(archive), Members(archive)[0]
-	before := mustRead(t, d, m)
-	changes, err := Apply(t.Context(), d, m, []Edit{{Entry: TalkEntry(77, false, "new")}})
-	if err != nil {
+	f := fileOf(archive)
+	set := doc.Edit{Op: doc.OpSet, Address: doc.Address{Member: Tables(f)[0].Name(), Path: "77"}, Value: "new"}
+	if err := f.Apply(t.Context(), []doc.Edit{set}); err != nil {
 		t.Fatal(err)
 	}
-	if got := Compare(before, mustRead(t, d, m)); len(got) != len(changes) {
-		t.Errorf("%v gave %v", changes, got)
+	if got := changesOf(t, f); len(got) > 1 {
+		t.Errorf("one edit gave %q", got)
 	}
 	return nil
-}
-
-func mustRead(t testing.TB, d *draft.Draft, m *decompress.Member) *Table {
-	t.Helper()
-	table, err := Read(t.Context(), d, m)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return table
 }

@@ -12,43 +12,81 @@ import (
 	"example.com/kdump/internal/base/cell"
 	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/base/wtf8"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/text/rows"
 )
 
-// edits turns a table's rows into edits, and tells the line of each by its key.
-func (imp *Import) edits(t *Table, all []rows.Row) (edits []Edit, lineOf map[string]int, refusals []*rows.Error) {
+// editsOfTable turns a table's rows into edits, and leaves out those that change nothing.
+func (imp *importer) editsOfTable(t *Table, all []rows.Row) (edits []doc.Edit, refusals []error) {
 	if imp.format == rows.SheetXML && !t.Keyed || imp.format == rows.TalkXML && t.Keyed {
-		return nil, nil, []*rows.Error{{Line: all[0].Line, Err: errors.New("is the XML of another family of games")}}
+		return nil, []error{doc.Edit{Origin: imp.origin(all[0])}.Refusef("is the XML of another family of games")}
 	}
-	texts, repeats, storedKey, lineOf := t.texts(), t.repeats(), t.storedKeys(), map[string]int{}
-	slices.SortStableFunc(all, func(a, b rows.Row) int { return cmp.Compare(a.Line, b.Line) })
+	entries, repeats, storedKey, lineOf := t.byKey(), t.repeats(), t.storedKeys(), map[string]int{}
 	for _, row := range all {
-		entry, err := t.entryOf(row)
-		if _, exists := texts[entry.Key]; !exists {
-			entry.Key = cmp.Or(storedKey[entry.Key], strings.TrimSpace(entry.Key))
+		key, err := t.keyOf(row)
+		if entries[key] == nil {
+			key = cmp.Or(storedKey[key], strings.TrimSpace(key))
 		}
-		old, exists := texts[entry.Key]
+		old := cmp.Or(entries[key], &Entry{})
 		switch {
 		case err != nil:
-		case !exists && entry.Key == "":
+		case entries[key] == nil && key == "":
 			err = errors.New("has no key, by which a PAC's entries go")
-		case lineOf[entry.Key] > 0 && len(repeats[entry.Key]) > 0 && imp.textOf(row, repeats[entry.Key][0], t.Keyed) == repeats[entry.Key][0]:
-			repeats[entry.Key] = repeats[entry.Key][1:]
+		case lineOf[key] > 0 && len(repeats[key]) > 0 && imp.textOf(row, repeats[key][0], t.Keyed) == repeats[key][0]:
+			repeats[key] = repeats[key][1:]
 			continue
-		case lineOf[entry.Key] > 0:
-			err = fmt.Errorf("%.80q is repeated from line %d", entry.Key, lineOf[entry.Key])
-		case row.TextMissing && (!exists || old != ""): // a spreadsheet may leave out empty cells at the end
-			err = fmt.Errorf("%.80q ends before its text", entry.Key)
+		case lineOf[key] > 0:
+			err = fmt.Errorf("%.80q is repeated from line %d", key, lineOf[key])
+		case row.TextMissing && (entries[key] == nil || old.Text != ""): // a spreadsheet may leave out empty cells at the end
+			err = fmt.Errorf("%.80q ends before its text", key)
 		}
+		edit := doc.Edit{Op: doc.OpSet, Origin: imp.origin(row)}
 		if err != nil {
-			refusals = append(refusals, &rows.Error{Line: row.Line, Err: err})
+			refusals = append(refusals, edit.Refuse(err))
 			continue
 		}
-		lineOf[entry.Key] = row.Line
-		entry.Text = imp.textOf(row, old, t.Keyed)
-		edits = append(edits, Edit{Entry: entry, Remove: row.NoText, keepsID: true, font: row.Font, layout: row.Layout})
+		lineOf[key] = row.Line
+		edit.Address, edit.Value = doc.Address{Member: t.Name(), Path: doc.Path(doc.Name(key))}, imp.textOf(row, old.Text, t.Keyed)
+		edits = append(edits, t.editsOfRow(row, edit, entries[key])...)
 	}
-	return edits, lineOf, refusals
+	return edits, refusals
+}
+
+// editsOfRow returns those of a row's text and fields that differ from an entry, which may be nil.
+func (t *Table) editsOfRow(row rows.Row, text doc.Edit, old *Entry) (edits []doc.Edit) {
+	if row.NoText {
+		text.Type = typeBlank
+	}
+	if old == nil && !row.NoText || old != nil && (row.NoText || old.Text != text.Value) {
+		edits = append(edits, text)
+	}
+	field := func(step doc.Step, value string) {
+		e := text
+		e.Path, e.Value = text.Path.Join(step), value
+		edits = append(edits, e)
+	}
+	if s, isSheet := t.store.(*sheet); isSheet && old == nil {
+		for _, style := range [][2]string{{"font", row.Font}, {"layout", row.Layout}} {
+			if s.style(style[1], styles[style[0]]) != nil {
+				field(doc.Step(style[0]), style[1])
+			}
+		}
+	}
+	for _, p := range row.Parameters {
+		if old == nil || !slices.Contains(old.record.Parameters, p) {
+			field(parameterStep(p.Name), p.Value)
+		}
+	}
+	return edits
+}
+
+// byKey has the first entry with each key.
+func (t *Table) byKey() map[string]*Entry {
+	entries := make(map[string]*Entry, len(t.Entries))
+	for i, e := range slices.Backward(t.Entries) {
+		entries[e.Key] = &t.Entries[i]
+	}
+	return entries
 }
 
 // repeats has the later texts of each key that a table has more than once, as
@@ -75,20 +113,20 @@ func (t *Table) storedKeys() map[string]string {
 	return stored
 }
 
-// entryOf returns the entry that a row names, without text.
-func (t *Table) entryOf(row rows.Row) (Entry, error) {
+// keyOf returns the key of the entry that a row names.
+func (t *Table) keyOf(row rows.Row) (string, error) {
 	if t.Keyed {
-		return Entry{Key: row.Key}, nil
+		return row.Key, nil
 	}
 	id, err := wholeNumber(row.ID)
 	if err != nil {
-		return Entry{}, err
+		return "", err
 	}
 	gender := strings.ToLower(strings.TrimSpace(row.Gender))
 	if gender != "" && gender != "male" && gender != "female" {
-		return Entry{}, fmt.Errorf(`the table is %.40q, expected "male" or "female"`, row.Gender)
+		return "", fmt.Errorf(`the table is %.40q, expected "male" or "female"`, row.Gender)
 	}
-	return TalkEntry(id, gender == "female", ""), nil
+	return talkEntry(id, gender == "female", "").Key, nil
 }
 
 // formatted matches a whole number as a spreadsheet may show it: 314,966 or 314966.00.
@@ -118,17 +156,14 @@ func wholeNumber(written string) (int32, error) {
 
 // textOf returns the text that a row stands for. A row that is what the format
 // makes of the old text stands for that, whatever the format has lost of it.
-func (imp *Import) textOf(row rows.Row, old string, isKeyed bool) string {
+func (imp *importer) textOf(row rows.Row, old string, isKeyed bool) string {
 	if imp.format == rows.JSON && !isKeyed {
 		return row.Text
 	}
-	text, printed := withLineFeeds(row.Text), withLineFeeds(wtf8.Valid(old))
+	text, printed := cell.WithLineFeeds(row.Text), cell.WithLineFeeds(wtf8.Valid(old))
 	switch imp.format {
 	case rows.CSV:
-		if text != withLineFeeds(cell.Escape(wtf8.Valid(old))) {
-			return cell.Unescape(text, old)
-		}
-		return old
+		return cell.Restore(text, old)
 	case rows.SheetXML:
 		printed = rows.Dedent("\n" + printed + "\n")
 	case rows.TalkXML:
@@ -138,16 +173,4 @@ func (imp *Import) textOf(row rows.Row, old string, isKeyed bool) string {
 		return old
 	}
 	return text
-}
-
-// withLineFeeds also takes the CR CR LF that a file gets from being converted twice.
-func withLineFeeds(text string) string {
-	if !strings.Contains(text, "\r\n") {
-		return text
-	}
-	lines := strings.Split(text, "\n")
-	for i, line := range lines[:len(lines)-1] {
-		lines[i] = strings.TrimRight(line, "\r")
-	}
-	return strings.Join(lines, "\n")
 }

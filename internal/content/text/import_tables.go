@@ -11,26 +11,26 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/write/draft"
+	"example.com/kdump/internal/content/doc"
 )
 
 // A tableSet finds the tables of one archive that rows are for, and reads each once.
 type tableSet struct {
-	draft   *draft.Draft
+	file    *doc.File
 	members []*decompress.Member
 	// byName and byLastName have the members by their folded names, whole and without what holds them.
 	byName, byLastName map[string][]*decompress.Member
-	reader             *reader
 	loaded             map[*decompress.Member]*Table
 }
 
-func newTableSet(d *draft.Draft) *tableSet {
-	s := &tableSet{draft: d, members: slices.DeleteFunc(Members(d.Original), d.IsRemoved), reader: newDraftReader(d),
-		byName: map[string][]*decompress.Member{}, byLastName: map[string][]*decompress.Member{}, loaded: map[*decompress.Member]*Table{}}
+func newTableSet(f *doc.File) *tableSet {
+	s := &tableSet{file: f, byName: map[string][]*decompress.Member{}, byLastName: map[string][]*decompress.Member{}, loaded: map[*decompress.Member]*Table{}}
 	index := func(by map[string][]*decompress.Member, name string, m *decompress.Member) {
 		by[membername.Fold(name)] = append(by[membername.Fold(name)], m)
 	}
-	for _, m := range s.members {
+	for _, p := range Tables(f) {
+		m := p.Member
+		s.members = append(s.members, m)
 		switch {
 		case m == nil:
 		case m.Object != "":
@@ -45,11 +45,15 @@ func newTableSet(d *draft.Draft) *tableSet {
 	return s
 }
 
-func (s *tableSet) read(ctx context.Context, m *decompress.Member) (t *Table, err error) {
+func (s *tableSet) read(ctx context.Context, m *decompress.Member) (*Table, error) {
 	if s.loaded[m] == nil {
-		s.loaded[m], err = s.reader.read(ctx, s.draft, m)
+		t, err := read(ctx, s.file.Part(m))
+		if err != nil {
+			return nil, err
+		}
+		s.loaded[m] = t
 	}
-	return s.loaded[m], err
+	return s.loaded[m], nil
 }
 
 // noTable says why an archive has no one table for a group. It reads on from the archive's name.
@@ -60,12 +64,12 @@ func (e *noTable) Error() string { return e.why }
 // find returns the table that a group names, or else the one that has its entries.
 // Unless isStrict, the language only decides between tables, since a text may be put into another's place.
 func (s *tableSet) find(ctx context.Context, g *group, isStrict bool) (*decompress.Member, error) {
-	candidates := s.named(g)
+	candidates := s.named(g, isStrict)
 	switch {
 	case len(s.members) == 0:
 		return nil, &noTable{"has no text"}
 	case len(candidates) == 0 && s.members[0] == nil:
-		return nil, &noTable{fmt.Sprintf("is a .tlk file, and so has no member %q", cmp.Or(g.Member, g.Index))}
+		return nil, &noTable{fmt.Sprintf("is one table, and so has no member %q", cmp.Or(g.Member, g.Index))}
 	case len(candidates) == 0:
 		return nil, &noTable{fmt.Sprintf("has no member %q with text; it has %s", cmp.Or(g.Member, g.Index), names(s.members))}
 	case len(candidates) == 1 && !isStrict:
@@ -90,7 +94,9 @@ func (s *tableSet) find(ctx context.Context, g *group, isStrict bool) (*decompre
 		return tables[0].Member, nil
 	}
 	best := withMostEntries(tables, g)
-	if len(best) != 1 {
+	if len(best) != 1 && candidates[0] == nil {
+		return nil, &noTable{"has none of its lines"}
+	} else if len(best) != 1 {
 		return nil, &noTable{fmt.Sprintf("has %s that this may be for (%s); %s", plural.Count(len(candidates), "table"), names(candidates), howToName)}
 	}
 	return best[0].Member, nil
@@ -99,8 +105,12 @@ func (s *tableSet) find(ctx context.Context, g *group, isStrict bool) (*decompre
 const howToName = `name one in a "member" or "object" column, or call a sheet's XML MEMBER.xml`
 
 // named returns the members that a group's address allows.
-func (s *tableSet) named(g *group) []*decompress.Member {
+func (s *tableSet) named(g *group, isStrict bool) []*decompress.Member {
 	candidates := s.members
+	// A loose sheet may have been renamed. Among many, it goes by its file's name.
+	if s.file.Original.IsLoose() && (!isStrict || strings.EqualFold(g.Member, s.file.Part(nil).FileName())) {
+		return candidates
+	}
 	if g.Member != "" {
 		name := membername.Fold(strings.ReplaceAll(g.Member, `\`, "/"))
 		candidates = s.byName[name]
@@ -109,7 +119,7 @@ func (s *tableSet) named(g *group) []*decompress.Member {
 		}
 	}
 	// An index moves when a mod adds exports, so a name counts for more.
-	if g.Index == "" || g.Member != "" && len(candidates) == 1 || !s.draft.Original.IsPackage() {
+	if g.Index == "" || g.Member != "" && len(candidates) == 1 || !s.file.Original.IsPackage() {
 		return candidates
 	}
 	index, _ := wholeNumber(g.Index)
@@ -120,11 +130,10 @@ func (s *tableSet) named(g *group) []*decompress.Member {
 func withMostEntries(tables []*Table, g *group) (best []*Table) {
 	known, counts := map[string]bool{}, make([]int, len(tables))
 	for i, t := range tables {
-		texts, own := t.texts(), map[string]bool{}
+		entries, own := t.byKey(), map[string]bool{}
 		for _, row := range g.rows {
-			entry, err := t.entryOf(row)
-			if _, has := texts[entry.Key]; has && err == nil {
-				known[entry.Key], own[entry.Key] = true, true
+			if key, err := t.keyOf(row); entries[key] != nil && err == nil {
+				known[key], own[key] = true, true
 			}
 		}
 		counts[i] = len(own)

@@ -9,8 +9,10 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/wtf8"
 	"example.com/kdump/internal/codec/tlk"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/format/talktable"
+	"example.com/kdump/internal/write/draft"
 )
 
 // Strings gives the text of the string ids in a package. It reads no table until
@@ -44,6 +46,12 @@ func NewStrings(ctx context.Context, a *decompress.Archive, g *game.Game, langua
 	}
 }
 
+// Lines returns the Lookup of a file's one Strings.
+func Lines(ctx context.Context, f *doc.File) func(id int32) (string, bool) {
+	type key struct{}
+	return doc.Shared(f, key{}, func() *Strings { return NewStrings(context.WithoutCancel(ctx), f.Original, f.Game, f.Language) }).Lookup
+}
+
 // Lookup returns the text of an id: from the package's own tables, or else from
 // the game's. Of two genders, it gives the one that is stored first.
 func (s *Strings) Lookup(id int32) (text string, found bool) {
@@ -74,14 +82,15 @@ type place struct {
 
 // newIndex leaves out what is damaged: the text only explains an id, and verify tells of damage.
 func newIndex(ctx context.Context, a *decompress.Archive, language string) *index {
-	members := slices.DeleteFunc(Members(a), func(m *decompress.Member) bool {
-		return !SameLanguage(cmp.Or(LanguageOf(a, m), english), language)
+	f := new(doc.Table).NewFile(draft.New(a), doc.Options{})
+	tables := slices.DeleteFunc(Tables(f), func(p doc.Part) bool {
+		return !SameLanguage(cmp.Or(LanguageOf(a, p.Member), english), language)
 	})
 	x := &index{limits: a.Options().Limits}
-	if len(members) == 0 {
+	if len(tables) == 0 {
 		return x
 	}
-	_ = newReader(a).eachTable(ctx, members, func(t *Table) error {
+	_ = eachTable(ctx, f, tables, func(t *Table) error {
 		if store, ok := t.store.(interface{ coded() *talktable.Table }); ok {
 			x.add(store.coded())
 		}

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/text/cnvrs"
-	"example.com/kdump/internal/write/draft"
 )
 
 // A Table is the entries of one language.
 type Table struct {
-	// Member is nil for a .tlk file.
-	Member *decompress.Member
+	// Part has no member in a .tlk file, or in a sheet that is a file of its own.
+	doc.Part
 	// Language is as the file spells it, such as "en", "INT" or "DE". It is empty
 	// for a .tlk file whose name does not say.
 	Language string
@@ -38,77 +38,65 @@ type Entry struct {
 	// Text is UTF-8, but for any half of a surrogate pair in a talk table. See package wtf8.
 	Text string
 
-	// record has the font, layout and parameters of a sheet's entry.
+	// isBlank marks an id that a talk table lists without a text.
+	isBlank bool
+	// record has the font, layout and parameters of a sheet's entry. An edit changes a copy.
 	record *cnvrs.Entry
+	// stored is the record as the sheet has it, or nil for a new entry.
+	stored *cnvrs.Entry
 }
 
 // A store is a table as its family keeps it.
 type store interface {
 	each(ctx context.Context, yield func(Entry) error) error
+	// blanks returns the entries that each leaves out, since they have no text.
+	blanks() []Entry
 	// canonical returns text as each would give it back, or why it cannot be stored.
 	canonical(text string) (string, error)
-	// rewrite codes the entries with the edits made, each of which is a change. It uses the store up.
-	rewrite(ctx context.Context, entries []Entry, edits []Edit) (saver, error)
-	sameBesidesText(other store) bool
+	// newEntry returns an entry without text for a key that the table lacks, or why it cannot have one.
+	newEntry(key string) (Entry, error)
+	// save stores the table with other entries. It uses the store up.
+	save(ctx context.Context, p doc.Part, entries []Entry) error
+	sameRest(other store) bool
 }
-
-// A saver puts a rewritten table into a draft. It is a step of its own, so that
-// no table changes until all have been found acceptable.
-type saver func(*draft.Draft) error
 
 // Kinds says which kinds of table there are: Mass Effect's talk tables, and the sheets of a PAC.
 type Kinds struct{ Talk, Sheet bool }
 
 // KindsOf returns the kinds that a file can have, and reads nothing.
 func KindsOf(f *decompress.File) Kinds {
-	return Kinds{Talk: f.IsPackage() || f.IsTalkTable(), Sheet: f.HasResourceTypes()}
+	return Kinds{Talk: f.IsPackage() || f.IsTalkTable(), Sheet: f.HasResourceTypes() || f.IsLoose()}
 }
 
-const talkClass = "BioTlkFile"
-
-// Members returns the members that are tables, and reads none. A .tlk file has one, which is nil.
-func Members(a *decompress.Archive) (members []*decompress.Member) {
-	if a.IsTalkTable() {
-		return []*decompress.Member{nil}
+// Tables returns the parts that are tables, and reads none.
+func Tables(f *doc.File) (parts []doc.Part) {
+	if !f.Original.HasMembers() && isTable(f.Part(nil)) {
+		return f.Parts()
 	}
-	for _, m := range a.Members() {
-		if IsTable(a, m) {
-			members = append(members, m)
+	for _, m := range f.Members() {
+		if isTable(f.Part(m)) {
+			parts = append(parts, f.Part(m))
 		}
 	}
-	return members
+	return parts
 }
 
-// IsTable reports whether a member of a is a table.
-func IsTable(a *decompress.Archive, m *decompress.Member) bool {
+func isTable(p doc.Part) bool {
 	switch {
-	case m == nil:
-		return a.IsTalkTable()
-	case m.Class == talkClass:
-		entry, _ := a.Package.Entry(int32(m.Index))
-		return !entry.IsClassDefault
+	case p.IsExport():
+		return p.Member.Class == "BioTlkFile" && !strings.HasPrefix(objectName(p.Member), "Default__")
+	case p.IsLoose():
+		return p.HasExtension(cnvrs.Extension) || startsAsSheet(p.Head(sheetStart))
+	case p.Member == nil:
+		return p.File.Original.IsTalkTable()
 	}
-	return a.HasResourceTypes() && IsSheetName(m.StoredName)
+	return p.File.Original.HasResourceTypes() && p.HasExtension(cnvrs.Extension)
 }
 
-// IsSheetName reports whether a file or a member is named as a PAC's table is.
-func IsSheetName(name string) bool {
-	return strings.EqualFold(name[max(0, len(name)-len(cnvrs.Extension)):], cnvrs.Extension)
-}
+const sheetStart = 0x50
 
-// Each yields the entries of some of an archive's Members, in stored order, and
-// keeps none. It passes the damage that it can read on from to damaged.
-func Each(ctx context.Context, a *decompress.Archive, members []*decompress.Member, yield func(*Table, Entry) error, damaged func(error)) error {
-	return new(LanguageFilter).Each(ctx, a, members, yield, damaged)
-}
-
-// Read returns a table with the draft's changes so far. Any damage is an error.
-func Read(ctx context.Context, d *draft.Draft, m *decompress.Member) (*Table, error) {
-	return newDraftReader(d).read(ctx, d, m)
-}
-
-// Parse is Read for other bytes of a member, such as those of an extracted file.
-// Without an archive, data is a sheet.
-func Parse(ctx context.Context, a *decompress.Archive, m *decompress.Member, data []byte) (*Table, error) {
-	return newReader(a).load(ctx, m, data)
+// startsAsSheet knows a renamed sheet: a BINA file whose body has the version 6, and its entries at 32.
+func startsAsSheet(head []byte) bool {
+	return len(head) == sheetStart && string(head[:8]) == "BINA210L" && head[0x40] == 6 &&
+		string(head[0x44:]) == "\x00\x00\x00\x00\x20\x00\x00\x00\x00\x00\x00\x00"
 }

@@ -4,17 +4,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
-	"math"
-	"slices"
+	"fmt"
 	"strconv"
 	"strings"
 
 	"example.com/kdump/internal/base/wtf8"
 	"example.com/kdump/internal/codec/tlk"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/format/talktable"
 	"example.com/kdump/internal/parse/stream"
-	"example.com/kdump/internal/write/draft"
 )
 
 // talk is what the stores of a .tlk file and of an export have in common.
@@ -23,17 +21,18 @@ type talk struct {
 	decoder *tlk.Decoder
 }
 
-// TalkEntry returns an entry of a talk table, with its Key.
-func TalkEntry(id int32, female bool, text string) Entry {
+const femaleSuffix = " (female)"
+
+func talkEntry(id int32, female bool, text string) Entry {
 	key := strconv.Itoa(int(id))
 	if female {
-		key += " (female)"
+		key += femaleSuffix
 	}
 	return Entry{Key: key, ID: int64(id), Female: female, Text: text}
 }
 
 func (t talk) each(ctx context.Context, yield func(Entry) error) error {
-	return t.table.Each(ctx, t.decoder, func(e talktable.Entry) error { return yield(TalkEntry(e.ID, e.Female, wtf8.FromUnits(e.Text))) })
+	return t.table.Each(ctx, t.decoder, func(e talktable.Entry) error { return yield(talkEntry(e.ID, e.Female, wtf8.FromUnits(e.Text))) })
 }
 
 func (talk) canonical(text string) (string, error) {
@@ -43,57 +42,55 @@ func (talk) canonical(text string) (string, error) {
 	return wtf8.FromUnits(wtf8.Units(text)), nil
 }
 
-// edited returns what the table has after the edits. checkNew judges each entry
-// that is added, and is told whether its id has a male entry.
-func (t talk) edited(entries []Entry, edits []Edit, checkNew func(e Entry, hasMale bool) error) ([]talktable.Entry, []talktable.Blank, error) {
-	pending := map[string]Edit{}
-	for _, edit := range edits {
-		pending[edit.Key] = edit
+func (t talk) blanks() (entries []Entry) {
+	for _, b := range t.table.Blanks {
+		e := talkEntry(b.ID, b.Female, "")
+		e.isBlank = true
+		entries = append(entries, e)
 	}
-	blanks := slices.DeleteFunc(t.table.Blanks, func(b talktable.Blank) bool {
-		_, getsText := pending[TalkEntry(b.ID, b.Female, "").Key]
-		return getsText
-	})
-	var result []talktable.Entry
-	keep := func(e Entry) {
-		result = append(result, talktable.Entry{ID: int32(e.ID), Female: e.Female, Text: wtf8.Units(e.Text)})
+	return entries
+}
+
+func (talk) newEntry(key string) (Entry, error) {
+	digits, female := strings.CutSuffix(key, femaleSuffix)
+	id, err := strconv.ParseInt(digits, 10, 32)
+	if e := talkEntry(int32(id), female, ""); err == nil && id > 0 && e.Key == key {
+		return e, nil
 	}
+	return Entry{}, errors.New(`is new, and an id must be from 1 to 2147483647, as in 125 or "125 (female)"`)
+}
+
+// split parts the entries with a text from those without.
+func split(entries []Entry) (texts []talktable.Entry, blanks []talktable.Blank) {
 	for _, e := range entries {
-		edit, isEdited := pending[e.Key]
-		delete(pending, e.Key)
-		switch {
-		case !isEdited:
-			keep(e)
-		case !edit.Remove:
-			keep(edit.Entry)
-		case edit.keepsID:
+		if e.isBlank {
 			blanks = append(blanks, talktable.Blank{ID: int32(e.ID), Female: e.Female})
+		} else {
+			texts = append(texts, talktable.Entry{ID: int32(e.ID), Female: e.Female, Text: wtf8.Units(e.Text)})
 		}
 	}
-	added := slices.DeleteFunc(slices.Clone(edits), func(edit Edit) bool {
-		_, isNew := pending[edit.Key]
-		return !isNew
-	})
-	for _, edit := range added {
-		keep(edit.Entry)
-	}
+	return texts, blanks
+}
 
-	hasMale := map[int32]bool{}
-	for _, e := range result {
+// checkGenders refuses a female entry that the edits leave without a male one.
+// editOf has the last edit of each key.
+func checkGenders(entries []Entry, editOf map[string]doc.Edit) error {
+	hasMale := map[int64]bool{}
+	for _, e := range entries {
 		hasMale[e.ID] = hasMale[e.ID] || !e.Female
 	}
-	for _, b := range blanks {
-		hasMale[b.ID] = hasMale[b.ID] || !b.Female
-	}
-	var refusals refusedEdits
-	for _, edit := range added {
-		if edit.ID < 1 || edit.ID > math.MaxInt32 {
-			refusals = append(refusals, refusal{edit.Key, errors.New("is new, and an id must be from 1 to 2147483647")})
-		} else if err := checkNew(edit.Entry, hasMale[int32(edit.ID)]); err != nil {
-			refusals = append(refusals, refusal{edit.Key, err})
+	for _, e := range entries {
+		if !e.Female || hasMale[e.ID] {
+			continue
+		}
+		if edit, ok := editOf[fmt.Sprint(e.ID)]; ok {
+			return edit.Refusef("has a female variant, which needs it; remove %q too", e.Key)
+		}
+		if edit, ok := editOf[e.Key]; ok {
+			return edit.Refusef("is the female variant of an id that has no male entry; add that too")
 		}
 	}
-	return result, blanks, refusals.orNil()
+	return nil
 }
 
 // talkFile is the store of a .tlk file.
@@ -103,17 +100,12 @@ type talkFile struct {
 	trailer []byte
 }
 
-// parseTalkFile reads the archive itself if data is nil.
-func (r *reader) parseTalkFile(data []byte) (*Table, error) {
-	var content io.ReaderAt = bytes.NewReader(data)
-	size := int64(len(data))
-	if data == nil {
-		layer, err := r.archive.Layer("file")
-		if err != nil {
-			return nil, err
-		}
-		content, size = layer, layer.Size
+func (r *reader) parseTalkFile(p doc.Part) (*Table, error) {
+	content, err := p.Content()
+	if err != nil {
+		return nil, err
 	}
+	size := content.Size()
 	file, err := talktable.ReadFile(content, size, stream.Bounded(size, r.limits.Tables, r.limits.Count))
 	if err != nil {
 		return nil, err
@@ -126,28 +118,19 @@ func (r *reader) parseTalkFile(data []byte) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Table{Language: LanguageOf(r.archive, nil), store: talkFile{talk{table, r.decoder}, trailer}}, nil
+	return &Table{Part: p, Language: LanguageOf(p.File.Original, nil), store: talkFile{talk{table, r.decoder}, trailer}}, nil
 }
 
-func (f talkFile) rewrite(ctx context.Context, entries []Entry, edits []Edit) (saver, error) {
-	result, blanks, err := f.edited(entries, edits, func(e Entry, hasMale bool) error {
-		if !hasMale {
-			return errors.New("is the female variant of an id that has no male entry; add that too")
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
+func (f talkFile) save(ctx context.Context, p doc.Part, entries []Entry) error {
+	texts, blanks := split(entries)
+	data, err := talktable.WriteFile(ctx, texts, blanks)
+	if err == nil {
+		p.Store(append(data, f.trailer...))
 	}
-	data, err := talktable.WriteFile(ctx, result, blanks)
-	data = append(data, f.trailer...)
-	return func(d *draft.Draft) error {
-		d.Whole = data
-		return nil
-	}, err
+	return err
 }
 
-func (f talkFile) sameBesidesText(other store) bool {
+func (f talkFile) sameRest(other store) bool {
 	o, ok := other.(talkFile)
 	return ok && bytes.Equal(f.trailer, o.trailer)
 }

@@ -23,7 +23,7 @@ import (
 
 var join = pcctest.Join
 
-func line(id int, text string) pcctest.Line { return pcctest.Line{ID: id, Text: pcctest.Text(text)} }
+func said(id int, text string) pcctest.Line { return pcctest.Line{ID: id, Text: pcctest.Text(text)} }
 
 func packageWith(tables ...[]byte) []byte {
 	p := pcctest.New("LE1")
@@ -47,7 +47,8 @@ type found struct {
 
 // readAll returns the error that ended the reading, or else the first damage.
 func readAll(t testing.TB, a *decompress.Archive) (entries []found, damage error) {
-	err := Each(t.Context(), a, Members(a), func(table *Table, e Entry) error {
+	f := fileOf(a)
+	err := new(LanguageFilter).Each(t.Context(), f, Tables(f), func(table *Table, e Entry) error {
 		entries = append(entries, found{table, e})
 		return nil
 	}, func(err error) { damage = cmp.Or(damage, err) })
@@ -89,7 +90,7 @@ func TestDamage(t *testing.T) {
 		"missing string":       {packageWith(join(2, 1, 1, 9, 2, 1, 0, tree, 1, 2, 1, byte(1))), 1, "export 1 (tlk): entries.0 (id 1): its string_index"},
 		"wrong length":         {packageWith(join(1, 1, 1, 0, tree, 1, 5, 1, byte(1))), 0, "gives 2 code units, but says 5"},
 		"endless root":         {packageWith(join(1, 1, 1, 0, 1, leaf('a'), 1, 1, 0)), 0, "a single symbol"},
-		"one bad table of two": {packageWith(join(1<<30), pcctest.TalkTable(line(1, "x"))), 1, "num_entries at 0xC"},
+		"one bad table of two": {packageWith(join(1<<30), pcctest.TalkTable(said(1, "x"))), 1, "num_entries at 0xC"},
 	} {
 		lines, err := readAll(t, pcctest.Open(t, c.file))
 		if len(lines) != c.lines || !errors.Is(err, decompress.ErrCorrupt) || !strings.Contains(err.Error(), c.message) {
@@ -105,7 +106,7 @@ func TestLimits(t *testing.T) {
 	}
 	overlapping := rawTalkFile(entries, []int32{-1, -1 - 'a'}, append(bytes.Repeat([]byte{0xFF}, 1000), 0)...)
 	longName := pcctest.New("ME1")
-	longName.Object(0, strings.Repeat("n", 2000), "BioTlkFile", longName.List(), pcctest.TalkTable(slices.Repeat([]pcctest.Line{line(1, "")}, 100)...))
+	longName.Object(0, strings.Repeat("n", 2000), "BioTlkFile", longName.List(), pcctest.TalkTable(slices.Repeat([]pcctest.Line{said(1, "")}, 100)...))
 	for _, c := range []struct {
 		file   []byte
 		limits decompress.Limits
@@ -132,11 +133,11 @@ func TestLimits(t *testing.T) {
 }
 
 func TestInterruption(t *testing.T) {
-	for _, file := range [][]byte{pcctest.SampleTalkFile(), packageWith(pcctest.TalkTable(line(1, "a"), line(2, "b")))} {
+	for _, file := range [][]byte{pcctest.SampleTalkFile(), packageWith(pcctest.TalkTable(said(1, "a"), said(2, "b")))} {
 		ctx, cancel := context.WithCancel(t.Context())
 		lines := 0
-		a := pcctest.Open(t, file)
-		err := Each(ctx, a, Members(a), func(*Table, Entry) error { lines++; cancel(); return nil }, func(err error) { t.Error(err) })
+		f := fileOf(pcctest.Open(t, file))
+		err := new(LanguageFilter).Each(ctx, f, Tables(f), func(*Table, Entry) error { lines++; cancel(); return nil }, func(err error) { t.Error(err) })
 		cancel()
 		if lines != 1 || !errors.Is(err, context.Canceled) {
 			t.Errorf("%d lines, and %v", lines, err)

@@ -17,6 +17,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/dev/browser"
 	"example.com/kdump/internal/view"
 )
@@ -66,7 +67,7 @@ func main() {
 func window(ctx context.Context, path, scheme, place string, use func(tab context.Context)) string {
 	tab, closeTab := chromedp.NewContext(ctx)
 	defer closeTab()
-	server := must(view.Listen(view.Options{Paths: []string{path}, Finder: game.NewFinder(tab, nil, decompress.Options{})}))
+	server := must(view.Listen(view.Options{Paths: []string{path}, Opener: kinds.Opener{Finder: game.NewFinder(tab, nil, decompress.Options{})}}))
 	go server.Serve(tab)
 	check(browser.Prefer(tab, scheme))
 	check(chromedp.Do(tab, chromedp.EmulateViewport(1000, 560), chromedp.Navigate(server.URL()+"#"+place)))

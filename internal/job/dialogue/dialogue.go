@@ -1,4 +1,4 @@
-// Package dialogue lists the text of many files, for the commands text and tlk.
+// Package dialogue lists the text of many files, for the command text.
 package dialogue
 
 import (
@@ -11,17 +11,19 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/text"
+	"example.com/kdump/internal/content/text/cnvrs"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
+	"example.com/kdump/internal/job/values"
 )
 
 // A Listing is one run over some inputs.
 type Listing struct {
-	// TalkOnly leaves out all but Mass Effect's talk tables.
-	TalkOnly bool
-	Globs    inputs.Globs
-	Filter   text.LanguageFilter
+	Globs  inputs.Globs
+	Filter text.LanguageFilter
 	// Printer returns the function that gets the entries of one input.
 	Printer func(*runner.Task) func(*text.Table, text.Entry) error
 	// Kinds are the tables that the inputs can have. After Survey, they are
@@ -37,13 +39,15 @@ type Listing struct {
 // Survey looks at the inputs before any is listed, for output that has one head for all.
 func (l *Listing) Survey(ctx context.Context, options decompress.Options, found []inputs.Input) {
 	l.hasOneInput = len(found) == 1
-	if l.TalkOnly || l.hasOneInput {
+	if l.hasOneInput {
 		return // List will open it anyway, and a pipe can be read only once
 	}
 	isSurveyed := map[string]bool{} // one found file speaks for all of its format
 	for _, in := range found {
 		switch {
 		case in.Err != nil || in.WasFound() && isSurveyed[in.Format]:
+		case in.Format == decompress.FormatLoose: // most are no sheets
+			l.Kinds.Sheet = l.Kinds.Sheet || strings.EqualFold(filepath.Ext(in.Path), cnvrs.Extension)
 		case !in.WasFound() && !in.IsOnDisk():
 			l.Kinds = text.Kinds{Talk: true, Sheet: true}
 		default:
@@ -64,15 +68,14 @@ func (l *Listing) List(task *runner.Task) error {
 		return err
 	}
 	defer file.Close()
-	kinds := text.KindsOf(file)
-	kinds.Sheet = kinds.Sheet && !l.TalkOnly
+	holds := text.KindsOf(file)
 	switch {
-	case kinds == text.Kinds{}:
+	case holds == text.Kinds{}:
 		return l.refuseKind(task, file)
 	case file.IsSplitFile() && task.WasFound():
 		return nil // its root gives the same members
 	case l.hasOneInput:
-		l.Kinds = kinds
+		l.Kinds = holds
 	}
 	archive, err := file.ReadTables()
 	if err != nil {
@@ -80,20 +83,21 @@ func (l *Listing) List(task *runner.Task) error {
 	}
 	damage := runner.Damage{Task: task}
 	defer damage.Finish(archive, true)
-	members := text.Members(archive)
-	if len(members) == 0 && task.WasFound() {
+	f := kinds.Open(archive, doc.Options{})
+	tables := text.Tables(f)
+	if len(tables) == 0 && task.WasFound() {
 		return nil
 	}
 	l.answered.Store(true)
-	if len(members) == 0 {
-		task.Warn(fmt.Errorf("%s: %s", task.Path, whereTextIs(kinds)))
+	if len(tables) == 0 {
+		task.Warn(fmt.Errorf("%s: %s", task.Path, whereTextIs(holds)))
 		return nil
 	}
-	members = l.selectMembers(task.Path, members)
-	if len(members) > 0 {
+	tables = values.Select(f, tables, l.Globs)
+	if len(tables) > 0 {
 		l.matched.Store(true)
 	}
-	err = fault.InFile(l.Filter.Each(task.Context, archive, members, l.Printer(task), damage.Add), task.Path)
+	err = fault.InFile(l.Filter.Each(task.Context, f, tables, l.Printer(task), damage.Add), task.Path)
 	if errors.Is(err, text.ErrNoLanguage) {
 		task.Warn(err)
 		return nil
@@ -101,27 +105,12 @@ func (l *Listing) List(task *runner.Task) error {
 	return err
 }
 
-// selectMembers takes a .tlk file for a member with the file's name.
-func (l *Listing) selectMembers(path string, members []*decompress.Member) []*decompress.Member {
-	switch {
-	case members[0] != nil:
-		return l.Globs.Select(members)
-	case len(l.Globs) == 0 || l.Globs.Matcher()(filepath.Base(path)):
-		return members
-	}
-	return nil
-}
-
 // refuseKind is the error for a file that cannot have text, if it was named.
 func (l *Listing) refuseKind(task *runner.Task, file *decompress.File) error {
 	if task.WasFound() || file.HoldsArchives() {
 		return nil
 	}
-	only := "PAC archives, Mass Effect packages and .tlk files have text"
-	if l.TalkOnly {
-		only = "Mass Effect packages and .tlk files have talk tables"
-	}
-	return fmt.Errorf("%s: is a %s file; only %s", task.Path, strings.ToUpper(file.Format), only)
+	return fmt.Errorf("%s: is a %s file; only PAC archives, Mass Effect packages and .tlk files have text", task.Path, strings.ToUpper(file.Format))
 }
 
 func whereTextIs(kinds text.Kinds) string {
@@ -137,7 +126,7 @@ func (l *Listing) FoundNothing() bool { return !l.answered.Load() }
 // Unselected is an error if there were tables, but the globs or the language ruled out all.
 func (l *Listing) Unselected() error {
 	if l.answered.Load() && len(l.Globs) > 0 && !l.matched.Load() {
-		return fmt.Errorf("no member with text matches %s; kdump ls lists the members", &l.Globs)
+		return fault.WithCommand(fmt.Errorf("no member with text matches %s", &l.Globs), "ls", "lists the members")
 	}
 	return l.Filter.Err()
 }

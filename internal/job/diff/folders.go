@@ -49,7 +49,7 @@ func (m match) size() int64 {
 	return cmp.Or(m.entries[:]...).File.Size
 }
 
-func (d Deep) compareFolders(ctx context.Context, pathA, pathB string, found func(Finding)) error {
+func (d Job) compareFolders(ctx context.Context, pathA, pathB string, found func(Finding)) error {
 	var trees [2]*tree
 	for i, path := range []string{pathA, pathB} {
 		listed, err := roster.List(ctx, path, d.Options, nil)
@@ -70,10 +70,8 @@ func (d Deep) compareFolders(ctx context.Context, pathA, pathB string, found fun
 	}
 	r := runner.Runner{Options: d.Options, Report: d.Report}
 	r.Options.Workers = FilesAtOnce
-	options := d.Options
-	options.Progress = nil
 	r.Each(ctx, tasks, func(task *runner.Task) error {
-		c := &comparison{options: options, finder: d.Finder, bar: &meter{}, file: task.Path}
+		c := d.newComparison(task.Path)
 		err := c.match(ctx, matches[task.Index])
 		task.Then(func() {
 			for _, f := range c.findings {
@@ -91,7 +89,7 @@ func (d Deep) compareFolders(ctx context.Context, pathA, pathB string, found fun
 }
 
 // match pairs the files by path, then archives with the folders that extract made of them.
-func (d Deep) match(trees [2]*tree) (matches []match) {
+func (d Job) match(trees [2]*tree) (matches []match) {
 	a, b := trees[0].Entries, trees[1].Entries
 	pairs := pairing.New(len(a), len(b))
 	pairs.By(func(i int) string { return a[i].Name }, func(i int) string { return b[i].Name })
@@ -130,7 +128,7 @@ func (d Deep) match(trees [2]*tree) (matches []match) {
 }
 
 func hasMembers(e *roster.Entry) bool {
-	return e.Archive != nil && e.Archive.Format != decompress.FormatTLK
+	return e.Archive != nil && e.Archive.Format != decompress.FormatTLK && e.Archive.Format != decompress.FormatLoose
 }
 
 // findExtracted returns the path of the folder in other that holds the members of
@@ -188,7 +186,5 @@ func (c *comparison) match(ctx context.Context, m match) error {
 			return nil
 		}
 	}
-	details, err := c.contents(ctx, m.name, old.File.Content(), new.File.Content())
-	c.add(Changed, "", "", details)
-	return errors.Join(failed, err)
+	return errors.Join(failed, c.files(ctx, old.File.Path, new.File.Path, old.File.Content(), new.File.Content()))
 }

@@ -3,7 +3,7 @@ package diff
 import (
 	"context"
 
-	"example.com/kdump/internal/content/delta"
+	"example.com/kdump/internal/content/bytewise"
 	"example.com/kdump/internal/files/roster"
 )
 
@@ -12,9 +12,9 @@ func SameFiles(ctx context.Context, a, b *roster.Entry) (same bool, err error) {
 	if a.File == nil || b.File == nil || len(a.Splits) != len(b.Splits) {
 		return false, nil
 	}
-	same, err = delta.Equal(ctx, a.File.Content(), b.File.Content())
+	same, err = bytewise.Equal(ctx, a.File.Content(), b.File.Content())
 	for i := 0; same && i < len(a.Splits); i++ {
-		same, err = delta.Equal(ctx, a.Splits[i].Content(), b.Splits[i].Content())
+		same, err = bytewise.Equal(ctx, a.Splits[i].Content(), b.Splits[i].Content())
 	}
 	return same, err
 }

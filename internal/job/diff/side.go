@@ -1,8 +1,8 @@
 package diff
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"path"
 	"slices"
 	"sync/atomic"
@@ -10,9 +10,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/delta"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/bytewise"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/write/feed"
 )
 
 // maxReaders bounds the buffers for a folder's files.
@@ -21,7 +24,8 @@ const maxReaders = 16
 // A side is an archive, or a folder of its members.
 type side struct {
 	path    string
-	archive *decompress.Archive // nil for a folder, and once closed
+	archive *decompress.Archive // nil for a folder
+	file    *doc.File           // of the archive
 	listing *folder.Listing
 	items   []item
 	hidden  hiddenNames
@@ -31,7 +35,7 @@ type item struct {
 	name   string
 	size   int64
 	wanted bool // its sum
-	sum    delta.Sum
+	sum    bytewise.Sum
 }
 
 // differs is false if either could not be read, unless their sizes tell.
@@ -51,19 +55,10 @@ func openSide(ctx context.Context, in inputs.Input, o decompress.Options) (*side
 func (s *side) close() {
 	if s.archive != nil {
 		s.archive.Close()
-		s.archive = nil
 	}
 }
 
-func (s *side) isTalkTable() bool { return s.archive != nil && s.archive.IsTalkTable() }
-func (s *side) isPackage() bool   { return s.archive != nil && s.archive.IsPackage() }
-
-func (s *side) needMembers() error {
-	if s.isTalkTable() {
-		return fmt.Errorf("%s: a talk table, which has no members to compare; --deep compares its text with another's", s.path)
-	}
-	return nil
-}
+func (s *side) hasMembers() bool { return s.archive == nil || s.archive.HasMembers() }
 
 func (s *side) members() []*decompress.Member { return s.archive.Members() }
 
@@ -75,11 +70,24 @@ func (s *side) member(i int) *decompress.Member {
 	return s.members()[i]
 }
 
-func (s *side) content(i int) (delta.Content, error) {
+func (s *side) content(i int) (bytewise.Content, error) {
 	if s.archive == nil {
 		return s.listing.Files[i].Content(), nil
 	}
 	return s.members()[i].Open()
+}
+
+// part returns an item of a side. A file of a folder is read as the member of the other side that it stands for.
+func (s *side) part(ctx context.Context, i int, counterpart doc.Part) (doc.Part, error) {
+	if s.archive != nil {
+		return s.file.Part(s.member(i)), nil
+	}
+	content := s.listing.Files[i].Content()
+	if limit := counterpart.File.Limits().Tables; content.Size() > limit {
+		return counterpart, fault.InFile(fault.OverLimit("tables", limit, "takes %d bytes", content.Size()), s.listing.Files[i].Path)
+	}
+	data := make([]byte, content.Size())
+	return counterpart.With(data), cmp.Or(feed.ReadAt(content, data, 0), ctx.Err())
 }
 
 // parents are not known of a folder without their file, or of an archive that can have none.
@@ -146,7 +154,7 @@ func (s *side) digest(ctx context.Context, o decompress.Options) decompress.Repo
 	if s.archive == nil {
 		return s.digestFiles(ctx, o)
 	}
-	sums, problems := delta.SumMembers(ctx, s.archive, func(i int) bool { return s.items[i].wanted })
+	sums, problems := bytewise.SumMembers(ctx, s.archive, func(i int) bool { return s.items[i].wanted })
 	for i, sum := range sums {
 		s.items[i].sum = sum
 	}
@@ -167,7 +175,7 @@ func (s *side) digestFiles(ctx context.Context, o decompress.Options) (problems 
 	for i := range s.items {
 		if it := &s.items[i]; it.wanted && ctx.Err() == nil {
 			readers.Go(func() error {
-				it.sum, errs[i] = delta.SumOf(ctx, s.listing.Files[i].Content())
+				it.sum, errs[i] = bytewise.SumOf(ctx, s.listing.Files[i].Content())
 				if o.Progress != nil {
 					o.Progress(done.Add(it.size), total)
 				}

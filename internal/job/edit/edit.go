@@ -1,5 +1,5 @@
-// Package edit writes changed copies of archives: it has the content packages
-// fill a draft from the user's requests, and hands that to the family's writer.
+// Package edit writes changed copies of archives: it turns the user's requests into
+// edits, applies them in order, and hands the draft to the family's writer.
 package edit
 
 import (
@@ -11,22 +11,24 @@ import (
 	"path/filepath"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/game"
-	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/write"
-	"example.com/kdump/internal/write/draft"
 )
 
 // A Job is one run of edit.
 type Job struct {
 	// Input is a file or a folder, and Output the same.
 	Input, Output string
-	Requests
+	// Requests are made in their order.
+	Requests []Request
+	// Anyway makes the changes that would probably lose or break something.
+	Anyway bool
 	// Force and TOC are those of write.Options.
 	Force, TOC bool
-	Finder     *game.Finder
+	kinds.Opener
 	// Runner gets the problems of single files.
 	Runner runner.Runner
 	// Written is told of each file, in the order of the inputs.
@@ -42,19 +44,9 @@ type Result struct {
 	write.Result
 	// Members counts those that changed. A file without members counts as one.
 	Members int
-	Changes []Change
-}
-
-// A Change is one thing that is not as it was.
-type Change struct {
-	// Member is empty in a file without members.
-	Member string
-	// Where is a key, a string id or a property, or empty for the whole member.
-	Where string
-	// Old and New are nil where there is no such thing.
-	Old, New *string
-	// IsText marks dialogue, as against values that are spelled for reading already.
-	IsText bool
+	Changes []doc.Change
+	// Notes tell what the edits did beyond their words, such as what a copy took along.
+	Notes []string
 }
 
 // File edits one archive. Whether or not anything changes, it writes the output.
@@ -75,7 +67,7 @@ func (j *Job) File(ctx context.Context, in inputs.Input) error {
 	if err := j.readRequests(ctx, "", []inputs.Input{in}); err != nil {
 		return err
 	}
-	t := &target{Input: in, draft: draft.New(archive), game: j.Finder.Around(in.Path), warn: j.warn}
+	t := j.newTarget(in, archive, j.warn)
 	if err := j.apply(ctx, t); err != nil {
 		return err
 	}
@@ -106,19 +98,23 @@ func (j *Job) outputOfFile(in inputs.Input) (string, error) {
 
 // A target is an archive that is being edited.
 type target struct {
-	inputs.Input
-	draft   *draft.Draft
-	game    *game.Game
-	warn    func(error)
-	props   *props.Editor // made on first use
-	changes []Change
+	*doc.File
+	input  inputs.Input
+	donors map[string]*doc.File
+	notes  []string
+}
+
+func (j *Job) newTarget(in inputs.Input, archive *decompress.Archive, warn func(error)) *target {
+	t := &target{File: j.Open(archive, warn), input: in, donors: map[string]*doc.File{}}
+	t.Anyway, t.Notes = j.Anyway, func(note string) { t.notes = append(t.notes, note) }
+	return t
 }
 
 // apply goes on after a refusal, so that the user hears of all at once.
 func (j *Job) apply(ctx context.Context, t *target) error {
 	var refusals []error
 	for _, s := range j.sources {
-		if s.touches(t.Input) {
+		if s.touches(t.input) {
 			refusals = append(refusals, s.apply(ctx, t))
 		}
 	}
@@ -134,13 +130,13 @@ func (j *Job) unused() error {
 }
 
 func (j *Job) save(ctx context.Context, t *target, output string) (Result, error) {
-	result := Result{Input: t.Path, Output: output, Members: t.draft.Changed()}
-	if result.Members > 0 { // otherwise the changes undo one another
-		result.Changes = t.changes
+	changes, err := t.Changes(ctx)
+	if err != nil {
+		return Result{}, err
 	}
-	var err error
-	result.Result, err = write.Save(ctx, t.draft, output, write.Options{
-		Force: j.Force, TOC: j.TOC, Read: t.Info, Neighbours: &j.neighbours, Warn: t.warn,
+	result := Result{Input: t.input.Path, Output: output, Members: t.Changed(), Changes: changes, Notes: t.notes}
+	result.Result, err = write.Save(ctx, t.Draft, output, write.Options{
+		Force: j.Force, TOC: j.TOC, Read: t.input.Info, Neighbours: &j.neighbours, Warn: t.Warnings,
 		Release: func() { j.Finder.Release(output) },
 	})
 	return result, err

@@ -14,7 +14,6 @@ import (
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/write"
-	"example.com/kdump/internal/write/draft"
 )
 
 // A Summary counts the archives of a folder.
@@ -72,14 +71,14 @@ func (j *Job) rehearse(ctx context.Context, found []inputs.Input) (changing []in
 				return refused
 			case refused != nil:
 				task.Then(func() { refusals = append(refusals, refused) })
-			case t.draft.Changed() == 0: // the others give their warnings when they are written
+			case t.Changed() == 0: // the others give their warnings when they are written
 				for _, warning := range warnings {
 					task.Warn(warning)
 				}
 			case !task.IsOnDisk():
 				return fmt.Errorf("%s: would change, but lies in an SFAR, which can be read and not written; unpack that with kdump extract, and edit the folder", task.Path)
 			default:
-				if err := write.Can(t.draft.Original); err != nil {
+				if err := write.Can(t.Original); err != nil {
 					return err
 				}
 				task.Then(func() { changing = append(changing, task.Input) })
@@ -103,8 +102,8 @@ func (j *Job) withDraft(task *runner.Task, warn func(error), use func(t *target,
 	if archive.HoldsArchives() {
 		return nil // what it holds are inputs too
 	}
-	t := &target{Input: task.Input, draft: draft.New(archive), game: j.Finder.Around(task.Path), warn: warn}
-	if err := use(t, j.apply(task.Context, t)); err != nil || t.draft.Changed() > 0 {
+	t := j.newTarget(task.Input, archive, warn)
+	if err := use(t, j.apply(task.Context, t)); err != nil || t.Changed() > 0 {
 		return err
 	}
 	return archive.Problems().Err() // the damage may hide what was to change

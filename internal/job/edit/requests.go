@@ -3,29 +3,33 @@ package edit
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 
-	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/content/text"
-	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/imports"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/textures"
 )
 
-// Requests are the changes that the user asks for. They are made in the order of the fields.
-type Requests struct {
-	// PropsFiles are paths of JSON Lines from props.
-	PropsFiles []string
-	Settings   []Setting
-	// TextFiles are paths of CSV, JSON Lines or XML.
-	TextFiles []string
-	// Textures are "MEMBER=IMAGE", and TextureFolders are laid out as texture writes them.
-	Textures, TextureFolders []string
+// A Request is a change as the user typed it. It becomes edits once an archive is open.
+type Request struct {
+	Op doc.Op
+	// Text is ADDRESS=VALUE, MEMBER=FILE or the like, or the path of a file of changes.
+	Text string
+	// From is the path of the file that a copy is taken from, or empty.
+	From string
 }
 
-// A source is one kind of request, read and ready. It is safe for concurrent use,
-// and may be applied to an archive again.
+// These requests name a file or a folder with many changes.
+const (
+	ImportValues   doc.Op = "values"
+	ImportDialogue doc.Op = "dialogue"
+	// ImportPictures takes a folder that is laid out as the job textures writes it.
+	ImportPictures doc.Op = "pictures"
+)
+
+// A source is some requests, read and ready. It is safe for concurrent use, and
+// may be applied to an archive again.
 type source interface {
 	// touches is false for an archive that need not even be opened.
 	touches(inputs.Input) bool
@@ -34,84 +38,92 @@ type source interface {
 	unused() error
 }
 
-// readRequests makes the sources. folder is empty if one file is edited.
+func (r Request) isPicture() bool { return r.Op == doc.OpPaint || r.Op == ImportPictures }
+func (r Request) isImport() bool  { return r.Op == ImportValues || r.Op == ImportDialogue }
+
+// readRequests makes a source of each run of like requests. folder is empty if one file is edited.
 func (j *Job) readRequests(ctx context.Context, folder string, found []inputs.Input) error {
-	paths := make([]string, len(found))
-	for i, in := range found {
-		paths[i] = in.Path
-	}
 	var failures []error
-	add := func(s source, err error) { j.sources, failures = append(j.sources, s), append(failures, err) }
-	for _, name := range j.PropsFiles {
-		add(readPropsFile(name, folder, paths, j.Runner.Options.Limits))
-	}
-	if len(j.Settings) > 0 {
-		add(newSettings(j.Settings, folder))
-	}
-	for _, name := range j.TextFiles {
-		texts, err := text.LoadImport(ctx, name)
-		if err == nil {
-			err = texts.Bind(folder, paths)
-		}
-		add(textSource{texts}, err)
-	}
-	if len(j.Textures)+len(j.TextureFolders) > 0 {
-		pictures, err := textures.NewImport(ctx, textures.Sources{
-			Named: j.Textures, Folders: j.TextureFolders, Archives: found, Many: folder != "",
-			Finder: j.Finder, Options: j.Runner.Options, Warn: j.warn,
+	for rest := j.Requests; len(rest) > 0; {
+		first := rest[0]
+		n := 1 + slices.IndexFunc(append(slices.Clip(rest[1:]), Request{Op: ImportValues}), func(r Request) bool {
+			return first.isImport() || r.isImport() || r.isPicture() != first.isPicture()
 		})
-		add(textureSource{pictures}, err)
+		var s source
+		var err error
+		switch {
+		case first.isImport():
+			s, err = j.readImport(ctx, first, folder, found)
+		case first.isPicture():
+			s, err = j.readPictures(ctx, rest[:n], folder, found)
+		default:
+			s, err = j.newTyped(rest[:n], folder)
+		}
+		j.sources, failures, rest = append(j.sources, s), append(failures, err), rest[n:]
 	}
 	return errors.Join(failures...)
 }
 
-type textSource struct{ texts *text.Import }
+// imported has the batches of one file by the path of their archive, and under "" those for any.
+type imported map[string][]doc.Batch
 
-func (s textSource) touches(in inputs.Input) bool { return s.texts.Touches(in.Path) }
-func (s textSource) unused() error                { return s.texts.Unmatched() }
-
-func (s textSource) apply(ctx context.Context, t *target) error {
-	changes, err := s.texts.Apply(ctx, t.draft, t.Path)
-	for _, c := range changes {
-		change := Change{Member: nameOf(c.Member), Where: c.Key, IsText: true}
-		if c.Kind != text.Added {
-			change.Old = &c.Old
-		}
-		if c.Kind != text.Removed {
-			change.New = &c.New
-		}
-		t.changes = append(t.changes, change)
+func (j *Job) readImport(ctx context.Context, r Request, folder string, found []inputs.Input) (imported, error) {
+	file, err := inputs.OpenStream(r.Text)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	defer file.Close()
+	batches, err := imports.Read(ctx, r.Text, file, j.Runner.Options.Limits, r.Op == ImportDialogue)
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(found))
+	for i, in := range found {
+		paths[i] = in.Path
+	}
+	return imports.Bind(batches, folder, paths)
 }
 
-type textureSource struct{ pictures *textures.Import }
+func (s imported) touches(in inputs.Input) bool { return len(s[in.Path])+len(s[""]) > 0 }
 
-func (s textureSource) touches(inputs.Input) bool { return true }
-func (s textureSource) unused() error             { return s.pictures.Unused() }
+func (s imported) apply(ctx context.Context, t *target) error {
+	var edits []doc.Edit
+	var refusals []error
+	take := func(found []doc.Edit, err error) { edits, refusals = append(edits, found...), append(refusals, err) }
+	for _, b := range s[t.input.Path] {
+		take(b.Edits(ctx, t.File))
+	}
+	for _, b := range s[""] {
+		take(b.Anywhere(ctx, t.File))
+	}
+	return imports.FirstRefusals(append(refusals, t.Apply(ctx, edits))...)
+}
 
-func (s textureSource) apply(ctx context.Context, t *target) error {
-	changes, err := s.pictures.Apply(ctx, t.draft, t.Input)
-	for _, c := range changes {
-		change := Change{Member: c.Member.Name, New: new(describe(c.New, c.NewFormat) + ", from " + c.Picture)}
-		if c.OldFormat != "" {
-			change.Old = new(describe(c.Old, c.OldFormat))
-		}
-		t.changes = append(t.changes, change)
-		for _, note := range c.Notes {
-			t.warn(errors.New(note))
+func (s imported) unused() error {
+	var refusals []error
+	for _, b := range s[""] {
+		refusals = append(refusals, b.Unused())
+	}
+	return imports.FirstRefusals(refusals...)
+}
+
+// pictures are decoded one at a time as they are put in, so they never become a list of edits.
+type pictures struct{ *textures.Import }
+
+func (j *Job) readPictures(ctx context.Context, requests []Request, folder string, found []inputs.Input) (pictures, error) {
+	sources := textures.Sources{Archives: found, Many: folder != "", Finder: j.Finder, Options: j.Runner.Options, Warn: j.warn}
+	for _, r := range requests {
+		if r.Op == ImportPictures {
+			sources.Folders = append(sources.Folders, r.Text)
+		} else {
+			sources.Named = append(sources.Named, r.Text)
 		}
 	}
-	return err
+	all, err := textures.NewImport(ctx, sources)
+	return pictures{all}, err
 }
 
-func describe(s texture.Shape, format string) string {
-	return fmt.Sprintf("%dx%d %s, %s", s.Width, s.Height, format, plural.Count(s.Mips, "mip"))
-}
+func (s pictures) touches(inputs.Input) bool { return true }
+func (s pictures) unused() error             { return s.Unused() }
 
-func nameOf(m *decompress.Member) string {
-	if m == nil {
-		return ""
-	}
-	return m.Name
-}
+func (s pictures) apply(ctx context.Context, t *target) error { return s.Paint(ctx, t.File, t.input) }

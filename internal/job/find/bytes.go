@@ -20,7 +20,7 @@ func (f *fileSearch) bytes() error {
 	if !f.archive.HasMembers() {
 		return f.bytesOfFile()
 	}
-	members := f.inStoredOrder(f.selectFrom(f.archive.Members()))
+	members := f.inStoredOrder(f.selectMembers())
 	rest, err := f.bytesSideBySide(members)
 	// Hits are now so many that printing them takes longer than decoding on one core.
 	buffer := make([]byte, min(len(rest), 1)*windowSize)
@@ -39,7 +39,7 @@ func (f *fileSearch) bytes() error {
 
 func (f *fileSearch) bytesOfFile() error {
 	layer, err := f.archive.Layer("file")
-	if err != nil || len(f.selectFrom([]*decompress.Member{nil})) == 0 {
+	if err != nil || len(f.selectFrom(f.file.Parts())) == 0 {
 		return err
 	}
 	return f.scanInTurn("", io.NewSectionReader(layer, 0, layer.Size), nil)

@@ -3,15 +3,18 @@ package find
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
+	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/job/runner"
+	"example.com/kdump/internal/job/values"
 )
 
 // Hits are passed on in batches, each when it has batchSize bytes or has waited for patience.
@@ -26,20 +29,22 @@ var errEnough = errors.New("enough hits")
 // A fileSearch is the work on one input.
 type fileSearch struct {
 	*Search
-	task  *runner.Task
-	games *game.Tour
+	task   *runner.Task
+	opener kinds.Opener
+	games  *game.Tour
 	// isInput has the paths of the inputs that lie inside archives.
 	isInput map[string]bool
 	show    func([]Hit)
 	archive *decompress.Archive
+	file    *doc.File
 
 	batch      []Hit
 	batchBytes int
 	batchBegun time.Time
 
-	hits, rawArrays int
-	firstFault      error
-	faults          int
+	hits, untyped int
+	firstFault    error
+	faults        int
 }
 
 func (f *fileSearch) run() error {
@@ -61,6 +66,7 @@ func (f *fileSearch) run() error {
 	if err != nil {
 		return err
 	}
+	f.file = kinds.Open(f.archive, doc.Options{Types: f.opener.Types, Struct: f.opener.Struct, Language: f.Language, Warnings: f.task.Warn})
 	for _, step := range steps {
 		err := step()
 		f.flush()
@@ -80,10 +86,12 @@ func (f *fileSearch) steps(file *decompress.File) (steps []func() error) {
 			steps = append(steps, step)
 		}
 	}
+	hasValues := !file.IsTalkTable() && !file.HoldsArchives() && !(file.IsSplitFile() && f.task.WasFound())
 	add(f.uses, f.Uses && file.IsPackage())
+	add(f.usesByName, f.Uses && !file.IsPackage() && hasValues && f.target.path != "")
 	add(f.names, slices.Contains(f.In, Names) && file.HasMembers())
-	add(f.text, slices.Contains(f.In, Text) && (file.IsPackage() || file.IsTalkTable() || file.HasResourceTypes()))
-	add(f.props, slices.Contains(f.In, Props) && file.IsPackage())
+	add(f.text, slices.Contains(f.In, Text) && text.KindsOf(file) != text.Kinds{})
+	add(f.values, slices.Contains(f.In, Props) && hasValues)
 	add(f.bytes, slices.Contains(f.In, Bytes))
 	return steps
 }
@@ -92,21 +100,25 @@ func (s *Search) wanted() string {
 	if s.Uses {
 		return "objects"
 	}
-	var kinds []string
-	for _, kind := range s.In {
-		kinds = append(kinds, string(kind))
+	var places []string
+	for _, place := range s.In {
+		places = append(places, string(place))
 	}
-	return plural.Some(kinds)
+	return plural.Some(places)
 }
 
-// selectFrom returns the members that the globs select. A nil member stands for
-// all of a .tlk file, which goes by the file's name.
-func (f *fileSearch) selectFrom(members []*decompress.Member) []*decompress.Member {
-	if len(members) == 0 || members[0] != nil {
-		members = f.Globs.Select(members)
-	} else if len(f.Globs) > 0 && !f.Globs.Matcher()(filepath.Base(f.task.Path)) {
-		members = nil
+// selectFrom returns the parts that the globs select.
+func (f *fileSearch) selectFrom(parts []doc.Part) []doc.Part {
+	parts = values.Select(f.file, parts, f.Globs)
+	if len(parts) > 0 {
+		f.selected.Store(true)
 	}
+	return parts
+}
+
+// selectMembers is selectFrom for all the members.
+func (f *fileSearch) selectMembers() []*decompress.Member {
+	members := f.Globs.Select(f.archive.Members())
 	if len(members) > 0 {
 		f.selected.Store(true)
 	}

@@ -8,9 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
+	"unicode"
 
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
@@ -71,6 +74,9 @@ type Hit struct {
 	// Number is, if Numbered is set, the offset or the string id that Where spells.
 	Number   int64
 	Numbered bool
+	// Table, if the hit is in a package's "imports" or "names", has it as its Entry, counted from 0.
+	Table string
+	Entry int
 
 	// Value is the name, the text or the property's value. In Bytes it is the
 	// match with the text around it.
@@ -93,8 +99,8 @@ func (h *Hit) size() int { return 160 + len(h.Where) + len(h.Value) }
 type Summary struct {
 	// Hits were found in Files of the inputs.
 	Hits, Files int
-	// RawArrays counts the values of unknown type that may hide a use: those that
-	// hold its number. The others cannot.
+	// RawArrays counts the values of unknown type that may hide a hit. For a use,
+	// only those that hold its number can.
 	RawArrays int
 }
 
@@ -104,6 +110,10 @@ type Search struct {
 	// A search has a target if it is for uses, and else a pattern.
 	target  *target
 	pattern *pattern
+	// asRead is the pattern for dialogue as a player reads it.
+	asRead *pattern
+	// isOneWord marks plain letters, which only a tag can hide.
+	isOneWord bool
 
 	languages text.LanguageFilter
 	// selected is set once the globs have selected a member, and targetSeen once a
@@ -142,29 +152,36 @@ func New(q Query) (s *Search, err error) {
 	case len(q.In) == 0:
 		s.In = []Kind{Names, Text}
 	}
-	s.pattern, err = newPattern(s.Query)
-	return s, err
+	if s.pattern, err = newPattern(s.Query); err != nil {
+		return nil, err
+	}
+	s.asRead = s.pattern
+	if plain := text.AsRead(q.Pattern, " "); plain != q.Pattern && plain != "" && !q.Regex && !q.Hex && !strings.ContainsAny(q.Pattern, "{<") {
+		s.asRead = wordsPattern([]string{plain}, !q.CaseSensitive)
+	}
+	s.isOneWord = !q.Regex && !strings.ContainsFunc(q.Pattern, func(r rune) bool { return r > 'z' || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return s, nil
 }
 
 // Run searches the inputs, which include those inside an SFAR (inputs.Search.Inside).
 // It gives show the hits as they are found, a few of one file at a time, in a fixed
-// order and on the caller's goroutine. Faults and warnings go to r.Report. finder may be nil.
-func (s *Search) Run(ctx context.Context, r runner.Runner, found []inputs.Input, finder *game.Finder, show func([]Hit)) (summary Summary) {
+// order and on the caller's goroutine. Faults and warnings go to r.Report.
+func (s *Search) Run(ctx context.Context, r runner.Runner, found []inputs.Input, opener kinds.Opener, show func([]Hit)) (summary Summary) {
 	isInput := make(map[string]bool)
 	for _, in := range found {
 		if !in.IsOnDisk() {
 			isInput[in.Path] = true
 		}
 	}
-	games := &game.Tour{Finder: finder}
+	games := &game.Tour{Finder: opener.Finder}
 	defer games.Close()
 	r.Each(ctx, found, func(t *runner.Task) error {
-		f := &fileSearch{Search: s, task: t, games: games, isInput: isInput, show: show}
+		f := &fileSearch{Search: s, task: t, opener: opener, games: games, isInput: isInput, show: show}
 		err := f.run()
 		t.Then(func() {
 			summary.Hits += f.hits
 			summary.Files += min(f.hits, 1)
-			summary.RawArrays += f.rawArrays
+			summary.RawArrays += f.untyped
 		})
 		return err
 	})
@@ -177,7 +194,7 @@ func (s *Search) WhyNone() error {
 	case !s.accounted.Load():
 		return fmt.Errorf("nothing was searched, since no file is of a kind that has %s", s.wanted())
 	case s.target != nil && s.target.path != "" && !s.targetSeen.Load():
-		return fmt.Errorf("no package has or imports the object %q; without --uses, find lists the paths that hold a word", s.Pattern)
+		return fmt.Errorf("no file has or imports the object %q; a search of names lists the paths that hold a word", s.Pattern)
 	case len(s.Globs) > 0 && !s.selected.Load() && s.target == nil:
 		return fmt.Errorf("no member matches %s; -i takes a glob, and case is ignored without it", &s.Globs)
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/dev/pcctest"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
@@ -31,7 +32,7 @@ func run(ctx context.Context, t *testing.T, q Query, path string, show func([]Hi
 		t.Fatal(err)
 	}
 	r := runner.Runner{Report: func(p decompress.Problem) { t.Error(p.Err) }}
-	return s.Run(ctx, r, inputs.Search{}.Find(ctx, []string{path}).Inputs, nil, show)
+	return s.Run(ctx, r, inputs.Search{}.Find(ctx, []string{path}).Inputs, kinds.Opener{}, show)
 }
 
 // stage is a level whose objects use each other in every way.

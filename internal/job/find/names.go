@@ -16,7 +16,7 @@ func (f *fileSearch) names() error {
 	if p != nil && len(f.Globs) == 0 && !f.pattern.mayMatchPaths(p) {
 		return f.nameTable(p)
 	}
-	for _, m := range f.selectFrom(f.archive.Members()) {
+	for _, m := range f.selectMembers() {
 		other := m.Object + m.StoredName // it has one of the two
 		if err := f.addName(Hit{Member: m.Name}, m.Name, other); err != nil {
 			return err
@@ -28,7 +28,7 @@ func (f *fileSearch) names() error {
 	for _, entry := range list.Imports(f.task.Context, p, f.Globs) {
 		f.selected.Store(true)
 		if _, ok := f.pattern.match(entry.Object); ok {
-			if err := f.addName(Hit{Where: importLabel(entry.Index)}, entry.Object); err != nil {
+			if err := f.addName(Hit{Where: importLabel(entry.Index), Table: "imports", Entry: int(-entry.Index - 1)}, entry.Object); err != nil {
 				return err
 			}
 		}
@@ -45,7 +45,7 @@ func (f *fileSearch) nameTable(p *decompress.Package) error {
 	for i := range uint32(p.NumNames()) {
 		name, _ := p.Name(i, 0)
 		if _, ok := f.pattern.match(name); ok {
-			if err := f.addName(Hit{Where: fmt.Sprint("name ", i)}, name); err != nil {
+			if err := f.addName(Hit{Where: fmt.Sprint("name ", i), Table: "names", Entry: int(i)}, name); err != nil {
 				return err
 			}
 		}

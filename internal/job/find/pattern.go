@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // At worst, a search takes the size of its pattern times that of the data.
@@ -45,8 +47,12 @@ func newPattern(q Query) (*pattern, error) {
 	case q.Regex:
 		return regexPattern(q)
 	}
-	p := wordsPattern([]string{q.Pattern}, !q.CaseSensitive)
-	p.nameParts = nameParts(q.Pattern)
+	// An accent may be stored as a letter of its own, or with the one that it is on.
+	forms := slices.Compact(slices.Sorted(slices.Values([]string{q.Pattern, norm.NFC.String(q.Pattern), norm.NFD.String(q.Pattern)})))
+	p := wordsPattern(forms, !q.CaseSensitive)
+	if len(forms) == 1 {
+		p.nameParts = nameParts(q.Pattern)
+	}
 	return p, nil
 }
 
@@ -149,6 +155,21 @@ func (p *pattern) match(text string) (span, bool) {
 		return span{start: found[0], end: found[1]}, true
 	}
 	return span{}, false
+}
+
+func (p *pattern) matches(text string) bool {
+	_, ok := p.match(text)
+	return ok
+}
+
+// matchesBytes is matches without the copy that a string would take.
+func (p *pattern) matchesBytes(text []byte) bool {
+	if p.inText != nil {
+		if _, ok := index(p.inText, text, 0); !ok || p.regex == nil {
+			return ok
+		}
+	}
+	return p.regex.Match(text)
 }
 
 // mark reports whether the hit's value matches, and notes where.

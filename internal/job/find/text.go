@@ -3,6 +3,7 @@ package find
 import (
 	"errors"
 	"strconv"
+	"strings"
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/wtf8"
@@ -12,9 +13,9 @@ import (
 // text searches the dialogue: its texts, its keys and its ids.
 func (f *fileSearch) text() error {
 	if len(f.Globs) > 0 {
-		f.selectFrom(f.archive.Members()) // a glob is not at fault for selecting no table
+		f.selectMembers() // a glob is not at fault for selecting no table
 	}
-	err := f.languages.Each(f.task.Context, f.archive, f.selectFrom(text.Members(f.archive)), f.entry, f.damaged)
+	err := f.languages.Each(f.task.Context, f.file, f.selectFrom(text.Tables(f.file)), f.entry, f.damaged)
 	if errors.Is(err, text.ErrNoLanguage) {
 		f.task.Warn(fault.InFile(err, f.task.Path))
 		return nil
@@ -23,14 +24,15 @@ func (f *fileSearch) text() error {
 }
 
 func (f *fileSearch) entry(t *text.Table, e text.Entry) error {
-	hit := Hit{In: Text, Where: e.Key, Value: wtf8.Valid(e.Text), Language: t.Language, Female: e.Female}
-	if t.Member != nil {
-		hit.Member = t.Member.Name
-	}
+	hit := Hit{In: Text, Member: t.Name(), Where: e.Key, Value: wtf8.Valid(e.Text), Language: t.Language, Female: e.Female}
 	if !t.Keyed {
 		hit.Number, hit.Numbered = e.ID, true
 	}
 	if f.pattern.mark(&hit) || t.Keyed && f.pattern.markWhere(&hit) {
+		return f.add(hit)
+	}
+	if f.matchesAsRead(hit.Value) {
+		hit.End = len(hit.Value)
 		return f.add(hit)
 	}
 	// Only a whole id counts, or a short number would be found in thousands.
@@ -45,4 +47,16 @@ func (f *fileSearch) entry(t *text.Table, e text.Entry) error {
 		hit.End, hit.InWhere = len(id), true
 	}
 	return f.add(hit)
+}
+
+func (s *Search) matchesLine(line string) bool {
+	return s.pattern.matches(line) || s.matchesAsRead(line)
+}
+
+// matchesAsRead finds what the tags, line breaks and typesetting of a line hide.
+func (s *Search) matchesAsRead(line string) bool {
+	if s.isOneWord && !strings.ContainsAny(line, "{<\u00AD\u200B") {
+		return false
+	}
+	return s.asRead.matches(text.AsRead(line, " ")) || strings.Contains(line, "\n") && s.asRead.matches(text.AsRead(line, ""))
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
-	"example.com/kdump/internal/content/text"
 )
 
 // uses searches a package's imports, export headers and properties for the target.
@@ -29,7 +29,12 @@ func (f *fileSearch) uses() error {
 	if err := f.usesInHeaders(refs); err != nil {
 		return err
 	}
-	return f.usesInProps(refs, func(leaf *props.Leaf) (int32, bool) { return int32(leaf.Object()), true })
+	return f.usesInProps(refs, func(c *doc.Cursor) (int32, bool) {
+		if node, ok := c.Node.(*props.Node); ok {
+			return int32(node.Object()), true
+		}
+		return 0, false
+	})
 }
 
 // mayHoldID spares most packages the naming and loading of their exports, which
@@ -40,13 +45,17 @@ func (f *fileSearch) mayHoldID() bool {
 	return plain.Copy(f.task.Context, s) != nil
 }
 
-// idIn is Leaf.StringID, but also knows the ids that the games declare as plain
-// integers, such as the m_nStrRefID of a spoken line.
-func (t *target) idIn(leaf *props.Leaf) (id int32, ok bool) {
-	if leaf.Type == "IntProperty" && leaf.Value == any(int64(t.id)) {
-		return t.id, namesStringID.MatchString(leaf.Path())
+// idIn returns the string id that a value is. It also knows the ids that the games
+// declare as plain integers, such as the m_nStrRefID of a spoken line.
+func (t *target) idIn(c *doc.Cursor) (id int32, ok bool) {
+	node, ok := c.Node.(*props.Node)
+	if !ok {
+		return 0, false
 	}
-	return leaf.StringID()
+	if id, ok := node.StringID(); ok {
+		return id, true
+	}
+	return t.id, node.Value == any(int64(t.id)) && namesStringID.Match(c.PathBytes())
 }
 
 var namesStringID = regexp.MustCompile(`(?i)(strref|stringref|stringid)[^.]*$`)
@@ -87,7 +96,7 @@ func (f *fileSearch) usesInImports(refs []int32) error {
 			home, _ := p.ClassPackage(ref)
 			used = home + "." + class
 		}
-		if err := f.addUse(Hit{In: Imports, Where: where}, used); err != nil {
+		if err := f.addUse(Hit{In: Imports, Where: where, Table: "imports", Entry: int(-ref - 1)}, used); err != nil {
 			return err
 		}
 	}
@@ -96,7 +105,7 @@ func (f *fileSearch) usesInImports(refs []int32) error {
 
 func (f *fileSearch) usesInHeaders(refs []int32) error {
 	p, fields := f.archive.Package, [...]string{"class", "super", "outer", "archetype"}
-	for _, m := range f.selectFrom(f.archive.Members()) {
+	for _, m := range f.selectMembers() {
 		entry, _ := p.Entry(int32(m.Index))
 		for i, ref := range [...]int32{entry.Class, entry.Super, entry.Outer, entry.Archetype} {
 			if !has(refs, ref) {
@@ -112,31 +121,41 @@ func (f *fileSearch) usesInHeaders(refs []int32) error {
 }
 
 // usesInProps finds the values for which numberOf gives one of the numbers.
-func (f *fileSearch) usesInProps(numbers []int32, numberOf func(*props.Leaf) (int32, bool)) error {
+func (f *fileSearch) usesInProps(numbers []int32, numberOf func(*doc.Cursor) (int32, bool)) error {
 	// To sift the exports by many numbers would take longer than to decode them all.
 	const mostToSiftBy = 32
-	siftBy := numbers
-	if len(numbers) > mostToSiftBy {
-		siftBy = nil
+	mayHold := func(data []byte) bool {
+		return len(numbers) > mostToSiftBy || slices.ContainsFunc(numbers, props.Raw(data).Holds)
 	}
-	return f.eachLeaf(siftBy, func(e *props.Export, leaf *props.Leaf, lines *text.Strings) error {
-		if n, ok := numberOf(leaf); ok && has(numbers, n) {
-			hit := leafHit(e, leaf, lines)
-			hit.End = len(hit.Value)
-			return f.add(hit)
+	return f.eachValue(mayHold, func(p doc.Part, c *doc.Cursor) error {
+		if n, ok := numberOf(c); ok && has(numbers, n) {
+			return f.addUse(hitOf(p, c), doc.Show(c.Node))
 		}
-		if !leaf.IsRaw() {
+		node, ok := c.Node.(*props.Node)
+		if !ok || !node.IsRaw() {
 			return nil
 		}
-		n, offset, ok := firstInRaw(leaf.Value, numbers)
+		n, offset, ok := firstInRaw(node.Value, numbers)
 		if !ok {
 			return nil
 		}
-		f.rawArrays++
+		f.untyped++
 		if !f.ListRaw {
 			return nil
 		}
-		return f.add(Hit{Member: e.Name, In: Raw, Where: leaf.Path(), Value: fmt.Sprintf("raw, with %d at byte %d", n, offset)})
+		return f.add(Hit{Member: p.Name(), In: Raw, Where: string(c.Path()), Value: fmt.Sprintf("raw, with %d at byte %d", n, offset)})
+	})
+}
+
+// usesByName searches a file whose values name what they refer to, as a material does its textures.
+func (f *fileSearch) usesByName() error {
+	wanted := strings.TrimSpace(f.Pattern)
+	f.targetSeen.Store(true)
+	return f.eachValue(nil, func(p doc.Part, c *doc.Cursor) error {
+		if slices.ContainsFunc(doc.AboutOf(c.Node).Target, func(name string) bool { return strings.EqualFold(name, wanted) }) {
+			return f.addUse(hitOf(p, c), doc.Show(c.Node))
+		}
+		return nil
 	})
 }
 

@@ -1,16 +1,13 @@
 package merge
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"io"
 	"slices"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/delta"
-	"example.com/kdump/internal/content/text"
 )
 
 // An exportVersion is one package's version of an export.
@@ -75,7 +72,7 @@ func (x *exportMerge) merge(ctx context.Context) error {
 	if only := x.changers[0]; len(x.changers) == 1 && x.toHost(only).Keeps(only.export.Data, nil) {
 		return x.draft.Transplant(own.Member, only.export.Member)
 	}
-	donor, binary, edits, err := x.mergeBinary(ctx)
+	donor, binary, err := x.mergeBinary(ctx)
 	if err != nil {
 		return err
 	}
@@ -89,11 +86,7 @@ func (x *exportMerge) merge(ctx context.Context) error {
 		}
 	}
 	x.draft.SetBytes(own.Member, slices.Concat(prefix.export.Data[:prefix.export.Start], own.Data[own.Start:own.End], binary))
-	if err := x.mergeProperties(ctx); err != nil || len(edits) == 0 {
-		return err
-	}
-	_, err = text.Apply(ctx, x.draft, own.Member, edits)
-	return err
+	return x.mergeProperties(ctx)
 }
 
 const whyNotCarried = "it may hold the numbers of names or objects, which differ between the mods' packages"
@@ -131,85 +124,24 @@ func (x *exportMerge) keepsBinary(from exportVersion, to *packageVersion) bool {
 
 // mergeBinary returns the binary data, the version by whose place its offsets count,
 // and any edits that are yet to be made to its dialogue.
-func (x *exportMerge) mergeBinary(ctx context.Context) (donor exportVersion, binary []byte, edits []text.Edit, err error) {
+func (x *exportMerge) mergeBinary(ctx context.Context) (donor exportVersion, binary []byte, err error) {
 	same := func(a, b exportVersion) bool {
 		return x.pair(a.packageVersion, b.packageVersion).SameBinary(a.export, b.export) && x.keepsBinary(a, b.packageVersion)
 	}
 	changers := filter(x.changers, func(v exportVersion) bool { return !v.fromBase.SameBinary(x.old.export, v.export) })
-	var contents []claim[delta.Content]
-	for _, v := range changers {
-		contents = append(contents, claim[delta.Content]{v.version, bytes.NewReader(v.fromBase.Align(x.old.export, v.export))})
-	}
-	old := bytes.NewReader(x.old.export.Binary)
-	why := x.hintOfBytes(old, contents)
 	switch {
 	case len(changers) == 0:
 		donor = x.own
 	case agree(changers, same):
 		donor = x.rather(changers)
-	case x.old.export.IsTable():
-		donor, edits = x.mergeDialogue(ctx, changers)
-		why = whyNotByEntry
-	case x.mergesWords(old, contents):
-		binary, err = x.mergeBinaryWords(ctx, changers, contents)
-		return x.old, binary, nil, err
 	}
 	if donor.packageVersion == nil {
 		// Properties may describe the data, as a texture's size does, so the losers' go too.
-		donor = clash(x.merging, x.member, binaryData, why, changers)
+		donor = clash(x.merging, x.member, binaryData, "", changers)
 		x.changers = filter(x.changers, func(v exportVersion) bool { return v == donor || !slices.Contains(changers, v) || same(v, donor) })
 	}
 	if !x.keepsBinary(donor, x.host) {
-		return donor, nil, nil, refusal{donor.packageVersion, binaryData, whyNotCarried}
+		return donor, nil, refusal{donor.packageVersion, binaryData, whyNotCarried}
 	}
-	return donor, donor.export.Data[donor.export.End:], edits, nil
-}
-
-// mergeDialogue returns no keeper if the tables cannot be merged by entry.
-func (x *exportMerge) mergeDialogue(ctx context.Context, changers []exportVersion) (keeper exportVersion, _ []text.Edit) {
-	old := x.old.export
-	var tables []tableClaim
-	for _, v := range append([]exportVersion{x.old}, changers...) {
-		// With the base's properties before it, only the table itself differs.
-		table, err := text.Parse(ctx, x.old.archive, old.Member, slices.Concat(old.Data[:old.End], v.export.Binary))
-		if err != nil {
-			return keeper, nil
-		}
-		tables = append(tables, tableClaim{v.version, table})
-	}
-	kept, edits, ok := x.mergeTables(x.member, tables[0].value, tables[1:])
-	if ok {
-		keeper = changers[slices.Index(tables[1:], kept)]
-		x.keeper = keeper.packageVersion
-	}
-	return keeper, edits
-}
-
-// mergeBinaryWords returns data whose offsets count by the base's place.
-func (x *exportMerge) mergeBinaryWords(ctx context.Context, changers []exportVersion, contents []claim[delta.Content]) ([]byte, error) {
-	old := x.old.export
-	for _, v := range append(changers, x.old) {
-		// Aligned data has the base's numbers, which must be the mod's and the host's too.
-		if !x.keepsBinary(v, x.host) || !v.fromBase.IsStable && old.MayHoldNumbers() {
-			if v == x.own {
-				v = x.old
-			}
-			return nil, refusal{v.packageVersion, binaryData, whyNotCarried}
-		}
-	}
-	merged, err := x.mergeWords(ctx, x.member, bytes.NewReader(old.Binary), contents, old.End)
-	if err != nil {
-		return nil, err
-	}
-	binary, err := io.ReadAll(io.NewSectionReader(merged, 0, merged.Size()))
-	if err != nil {
-		return nil, err
-	}
-	for _, at := range old.Offsets {
-		if !bytes.Equal(binary[at:at+wordSize], old.Binary[at:at+wordSize]) {
-			return nil, refusal{x.old.packageVersion, binaryData, "its parts have moved, so its words cannot be merged"}
-		}
-		copy(binary[at:at+wordSize], old.Data[old.End+int64(at):])
-	}
-	return binary, nil
+	return donor, donor.export.Data[donor.export.End:], nil
 }

@@ -8,7 +8,10 @@ import (
 	"slices"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/delta"
+	"example.com/kdump/internal/content/bytewise"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
+	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/files/roster"
 	"example.com/kdump/internal/job/diff"
 	"example.com/kdump/internal/write"
@@ -22,6 +25,8 @@ type version struct {
 	rank int
 	// archive is nil until it is opened, and for a file of no known format.
 	archive *decompress.Archive
+	// file has its documents, once they are needed.
+	file *doc.File
 }
 
 func (v *version) source() *version { return v }
@@ -42,7 +47,7 @@ type merging struct {
 
 	copyOf  *version
 	draft   *draft.Draft
-	content delta.Content
+	content draft.Content
 	// members counts those that are not as in the base, and changers are the mods that have changed any.
 	members   int
 	changers  []string
@@ -172,10 +177,8 @@ func (m *merging) merge(ctx context.Context, mods []*version) (err error) {
 		return nil
 	}
 	switch {
-	case first.archive == nil:
-		return m.mergeBytes(ctx, mods)
-	case first.archive.IsTalkTable():
-		return m.mergeTalkTables(ctx, mods)
+	case first.archive == nil || !first.archive.HasMembers():
+		return m.mergeWhole(ctx, mods)
 	case first.archive.IsPackage():
 		err = m.mergePackages(ctx, mods)
 	default:
@@ -195,7 +198,7 @@ const (
 
 func kindOf(v *version) string {
 	switch {
-	case v.archive == nil:
+	case v.archive == nil || v.archive.IsLoose():
 		return "of no known format"
 	case v.archive.IsPackage():
 		return "a package of " + v.archive.Game
@@ -203,24 +206,64 @@ func kindOf(v *version) string {
 	return "a ." + v.archive.Format
 }
 
-// mergeBytes is for files that are no archives.
-func (m *merging) mergeBytes(ctx context.Context, mods []*version) (err error) {
-	if len(mods) == 1 {
+// mergeWhole is for files without members.
+func (m *merging) mergeWhole(ctx context.Context, mods []*version) error {
+	var base *doc.Part
+	var parts []claim[doc.Part]
+	for _, v := range m.withBase(mods) {
+		part, err := m.wholeOf(v)
+		switch {
+		case err != nil && len(mods) == 1:
+			return nil
+		case err != nil:
+			return m.mergeUnopened(ctx, mods)
+		case v == m.base:
+			base = &part
+		default:
+			parts = append(parts, claim[doc.Part]{v, part})
+		}
+	}
+	if base != nil { // a tool may have coded the same values anew
+		parts = filter(parts, func(mod claim[doc.Part]) bool {
+			changes, err := doc.Compare(ctx, *base, mod.value)
+			return len(changes) > 0 || err != nil
+		})
+	}
+	m.members, m.changers = min(len(parts), 1), namesOf(parts)
+	if len(parts) > 0 {
+		m.copyOf = parts[0].version
+	}
+	if len(parts) < 2 {
 		return nil
 	}
-	var base delta.Content
+	content, winner, err := m.mergeParts(ctx, "", wholeFile, base, parts)
+	m.content, m.copyOf = content, cmp.Or(winner, m.copyOf)
+	return err
+}
+
+// wholeOf returns all of a version as one part, whatever its format.
+func (m *merging) wholeOf(v *version) (doc.Part, error) {
+	if v.archive == nil {
+		var err error
+		if v.archive, err = kinds.Loose(v.path(), v.File.Content(), m.Runner.Options); err != nil {
+			return doc.Part{}, err
+		}
+	}
+	return m.fileOf(v).Part(nil), nil
+}
+
+// mergeUnopened is for files that are empty, all zeros or a variant that kdump refuses.
+func (m *merging) mergeUnopened(ctx context.Context, mods []*version) error {
+	var base draft.Content
 	if m.base != nil {
 		base = m.base.File.Content()
 	}
-	contents := make([]claim[delta.Content], len(mods))
+	contents := make([]claim[draft.Content], len(mods))
 	for i, v := range mods {
-		contents[i] = claim[delta.Content]{v, v.File.Content()}
+		contents[i] = claim[draft.Content]{v, v.File.Content()}
 	}
-	if m.mergesWords(base, contents) {
-		m.content, err = m.mergeWords(ctx, "", base, contents, 0)
-	} else {
-		m.copyOf = clash(m, "", wholeFile, m.hintOfBytes(base, contents), mods)
-	}
+	content, winner, err := m.mergeBytes(ctx, "", wholeFile, base, contents)
+	m.content, m.copyOf = content, cmp.Or(winner, m.copyOf)
 	return err
 }
 
@@ -231,10 +274,10 @@ func (m *merging) noteTails(ctx context.Context, mods []*version) error {
 		written = m.draft.Original
 	}
 	for _, v := range mods {
-		tail := delta.Tail(v.archive)
-		same, err := delta.Equal(ctx, tail, delta.Tail(written))
+		tail := members.Tail(v.archive)
+		same, err := bytewise.Equal(ctx, tail, members.Tail(written))
 		if !same && err == nil && m.base != nil {
-			same, err = delta.Equal(ctx, tail, delta.Tail(m.base.archive))
+			same, err = bytewise.Equal(ctx, tail, members.Tail(m.base.archive))
 		}
 		if err != nil {
 			return err
@@ -247,8 +290,8 @@ func (m *merging) noteTails(ctx context.Context, mods []*version) error {
 }
 
 // sum reads all of a version, and fails if any of it is damaged.
-func (v *version) sum(ctx context.Context) ([]delta.Sum, error) {
-	sums, problems := delta.SumMembers(ctx, v.archive, func(int) bool { return true })
+func (v *version) sum(ctx context.Context) ([]bytewise.Sum, error) {
+	sums, problems := bytewise.SumMembers(ctx, v.archive, func(int) bool { return true })
 	if problems.Err() != nil {
 		return nil, cmp.Or[error](ctx.Err(), damageError(problems))
 	}

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/pairing"
-	"example.com/kdump/internal/content/delta"
-	"example.com/kdump/internal/content/text"
+	"example.com/kdump/internal/content/bytewise"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/write"
 	"example.com/kdump/internal/write/draft"
 )
@@ -18,7 +18,7 @@ import (
 type holding struct {
 	*version
 	member *decompress.Member
-	sum    delta.Sum
+	sum    bytewise.Sum
 }
 
 // A slot is a member of the base, or a new one, with the mods that change it.
@@ -81,24 +81,24 @@ func (m *merging) findSlots(ctx context.Context, mods []*version) ([]*slot, erro
 		if err != nil {
 			return nil, err
 		}
-		members := v.archive.Members()
+		own := v.archive.Members()
 		if v == m.base {
-			for i, member := range members {
+			for i, member := range own {
 				old = append(old, &slot{base: holding{v, member, sums[i]}})
 			}
-			oldMembers = members
+			oldMembers = own
 			continue
 		}
-		pairs := delta.PairMembers(oldMembers, members, false)
+		pairs := members.Pair(oldMembers, own, false)
 		for i, j := range pairs.OfA {
 			if s := old[i]; j == pairing.None {
 				s.changes = append(s.changes, holding{version: v})
-			} else if sums[j] != s.base.sum || len(delta.Filing(s.base.member, members[j])) > 0 {
-				s.changes = append(s.changes, holding{v, members[j], sums[j]})
+			} else if sums[j] != s.base.sum || !members.SameFiling(s.base.member, own[j]) {
+				s.changes = append(s.changes, holding{v, own[j], sums[j]})
 			}
 		}
-		new := filter(members, func(member *decompress.Member) bool { return pairs.OfB[member.Index-1] == pairing.None })
-		pairs = delta.PairMembers(addedMembers, new, false)
+		new := filter(own, func(member *decompress.Member) bool { return pairs.OfB[member.Index-1] == pairing.None })
+		pairs = members.Pair(addedMembers, new, false)
 		pairs.By(func(i int) string { return membername.Fold(addedMembers[i].Name) }, func(i int) string { return membername.Fold(new[i].Name) })
 		for j, i := range pairs.OfB {
 			if i == pairing.None {
@@ -123,7 +123,7 @@ func (m *merging) mergeSlot(ctx context.Context, s *slot, host *version) error {
 		}
 	}
 	name, filed := present[0].member.Name, s.base
-	isRefiled := func(a, b holding) bool { return a.member == nil || len(delta.Filing(a.member, b.member)) > 0 }
+	isRefiled := func(a, b holding) bool { return a.member == nil || !members.SameFiling(a.member, b.member) }
 	if refiled := filter(present, func(h holding) bool { return isRefiled(s.base, h) }); len(refiled) > 0 {
 		filed = choose(m, name, "resource type or stored name", refiled, func(a, b holding) bool { return !isRefiled(a, b) })
 	}
@@ -148,64 +148,23 @@ func (m *merging) mergeSlot(ctx context.Context, s *slot, host *version) error {
 }
 
 // mergeContents returns a member's content, with its sum if it is that of a version.
-func (m *merging) mergeContents(ctx context.Context, name string, base holding, mods []holding) (_ delta.Content, _ delta.Sum, err error) {
-	contents := make([]claim[delta.Content], len(mods))
-	for i, h := range mods {
-		contents[i].version = h.version
-		if contents[i].value, err = h.member.Open(); err != nil {
-			return nil, delta.Sum{}, err
+func (m *merging) mergeContents(ctx context.Context, name string, base holding, mods []holding) (_ draft.Content, _ bytewise.Sum, err error) {
+	winner := mods[0]
+	if !agree(mods, func(a, b holding) bool { return a.sum == b.sum }) {
+		var old *doc.Part
+		if base.member != nil {
+			old = new(m.fileOf(base.version).Part(base.member))
 		}
-	}
-	if agree(mods, func(a, b holding) bool { return a.sum == b.sum }) {
-		return contents[0].value, mods[0].sum, nil
-	}
-	var old, merged delta.Content
-	if base.member != nil {
-		if old, err = base.member.Open(); err != nil {
-			return nil, delta.Sum{}, err
+		parts := make([]claim[doc.Part], len(mods))
+		for i, h := range mods {
+			parts[i] = claim[doc.Part]{h.version, m.fileOf(h.version).Part(h.member)}
 		}
-	}
-	why := m.hintOfBytes(old, contents)
-	if text.IsTable(mods[0].archive, mods[0].member) {
-		merged, why, err = m.mergeSheets(ctx, name, base, mods)
-	} else if m.mergesWords(old, contents) {
-		merged, err = m.mergeWords(ctx, name, old, contents, 0)
-	}
-	if merged != nil || err != nil {
-		return merged, delta.Sum{}, err
-	}
-	return clash(m, name, wholeMember, why, contents).value, preferred(m, mods).sum, nil
-}
-
-// mergeSheets returns no content, and why, if the tables cannot be merged by entry.
-func (m *merging) mergeSheets(ctx context.Context, name string, base holding, mods []holding) (_ delta.Content, whyNot string, _ error) {
-	var old *text.Table
-	var tables []tableClaim
-	for _, h := range append([]holding{base}, mods...) {
-		if h.member == nil {
-			continue
+		merged, whole, err := m.mergeParts(ctx, name, wholeMember, old, parts)
+		if whole == nil {
+			return merged, bytewise.Sum{}, err
 		}
-		table, err := text.Read(ctx, draft.New(h.archive), h.member)
-		err = fault.InFile(err, h.path())
-		switch {
-		case err != nil && isOfContent(err):
-			return nil, err.Error(), nil
-		case err != nil:
-			return nil, "", err
-		case h == base:
-			old = table
-		default:
-			tables = append(tables, tableClaim{h.version, table})
-		}
+		winner = mods[slices.IndexFunc(mods, func(h holding) bool { return h.version == whole })]
 	}
-	keeper, edits, ok := m.mergeTables(name, old, tables)
-	if !ok {
-		return nil, whyNotByEntry, nil
-	}
-	scratch := draft.New(keeper.archive)
-	if _, err := text.Apply(ctx, scratch, keeper.value.Member, edits); err != nil {
-		return nil, "", fault.InFile(err, keeper.path())
-	}
-	content, err := scratch.Open(keeper.value.Member)
-	return content, "", err
+	content, err := winner.member.Open()
+	return content, winner.sum, err
 }

@@ -1,5 +1,5 @@
 // Package merge combines the changes that several mods make to one base: a file,
-// or a game's folder. It merges members, then text entries, then properties. All
+// or a game's folder. It merges members, and then the values of their documents. All
 // else that two mods change differently is a conflict.
 package merge
 
@@ -12,7 +12,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/job/diff"
@@ -39,7 +39,7 @@ type Job struct {
 	Exclude inputs.Globs
 	// Force and TOC are those of write.Options.
 	Force, TOC bool
-	Finder     *game.Finder
+	kinds.Opener
 	// Runner gets the problems of single files.
 	Runner runner.Runner
 	// Progress, if set, is told how many bytes of the mods' files are done.

@@ -9,6 +9,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/pairing"
 	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/content/bytewise"
 	"example.com/kdump/internal/content/delta"
 	"example.com/kdump/internal/content/game"
 )
@@ -17,7 +18,7 @@ import (
 type packageVersion struct {
 	*version
 	pkg      *delta.Package
-	sums     []delta.Sum
+	sums     []bytewise.Sum
 	fromBase *delta.Pair
 	// contents and headers have the base's exports that it changes so.
 	contents, headers map[*decompress.Member]bool
@@ -197,4 +198,12 @@ func (v *packageVersion) whyNotWith(host *packageVersion) (where, why string) {
 		return "the package's tables", fmt.Sprintf("%s %s, and the output can have only one mod's tables", v.mod, plural.Some(own))
 	}
 	return "", ""
+}
+
+func setOf(keys []string) map[string]bool {
+	set := make(map[string]bool, len(keys))
+	for _, key := range keys {
+		set[key] = true
+	}
+	return set
 }

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/delta"
 	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/write"
@@ -116,7 +115,7 @@ func (m *merging) saveCopy(ctx context.Context, warn func(error)) (paths []strin
 	if set.Recovered {
 		warn(fmt.Errorf("%s: %w", m.output, safe.ErrRecovered))
 	}
-	fill := func(file *safe.Staged, content delta.Content) error {
+	fill := func(file *safe.Staged, content draft.Content) error {
 		if file.Old != nil && file.Old.Size() > 0 && !m.Force {
 			return fmt.Errorf("%s: %w", file.Path, safe.ErrExists)
 		}
@@ -149,7 +148,7 @@ func (m *merging) saveCopy(ctx context.Context, warn func(error)) (paths []strin
 	return paths, set.Commit(ctx)
 }
 
-func (m *merging) contentToCopy() (delta.Content, error) {
+func (m *merging) contentToCopy() (draft.Content, error) {
 	switch {
 	case m.content != nil:
 		return m.content, nil

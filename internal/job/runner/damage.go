@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 
 	"example.com/kdump/decompress"
@@ -40,4 +41,11 @@ func (d *Damage) Finish(archive *decompress.Archive, wholeFile bool) {
 	case d.faults == 0 && problems.Err() != nil:
 		d.Task.Warn(problems.Err())
 	}
+}
+
+// EndsFile reports whether an error is about a limit that all of a file's members
+// share, so that those after it would only fail too.
+func EndsFile(err error) bool {
+	e, ok := errors.AsType[*fault.Error](err)
+	return ok && e.Limit == "shared"
 }

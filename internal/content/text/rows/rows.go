@@ -6,11 +6,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"example.com/kdump/internal/base/records"
+	"example.com/kdump/internal/content/text/cnvrs"
 )
 
 // A Row asks for one entry to have a text. All but Line may be empty.
@@ -22,6 +20,8 @@ type Row struct {
 	Text            string
 	// Font and Layout are the names that PuyoTextEditor gives.
 	Font, Layout string
+	// Parameters are those that a fork of that tool lists, such as the speaker.
+	Parameters []cnvrs.Parameter
 	// NoText says that the entry is to have none, and TextMissing that the row ends before its text.
 	NoText, TextMissing bool
 }
@@ -45,67 +45,36 @@ const (
 	TalkXML  // of Legendary Explorer and its forerunners
 )
 
-// An Error is a fault in one line.
-type Error struct {
-	Line int
-	Err  error
-}
+var schema = records.Schema[Row]{Field: (*Row).field, Value: "text", Keys: []string{"key", "id"}, IsText: true}
 
-func (e *Error) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
-
-func (e *Error) Unwrap() error { return e.Err }
-
-func errorAt(line int, format string, args ...any) error {
-	return &Error{line, fmt.Errorf(format, args...)}
-}
-
-// Parse calls add for each row, and ends at its first error. It tells the format by the content.
-func Parse(data []byte, add func(Row) error) (Format, error) {
-	data, err := decode(data)
-	if err != nil {
-		return 0, err
+// Parse calls add for each row of some text from records.Decode, and ends at its
+// first error. It tells the format by the content.
+func Parse(text []byte, add func(Row) error) (format Format, err error) {
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("<")) && !schema.IsTable(text) {
+		return readXML(text, add)
 	}
-	format, start := CSV, bytes.TrimSpace(data)
-	// A title above a table may start with anything, so its header is looked for first.
-	switch head, isTable := findHeader(data); {
-	case isTable:
-		err = head.read(add)
-	case len(start) == 0:
-		err = errors.New("is empty")
-	case start[0] == '<':
-		format, err = readXML(data, add)
-	case start[0] == '{' || start[0] == '[':
-		format, err = JSON, readJSON(data, add)
-	default:
-		err = errorAt(1, `found no header with the columns "text" and "key" or "id"; expected CSV or JSON Lines from kdump text, or XML`)
+	err = schema.Read(text, func(r records.Record[Row]) error {
+		if !r.IsCSV {
+			format = JSON
+		}
+		r.Fields.Line, r.Fields.TextMissing = r.Line, r.IsShort
+		return add(r.Fields)
+	})
+	if errors.Is(err, records.ErrNoHeader) {
+		err = fmt.Errorf("%w; expected dialogue as CSV, JSON Lines or XML", err)
 	}
 	return format, err
 }
 
-const howToSave = `in a spreadsheet save it as "CSV UTF-8", and in an editor with the encoding UTF-8`
-
-// decode returns UTF-8 without a byte order mark.
-func decode(data []byte) ([]byte, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, err
-	}
-	number := 0
-	for line := range bytes.Lines(data) {
-		number++
-		switch {
-		case bytes.IndexByte(line, 0) >= 0:
-			return nil, errorAt(number, "has a NUL byte, as a workbook or UTF-16 does; %s", howToSave)
-		case !utf8.Valid(line):
-			return nil, errorAt(number, "is not UTF-8 text; %s", howToSave)
-		}
-	}
-	return data, nil
+// Starts reports whether text begins as such a file does.
+func Starts(text []byte) bool {
+	found := errors.New("found a row")
+	_, err := Parse(text, func(Row) error { return found })
+	return errors.Is(err, found)
 }
 
-// field returns where a column of CSV or a key of JSON goes, or nil for one that is passed over.
 func (r *Row) field(name string) *string {
-	switch strings.ToLower(strings.TrimSpace(name)) {
+	switch name {
 	case "file":
 		return &r.File
 	case "member", "object":
@@ -124,19 +93,4 @@ func (r *Row) field(name string) *string {
 		return &r.Text
 	}
 	return nil
-}
-
-// A lineCounter gives the lines of offsets that ascend.
-type lineCounter struct {
-	data           []byte
-	offset, breaks int
-}
-
-func (c *lineCounter) at(offset int) int {
-	offset = min(offset, len(c.data))
-	if offset > c.offset {
-		c.breaks += bytes.Count(c.data[c.offset:offset], []byte("\n"))
-		c.offset = offset
-	}
-	return c.breaks + 1
 }

@@ -2,11 +2,13 @@ package rows
 
 import (
 	"errors"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"example.com/kdump/internal/base/records"
 )
 
 const plainCSV = "member,key,text\nm,a,\"'=1, \"\"x\"\";\n\ty\"\nm,b,  é\n"
@@ -25,7 +27,11 @@ var sameRows = map[string]string{
 
 // parse leaves out the lines.
 func parse(text string) (rows []Row, err error) {
-	_, err = Parse([]byte(text), func(r Row) error {
+	data, err := records.Decode([]byte(text))
+	if err != nil {
+		return nil, err
+	}
+	_, err = Parse(data, func(r Row) error {
 		r.Line = 0
 		rows = append(rows, r)
 		return nil
@@ -38,7 +44,7 @@ func TestEverySpellingGivesTheSameRows(t *testing.T) {
 	for name, text := range sameRows {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.TrimPrefix(text, "\uFEFF"))
 		for _, text := range []string{text, wide} {
-			if got, err := parse(text); err != nil || !slices.Equal(got, want) {
+			if got, err := parse(text); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: got %+v, %v", name, got, err)
 			}
 		}
@@ -69,7 +75,7 @@ var documents = map[string][]Row{
 
 func TestDocuments(t *testing.T) {
 	for document, want := range documents {
-		if got, err := parse(document); err != nil || !slices.Equal(got, want) {
+		if got, err := parse(document); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s\ngot %+v, %v", document, got, err)
 		}
 	}
@@ -112,7 +118,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		_, err := parse(text)
-		if _, hasLine := errors.AsType[*Error](err); err != nil && !hasLine && err.Error() != "is empty" {
+		if _, hasLine := errors.AsType[*records.Error](err); err != nil && !hasLine && err.Error() != "is empty" {
 			t.Errorf("an error without a line: %v", err)
 		}
 	})

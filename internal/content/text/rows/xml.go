@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"example.com/kdump/internal/base/records"
 )
 
 // An xmlReader walks a document, and keeps no more of it than the element in hand.
@@ -23,7 +25,7 @@ func readXML(data []byte, add func(Row) error) (format Format, err error) {
 		roots++
 		switch {
 		case roots > 1:
-			return errorAt(r.line(), "has a second document; give each to a --text of its own")
+			return records.Errorf(r.line(), "has a second document; put each into a file of its own")
 		case is(root, "cnvrsText"):
 			format = SheetXML
 			return r.sheets()
@@ -34,13 +36,13 @@ func readXML(data []byte, add func(Row) error) (format Format, err error) {
 		return r.unexpected(root, "<cnvrsText> or <tlkFile>")
 	})
 	if broken, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return format, errorAt(broken.Line, "is not XML: %s", broken.Msg)
+		return format, records.Errorf(broken.Line, "is not XML: %s", broken.Msg)
 	}
-	if _, hasLine := errors.AsType[*Error](err); err != nil && !hasLine {
-		return format, &Error{r.line(), err}
+	if _, hasLine := errors.AsType[*records.Error](err); err != nil && !hasLine {
+		return format, &records.Error{Line: r.line(), Err: err}
 	}
 	if err == nil && roots == 0 {
-		err = errorAt(r.line(), "has no <cnvrsText> or <tlkFile>")
+		err = records.Errorf(r.line(), "has no <cnvrsText> or <tlkFile>")
 	}
 	return format, err
 }
@@ -73,8 +75,8 @@ func (r xmlReader) content(text func(string) error, element func(xml.StartElemen
 // children is content for an element that has no text of its own.
 func (r xmlReader) children(element func(xml.StartElement) error) error {
 	return r.content(func(text string) error {
-		if isFilled(text) {
-			return errorAt(r.line(), "the text %.40q is in no entry", strings.TrimSpace(text))
+		if strings.TrimSpace(text) != "" {
+			return records.Errorf(r.line(), "the text %.40q is in no entry", strings.TrimSpace(text))
 		}
 		return nil
 	}, element)
@@ -91,7 +93,7 @@ func (r xmlReader) text() (string, error) {
 }
 
 func (r xmlReader) unexpected(e xml.StartElement, expected string) error {
-	return errorAt(r.line(), "found <%.40s>, expected %s", e.Name.Local, expected)
+	return records.Errorf(r.line(), "found <%.40s>, expected %s", e.Name.Local, expected)
 }
 
 // is ignores case, in which the tools differ.

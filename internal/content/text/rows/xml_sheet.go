@@ -6,11 +6,12 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"example.com/kdump/internal/base/records"
 	"example.com/kdump/internal/content/text/cnvrs"
 )
 
-// sheets reads PuyoTextEditor's document. The tool drops much of the fonts,
-// layouts and parameters, so those are left to the member.
+// sheets reads PuyoTextEditor's document. The tool drops much of the fonts and
+// layouts, so those are left to the member.
 func (r xmlReader) sheets() error {
 	return r.children(func(sheet xml.StartElement) error {
 		switch {
@@ -45,10 +46,19 @@ func (r xmlReader) sheetEntry(e xml.StartElement, row *Row) error {
 	}
 	row.TextMissing = true
 	return r.children(func(child xml.StartElement) error {
-		if is(child, "text") {
+		switch {
+		case is(child, "text"):
 			return readText()
+		case !is(child, "parameters"):
+			return r.decoder.Skip()
 		}
-		return r.decoder.Skip()
+		return r.children(func(p xml.StartElement) error {
+			if !is(p, "parameter") {
+				return r.unexpected(p, "<parameter>")
+			}
+			row.Parameters = append(row.Parameters, cnvrs.Parameter{Name: attribute(p, "key"), Value: attribute(p, "value")})
+			return r.decoder.Skip()
+		})
 	})
 }
 
@@ -65,11 +75,11 @@ func (r xmlReader) appendUnits(units *[]uint16, depth int) error {
 			return r.unexpected(e, "<color>, <var> or <image>")
 		}
 		if depth == maxColorDepth {
-			return errorAt(r.line(), "has colours nested %d deep", depth)
+			return records.Errorf(r.line(), "has colours nested %d deep", depth)
 		}
 		sequence, err := cnvrs.Named(kind, attribute(e, "value"), attribute(e, "name"))
 		if err != nil {
-			return errorAt(r.line(), "<%s> %v", kind, err)
+			return records.Errorf(r.line(), "<%s> %v", kind, err)
 		}
 		*units = append(*units, sequence...)
 		if kind != "color" {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"example.com/kdump/internal/base/records"
 )
 
 // talkTable reads any of the shapes of a talk table. An export's has its name
@@ -39,7 +41,7 @@ func (r xmlReader) talkTable(root xml.StartElement) error {
 			return r.children(entry)
 		case is(e, "Includes"):
 			return r.children(func(xml.StartElement) error {
-				return errorAt(r.line(), "is an index of other XML files; give each of them to a --text of its own")
+				return records.Errorf(r.line(), "is an index of other XML files; import each of them by itself")
 			})
 		}
 		return entry(e)

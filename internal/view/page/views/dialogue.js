@@ -9,7 +9,7 @@ import {chooseFiles, download} from '../lib/transfer.js';
 import {breakable, button} from '../lib/widgets.js';
 import {form, tableView} from './table.js';
 
-/** @typedef {{key: string, text: string, changed?: boolean}} Line */
+/** @typedef {{key: string, value: string, changed?: boolean}} Line */
 
 /**
  * Sets control sequences and tags apart from the words.
@@ -24,7 +24,7 @@ export function dialogueView(archive, member, signal) {
   const hasStringIDs = archive.isPackage || !archive.hasMembers;
 
   /** @type {(line: Line, status: import('../lib/widgets.js').Status) => HTMLElement} */
-  function editor({key, text}, status) {
+  function editor({key, value: text}, status) {
     const area = h('textarea', {rows: 4, dir: 'auto', 'aria-label': `Text of ${key}`, readonly: Boolean(archive.readOnly)});
     area.value = text;
     const untouched = area.value;
@@ -46,7 +46,7 @@ export function dialogueView(archive, member, signal) {
     name: 'dialogue', source, rowHeight: 48, headings: [hasStringIDs ? 'String id' : 'Key', 'Text'], none: 'This table has no lines',
     render: (/** @type {Line} */ line) => [
       h('span', {class: 'key', title: line.key}, ...breakable(line.key)),
-      line.text ? h('span', {class: 'line', dir: 'auto'}, ...spoken(line.text)) : h('span', 'absent', 'empty'),
+      line.value ? h('span', {class: 'line', dir: 'auto'}, ...spoken(line.value)) : h('span', 'absent', 'empty'),
     ],
     editor,
     summary: total => count(total, 'line'),

@@ -1,4 +1,4 @@
-package rows
+package records
 
 import (
 	"bytes"
@@ -14,7 +14,7 @@ import (
 )
 
 // readJSON takes objects one after the other, or in one array, as jq may leave them.
-func readJSON(data []byte, add func(Row) error) error {
+func (s Schema[T]) readJSON(data []byte, add func(Record[T]) error) error {
 	decoder, lines := json.NewDecoder(bytes.NewReader(data)), lineCounter{data: data}
 	nextLine := func() int {
 		rest := bytes.TrimLeft(data[decoder.InputOffset():], ", \t\r\n")
@@ -29,13 +29,13 @@ func readJSON(data []byte, add func(Row) error) error {
 		var object map[string]json.RawMessage
 		err := decoder.Decode(&object)
 		if _, isOther := errors.AsType[*json.UnmarshalTypeError](err); isOther {
-			return errorAt(line, `expected an object, as in {"id":1,"text":"Hello"}`)
+			return Errorf(line, "expected an object with the keys %q and %q", s.Keys[len(s.Keys)-1], s.Value)
 		} else if err != nil {
-			return errorAt(line, "is not JSON: %v", err)
+			return Errorf(line, "is not JSON: %v", err)
 		}
-		row, err := rowOfObject(line, object)
+		record, err := s.recordOfObject(line, object)
 		if err == nil {
-			err = add(row)
+			err = add(record)
 		}
 		if err != nil {
 			return err
@@ -44,33 +44,36 @@ func readJSON(data []byte, add func(Row) error) error {
 	line := nextLine()
 	if isArray {
 		if _, err := decoder.Token(); err != nil {
-			return errorAt(line, "the array is not closed")
+			return Errorf(line, "the array is not closed")
 		}
 	}
 	if _, err := decoder.Token(); err != io.EOF {
-		return errorAt(line, "is not JSON: expected an object, or the end of the file")
+		return Errorf(line, "is not JSON: expected an object, or the end of the file")
 	}
 	return nil
 }
 
-func rowOfObject(line int, object map[string]json.RawMessage) (Row, error) {
-	row, hasText := Row{Line: line}, false
+func (s Schema[T]) recordOfObject(line int, object map[string]json.RawMessage) (Record[T], error) {
+	record, hasValue := Record[T]{Line: line}, false
+	main := s.Field(&record.Fields, s.Value)
 	for _, name := range slices.Sorted(maps.Keys(object)) {
-		field, value := row.field(name), object[name]
+		field, value := s.field(&record.Fields, name), object[name]
 		switch {
 		case field == nil, string(value) == "null":
+			continue
 		case value[0] == '"':
-			*field, hasText = unquote(value), hasText || field == &row.Text
-		case field == &row.Text, value[0] == '{', value[0] == '[':
-			return row, errorAt(line, "%q is %.20s, and must be a string", name, value)
+			*field = unquote(value)
+		case value[0] == '{', value[0] == '[', field == main && s.IsText:
+			return record, Errorf(line, "%q is %.20s, and must be a string", name, value)
 		default:
 			*field = string(value)
 		}
+		hasValue = hasValue || field == main
 	}
-	if !hasText {
-		return row, errorAt(line, `has no "text"`)
+	if !hasValue {
+		return record, Errorf(line, "has no %q", s.Value)
 	}
-	return row, nil
+	return record, nil
 }
 
 // escapes matches each escape of a string, and captures the digits of half a surrogate pair.
@@ -97,4 +100,19 @@ func unquote(quoted []byte) string {
 	}
 	appendPart(inside[done:])
 	return string(out)
+}
+
+// A lineCounter gives the lines of offsets that ascend.
+type lineCounter struct {
+	data           []byte
+	offset, breaks int
+}
+
+func (c *lineCounter) at(offset int) int {
+	offset = min(offset, len(c.data))
+	if offset > c.offset {
+		c.breaks += bytes.Count(c.data[c.offset:offset], []byte("\n"))
+		c.offset = offset
+	}
+	return c.breaks + 1
 }

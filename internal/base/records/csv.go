@@ -1,4 +1,4 @@
-package rows
+package records
 
 import (
 	"bytes"
@@ -23,7 +23,7 @@ type table struct {
 	isSpaced bool
 }
 
-func findHeader(data []byte) (t table, found bool) {
+func (s Schema[T]) findHeader(data []byte) (t table, found bool) {
 	// Excel's "CSV (Macintosh)" ends its rows in CR alone, and the lines within a cell in LF.
 	if first, _, _ := bytes.Cut(data, []byte("\n")); bytes.Contains(bytes.TrimRight(first, "\r"), []byte("\r")) {
 		data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
@@ -32,7 +32,7 @@ func findHeader(data []byte) (t table, found bool) {
 		for _, t.separator = range ",;\t|" {
 			separators := bytes.Count(line, []byte(string(t.separator)))
 			t.data, t.isSpaced = line, t.separator != '\t' && bytes.Count(line, []byte(string(t.separator)+" ")) == separators
-			if names, err := t.reader().Read(); err == nil && isHeader(names) {
+			if names, err := t.reader().Read(); err == nil && s.isHeader(names) {
 				t.data = data
 				return t, true
 			}
@@ -52,8 +52,8 @@ func (t table) reader() *csv.Reader {
 	return r
 }
 
-func isHeader(cells []string) bool {
-	return column(cells, "text") >= 0 && (column(cells, "key") >= 0 || column(cells, "id") >= 0)
+func (s Schema[T]) isHeader(cells []string) bool {
+	return column(cells, s.Value) >= 0 && slices.ContainsFunc(s.Keys, func(key string) bool { return column(cells, key) >= 0 })
 }
 
 func column(names []string, name string) int {
@@ -62,7 +62,7 @@ func column(names []string, name string) int {
 
 func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }
 
-func (t table) read(add func(Row) error) error {
+func (s Schema[T]) readCSV(t table, add func(Record[T]) error) error {
 	r := t.reader()
 	var names []string
 	for {
@@ -71,22 +71,22 @@ func (t table) read(add func(Row) error) error {
 			return nil
 		}
 		if broken, ok := errors.AsType[*csv.ParseError](err); ok {
-			return errorAt(t.linesAbove+broken.StartLine, `%v; put the whole cell in quotes, and write each quote within it as ""`, broken.Err)
+			return Errorf(t.linesAbove+broken.StartLine, `%v; put the whole cell in quotes, and write each quote within it as ""`, broken.Err)
 		}
 		line, _ := r.FieldPos(0)
 		line += t.linesAbove
 		switch {
 		case names == nil:
-			names, err = cells, checkHeader(line, cells)
+			names, err = cells, s.checkHeader(line, cells)
 		case !slices.ContainsFunc(cells, isFilled), slices.Equal(cells, names): // a header may be repeated
 		case len(cells) > len(names) && slices.ContainsFunc(cells[len(names):], isFilled):
-			err = errorAt(line, "has %d cells, and the header has %d; a text with a %q in it needs quotes around it", len(cells), len(names), t.separator)
+			err = Errorf(line, "has %d cells, and the header has %d; a text with a %q in it needs quotes around it", len(cells), len(names), t.separator)
 		default:
-			row := rowOf(line, names, cells)
-			if !isFilled(row.Key) && !isFilled(row.ID) {
-				return errorAt(line, "has no key and no id; notes belong above the header, or in a column of their own")
+			record := s.recordOf(line, names, cells)
+			if !slices.ContainsFunc(s.Keys, func(key string) bool { return isFilled(*s.Field(&record.Fields, key)) }) {
+				return Errorf(line, "has no %s; notes belong above the header, or in a column of their own", strings.Join(s.Keys, " and no "))
 			}
-			err = add(row)
+			err = add(record)
 		}
 		if err != nil {
 			return err
@@ -94,22 +94,22 @@ func (t table) read(add func(Row) error) error {
 	}
 }
 
-func checkHeader(line int, names []string) error {
+func (s Schema[T]) checkHeader(line int, names []string) error {
 	for i, name := range names {
-		if new(Row).field(name) != nil && column(names, strings.TrimSpace(name)) != i {
-			return errorAt(line, "has two columns named %q; rename the one that is not to be read", name)
+		if s.field(new(T), name) != nil && column(names, strings.TrimSpace(name)) != i {
+			return Errorf(line, "has two columns named %q; rename the one that is not to be read", name)
 		}
 	}
 	return nil
 }
 
-func rowOf(line int, names, cells []string) Row {
-	row := Row{Line: line, TextMissing: column(names, "text") >= len(cells)}
+func (s Schema[T]) recordOf(line int, names, cells []string) Record[T] {
+	record := Record[T]{Line: line, IsCSV: true, IsShort: column(names, s.Value) >= len(cells)}
 	for i, content := range cells[:min(len(cells), len(names))] {
-		// A table of both families has "member" and "object", one of them empty.
-		if field := row.field(names[i]); field != nil && *field == "" {
+		// Two columns may lead to one field, and only one of them be filled.
+		if field := s.field(&record.Fields, names[i]); field != nil && *field == "" {
 			*field = cell.Unguard(content)
 		}
 	}
-	return row
+	return record
 }
