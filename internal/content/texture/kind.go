@@ -52,7 +52,7 @@ func openDocument(ctx context.Context, p doc.Part) (doc.Doc, error) {
 		return d, nil
 	}
 	var err error
-	if d.export, err = readExport(ctx, p); err != nil {
+	if d.export, err = props.Read(ctx, p); err != nil {
 		return nil, err
 	}
 	l := newLoader(p.File.Draft, Options{Need: Header})

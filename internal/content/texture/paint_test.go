@@ -199,7 +199,7 @@ func cubeAndFlat(t *testing.T, game string) *draft.Draft {
 	d := draft.New(pcctest.Open(t, p.Bytes()))
 	for _, m := range Members(d.Original) {
 		group := props.Property{Name: props.Name{Text: "LODGroup"}, Type: "NameProperty", Value: props.Name{Text: "TEXTUREGROUP_ProcBuilding_LightMap"}}
-		if err := storeTags(t.Context(), partOf(t, d, m.Name, Options{}), []props.Property{group}, nil); err != nil {
+		if err := props.Put(t.Context(), partOf(t, d, m.Name, Options{}), []props.Property{group}); err != nil {
 			t.Fatal(err)
 		}
 	}

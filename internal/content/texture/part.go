@@ -54,21 +54,11 @@ func Open(ctx context.Context, p doc.Part, need Need) (*Texture, error) {
 	if m := p.Member; !Holds(p) {
 		return nil, fmt.Errorf("export %d (%s), of class %s, is not a texture with mips", m.Index, m.Object, m.Class)
 	}
-	e, err := readExport(ctx, p)
+	e, err := props.Read(ctx, p)
 	if err != nil {
 		return nil, err
 	}
 	return l.loadExport(ctx, e), ctx.Err()
-}
-
-func readExport(ctx context.Context, p doc.Part) (*props.Export, error) {
-	data, err := p.Bytes(ctx)
-	if err != nil {
-		return nil, err
-	}
-	type key struct{}
-	reader := doc.Shared(p.File, key{}, func() *props.Reader { return props.NewDraftReader(p.File.Draft, p.File.Limits()) })
-	return reader.Read(ctx, p.Member, data), nil
 }
 
 // Image decodes a texture, or one face, layer or slice of it, at its full size. If a

@@ -74,10 +74,10 @@ func takeData(ctx context.Context, p doc.Part, from *props.Export) error {
 
 // storeData gives an export other binary data, and sets and removes properties.
 func storeData(ctx context.Context, p doc.Part, data []byte, set []props.Property, remove []string) error {
-	if err := storeTags(ctx, p, set, remove); err != nil {
+	if err := props.Put(ctx, p, set, remove...); err != nil {
 		return err
 	}
-	e, err := readExport(ctx, p.File.Part(p.Member))
+	e, err := props.Read(ctx, p.File.Part(p.Member))
 	if err != nil {
 		return err
 	}
@@ -88,13 +88,8 @@ func storeData(ctx context.Context, p doc.Part, data []byte, set []props.Propert
 	return nil
 }
 
-func storeTags(ctx context.Context, p doc.Part, set []props.Property, remove []string) error {
-	_, err := props.NewEditor(p.File.Draft, nil, p.File.Limits()).Put(ctx, p.Member, set, remove...)
-	return err
-}
-
 func (r *replacement) parseExport() (*props.Export, *gen.PccTexture, error) {
-	e, err := readExport(r.ctx, r.target)
+	e, err := props.Read(r.ctx, r.target)
 	if err != nil {
 		return nil, nil, err
 	}

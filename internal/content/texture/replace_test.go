@@ -166,7 +166,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func tagsOf(t *testing.T, d *draft.Draft, name string) (tags []string, e *props.Export) {
-	e, err := readExport(t.Context(), partOf(t, d, name, Options{}))
+	e, err := props.Read(t.Context(), partOf(t, d, name, Options{}))
 	if err != nil {
 		t.Fatal(err)
 	}
