@@ -129,7 +129,7 @@ func TestRefusals(t *testing.T) {
 		kind  error
 	}{
 		"only text of version 6":     {headerSize, 3, fault.ErrUnsupported},
-		"only text in BINA210L":      {5, '0', fault.ErrUnsupported},
+		"content of BINA210L":        {5, '0', fault.ErrUnsupported},
 		"0x58 belongs to no record":  {headerSize + 24, 1, fault.ErrUnsupported},
 		"of the unknown type 7":      {lastKind, 7, fault.ErrUnsupported},
 		"entries.0.num_units":        {headerSize + sheetSize + 36, 1, fault.ErrCorrupt},

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/format/bina"
 	"example.com/kdump/internal/fragment"
 	"example.com/kdump/internal/parse/stream"
 )
@@ -15,11 +16,11 @@ import (
 // The sizes of the records. A reader claims their fields but not their reserved
 // ends, so that anything which is stored there counts as unknown.
 const (
-	headerSize     = 64
+	headerSize     = bina.HeaderSize
 	sheetSize      = 32
 	entrySize      = 48
 	attributesSize = 32
-	pointerSize    = 8
+	pointerSize    = bina.PointerSize
 
 	version    = 6
 	stringKind = 3 // of a parameter
@@ -38,12 +39,9 @@ type reader struct {
 
 // Read parses a member.
 func Read(ctx context.Context, data []byte, bounds stream.Options) (*Sheet, error) {
-	frame := fragment.NewBinaFile()
-	if err := frame.Read(stream.FromBytes(data, bounds), nil, frame); err != nil {
+	frame, err := bina.Read(data, bounds)
+	if err != nil {
 		return nil, err
-	}
-	if frame.Version != "210L" {
-		return nil, fault.At(fault.Unsupported("found BINA%s, but only text in BINA210L is known", frame.Version), "version", 4)
 	}
 	parsed := fragment.NewCnvrsText()
 	if err := parsed.Read(stream.FromBytes(data, bounds), nil, parsed); err != nil {
@@ -85,15 +83,9 @@ func Read(ctx context.Context, data []byte, bounds stream.Options) (*Sheet, erro
 	return s, nil
 }
 
-func listsNull(frame *fragment.BinaFile) bool {
-	for _, p := range frame.OffsetTable.Pointers {
-		isPadding, _ := p.IsPadding() // a comparison cannot fail
-		target, err := p.OfsTarget()
-		if !isPadding && err == nil && target == 0 {
-			return true
-		}
-	}
-	return false
+func listsNull(frame *bina.File) bool {
+	pointers, _ := frame.Pointers() // a sheet is read without the offset table, and written with a new one
+	return slices.ContainsFunc(pointers, func(p bina.Pointer) bool { return p.To == 0 })
 }
 
 // follow returns the value of an instance, and leaves its error with the reader.
