@@ -1,0 +1,5 @@
+//go:build sweep
+
+package sonictest
+
+const damageStride = 1
