@@ -5,6 +5,7 @@ package kinds
 import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/material"
 	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/content/text"
@@ -18,6 +19,7 @@ var Table = &doc.Table{
 		props.NewKind(text.Lines),
 		text.Kind,
 		texture.Kind,
+		material.Kind,
 	},
 	Containers: []*doc.Container{
 		members.Container,
