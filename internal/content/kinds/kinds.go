@@ -8,6 +8,7 @@ import (
 	"example.com/kdump/internal/content/material"
 	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/content/rfl"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/write/draft"
@@ -19,6 +20,7 @@ var Table = &doc.Table{
 		props.NewKind(text.Lines),
 		text.Kind,
 		texture.Kind,
+		rfl.Kind,
 		material.Kind,
 	},
 	Containers: []*doc.Container{
