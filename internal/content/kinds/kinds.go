@@ -5,6 +5,7 @@ package kinds
 import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/gedit"
 	"example.com/kdump/internal/content/material"
 	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/content/props"
@@ -20,6 +21,7 @@ var Table = &doc.Table{
 		props.NewKind(text.Lines),
 		text.Kind,
 		texture.Kind,
+		gedit.Kind,
 		rfl.Kind,
 		material.Kind,
 	},

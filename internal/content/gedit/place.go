@@ -1,0 +1,62 @@
+package gedit
+
+// A child's transform is stored twice: in the world, and relative to its parent.
+// The functions here keep the two in step.
+
+// isInStep reports whether a child's world transform follows from its parent's, as far as any tool computes it.
+func (s *stage) isInStep(o *object) bool {
+	const roughly = 1e-4
+	parent := s.byID[o.parent]
+	return parent != nil && o.world.follow(parent.world, o.local, roughly) == o.world
+}
+
+// placeByWorld is for an object whose world transform, or parent, has been set.
+func (ed *editor) placeByWorld(o *object) {
+	if parent := ed.byID[o.parent]; parent != nil {
+		o.local = o.local.locate(parent.world, o.world)
+	}
+	ed.placeDescendants(o, o)
+}
+
+// placeByLocal is for an object whose local transform has been set.
+func (ed *editor) placeByLocal(o *object) {
+	ed.follow(o)
+	ed.placeDescendants(o, o)
+}
+
+// placeDescendants stops at top, in case the edits have made a circle, which is refused at their end.
+func (ed *editor) placeDescendants(o, top *object) {
+	for _, child := range ed.childrenOf(o) {
+		if child != top {
+			ed.follow(child)
+			ed.placeDescendants(child, top)
+		}
+	}
+}
+
+// follow computes whichever transform of an object depends on the other. Where a
+// merged mod has the object in the same place, it takes that mod's numbers, which
+// another tool may have rounded differently.
+func (ed *editor) follow(o *object) {
+	parent := ed.byID[o.parent]
+	if parent != nil {
+		o.world = o.world.follow(parent.world, o.local, rounding)
+	}
+	for _, mod := range ed.mods {
+		theirs, theirParent := mod.byID[o.id], mod.byID[o.parent]
+		switch {
+		case theirs == nil || theirs.parent != o.parent || (parent == nil) != (theirParent == nil):
+		case parent == nil:
+			if theirs.world == o.world {
+				o.local = theirs.local
+			}
+		default:
+			if theirs.local.position == o.local.position && theirParent.world == parent.world {
+				o.world.position = theirs.world.position
+			}
+			if theirs.local.rotation == o.local.rotation && theirParent.world.rotation == parent.world.rotation {
+				o.world.rotation = theirs.world.rotation
+			}
+		}
+	}
+}
