@@ -29,6 +29,9 @@ type importer struct {
 }
 
 func (h *hsonFile) edits(ctx context.Context, f *doc.File) ([]doc.Edit, error) {
+	if len(h.objects) == 0 {
+		return nil, nil
+	}
 	part, err := h.target(ctx, f)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/kdump/decompress"
@@ -54,21 +55,15 @@ func readHSON(_ context.Context, name string, r io.Reader, limits decompress.Lim
 	if err == nil && int64(len(text)) > limit {
 		err = fault.OverLimit("tables", limit, "has at least %d bytes", len(text))
 	}
-	h := &hsonFile{name: name, seed: rand.Uint64()}
+	var batches []doc.Batch
 	if err == nil {
-		err = h.parse(text)
+		batches, err = parseHSON(name, text)
 	}
-	if err != nil {
-		return nil, fault.InFile(err, name)
-	}
-	return []doc.Batch{{Origin: doc.Origin{File: name}, Edits: h.edits}}, nil
+	return batches, fault.InFile(err, name)
 }
 
-func (h *hsonFile) parse(text []byte) error {
-	var top struct {
-		Version *float64      `json:"version"`
-		Objects []*hsonObject `json:"objects"`
-	}
+// parseHSON also takes several in a row, as they are printed for an archive.
+func parseHSON(name string, text []byte) (batches []doc.Batch, _ error) {
 	line, counted := 1, int64(0)
 	noteLine := json.UnmarshalFromFunc(func(d *jsontext.Decoder, o *hsonObject) error {
 		start := d.InputOffset() + int64(max(0, bytes.IndexByte(text[d.InputOffset():], '{')))
@@ -85,16 +80,29 @@ func (h *hsonFile) parse(text []byte) error {
 		return err
 	})
 	// HedgeSet repeats the name of a field that a struct's parent has too.
-	err := json.Unmarshal(text, &top, jsontext.AllowDuplicateNames(true), json.WithUnmarshalers(json.JoinUnmarshalers(noteLine, keepNumber)))
-	switch {
-	case err != nil:
-		return jsonerr.Describe(err, text)
-	case top.Version == nil && top.Objects == nil:
-		return errors.New(`it is no HSON: expected a "version" and "objects"`)
-	case top.Version != nil && *top.Version != 1:
-		return fmt.Errorf("it is HSON of version %v, and only version 1 is known", *top.Version)
+	d := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
+	for isFirst := true; ; isFirst = false {
+		var top struct {
+			Version *float64      `json:"version"`
+			Objects []*hsonObject `json:"objects"`
+		}
+		err := json.UnmarshalDecode(d, &top, json.WithUnmarshalers(json.JoinUnmarshalers(noteLine, keepNumber)))
+		switch {
+		case err == io.EOF && !isFirst:
+			return batches, nil
+		case err != nil && err != io.EOF:
+			return nil, jsonerr.Describe(err, text)
+		case top.Version == nil && top.Objects == nil:
+			return nil, errors.New(`it is no HSON: expected a "version" and "objects"`)
+		case top.Version != nil && *top.Version != 1:
+			return nil, fmt.Errorf("it is HSON of version %v, and only version 1 is known", *top.Version)
+		}
+		h := &hsonFile{name: name, seed: rand.Uint64()}
+		if err := h.resolveInstances(top.Objects); err != nil {
+			return nil, err
+		}
+		batches = append(batches, doc.Batch{Origin: doc.Origin{File: name}, Edits: h.edits})
 	}
-	return h.resolveInstances(top.Objects)
 }
 
 // resolveInstances gives each object what it leaves to its instanceOf, and drops the excluded ones.
@@ -148,38 +156,38 @@ func overlay(model, own map[string]any) map[string]any {
 	return all
 }
 
-// target returns the member that the file is for, which HSON does not say: the only
-// one, or else the one with the most of its objects, or else the one with its name.
-func (h *hsonFile) target(ctx context.Context, f *doc.File) (best doc.Part, _ error) {
-	stem := strings.TrimSuffix(filepath.Base(h.name), filepath.Ext(h.name))
-	bestScore, numBest := -1, 0
-	for _, p := range f.Parts() {
-		if !holds(p) {
-			continue
-		}
-		score := 0
-		if strings.EqualFold(p.Name(), stem+extension) || strings.EqualFold(p.Name(), stem) {
-			score = 1
-		}
+// target returns the member that the file is for, which HSON does not say: the one
+// with its name, or the one with the most of its objects. The two must not disagree.
+func (h *hsonFile) target(ctx context.Context, f *doc.File) (doc.Part, error) {
+	parts := slices.DeleteFunc(f.Parts(), func(p doc.Part) bool { return !holds(p) })
+	switch len(parts) {
+	case 0:
+		return doc.Part{}, fmt.Errorf("%s: HSON is for a .gedit, and %s has none", h.name, f.Path())
+	case 1:
+		return parts[0], nil
+	}
+	counts := make([]int, len(parts))
+	for i, p := range parts {
 		if s, err := read(ctx, p); err == nil { // a damaged one is reported if it is chosen
 			for _, o := range h.objects {
 				if id, _ := structs.ParseID(o.ID); s.Has(id) {
-					score += 2
+					counts[i]++
 				}
 			}
 		}
-		if score > bestScore {
-			best, bestScore, numBest = p, score, 0
-		}
-		if score == bestScore {
-			numBest++
-		}
 	}
+	most := slices.Max(counts)
+	best, stem := slices.Index(counts, most), strings.TrimSuffix(filepath.Base(h.name), filepath.Ext(h.name))
+	named := slices.IndexFunc(parts, func(p doc.Part) bool {
+		return strings.EqualFold(p.Name(), stem+extension) || strings.EqualFold(p.Name(), stem)
+	})
 	switch {
-	case numBest == 0:
-		return best, fmt.Errorf("%s: HSON is for a .gedit, and %s has none", h.name, f.Path())
-	case numBest > 1:
-		return best, fmt.Errorf("%s: it is not clear which .gedit of %s this is for; give the file that member's name, with .hson for .gedit", h.name, f.Path())
+	case named >= 0 && counts[named] == most:
+		return parts[named], nil
+	case named >= 0:
+		return doc.Part{}, fmt.Errorf("%s: it is named after %s, but has more objects of %s", h.name, parts[named].Name(), parts[best].Name())
+	case slices.Contains(counts[best+1:], most):
+		return doc.Part{}, fmt.Errorf("%s: it is not clear which .gedit of %s this is for; give the file that member's name, with .hson for .gedit", h.name, f.Path())
 	}
-	return best, nil
+	return parts[best], nil
 }

@@ -82,10 +82,8 @@ func TestRealStagesComeBackUnchanged(t *testing.T) {
 	for file, members := range sonictest.Members(t, extension) {
 		f := sonictest.Real(t, Kind, file, "json/frontiers.json")
 		for _, m := range members {
-			if text := export(t, f, m["member"]); strings.Contains(text, `"id"`) {
-				if err := take(t, f, text); err != nil || !f.IsUnchanged() {
-					t.Errorf("%s: %v: %s", m["member"], err, f.Report())
-				}
+			if err := take(t, f, export(t, f, m["member"])); err != nil || !f.IsUnchanged() {
+				t.Errorf("%s: %v: %s", m["member"], err, f.Report())
 			}
 		}
 	}
@@ -102,7 +100,7 @@ func hsonOf(t *testing.T, objects string) string {
 func TestImportChangesWhatDiffers(t *testing.T) {
 	for objects, want := range map[string]string{
 		`{"id": "<Platform0>", "position": [100, 10, 0], "rotation": [0, -0.70711, 0, -0.7071]}`: "",
-		`{"id": "<Ring1>", "isExcluded": true}`:                                                  "",
+		`{"id": "<Ring1>", "isExcluded": true}, {"id": "<Ring2>", "position": [0, 1, 24]}`:       "",
 		`{"name": "Ring1", "type": "Ring", "position": [0, 1, 21]}`:                              "Ring1.position.z: 20 -> 21\nRing1.localPosition.z: 20 -> 21",
 		`{"id": "<Ring0>", "parentId": "<Platform0>", "position": [2, 2, 0]}`:                    "Ring0.position.y: 11 -> 12\nRing0.localPosition.y: 1 -> 2",
 		`{"id": "<Switch0>", "position": [0, 0, 10], "parameters": {"mode": 1, "targets": ["<Ring1>", "<Ring2>"],
