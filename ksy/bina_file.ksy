@@ -11,7 +11,6 @@ meta:
   encoding: ISO-8859-1 # strings may be any bytes, which only this leaves unharmed
   -kdump-encoding: UTF-8
   endian: le
--kdump-internal: true
 doc: |
   The frame of many kinds of PAC member: text, animations, object sets and
   parameters. Only the member's extension tells what the body is, but the offset

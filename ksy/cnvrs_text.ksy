@@ -11,7 +11,8 @@ meta:
   encoding: ISO-8859-1 # strings may be any bytes, which only this leaves unharmed
   -kdump-encoding: UTF-8
   endian: le
--kdump-internal: true
+-kdump-frame: bina_file
+-kdump-frame-field: sheet
 doc: |
   The entries of one language, as the body of a `bina_file`. Every `ofs_` counts
   from the end of `bina_header`, and 0 means none.

@@ -176,7 +176,7 @@ types:
         pos: _root.base + ofs_texture_names.as<s8>
         type: string_ref
         repeat: expr
-        repeat-expr: num_textures
+        repeat-expr: num_textures.as<s8>
       textures:
         pos: _root.base + ofs_textures.as<s8>
         type: texture_ref

@@ -525,17 +525,17 @@ func (this *MaterialFile_Material) TextureNames() (v []*MaterialFile_StringRef, 
 	}
 	at.Touch(18)
 	if at.IsLazy() {
-		if err := at.Defer(this, int64(this.NumTextures)); err != nil {
+		if err := at.Defer(this, int64(int64(this.NumTextures))); err != nil {
 			return v, at.FailInstance(err, &this._f_textureNames)
 		}
 	} else {
-		if this.textureNames, err = stream.List(&at, this.textureNames, int64(this.NumTextures)); err != nil {
+		if this.textureNames, err = stream.List(&at, this.textureNames, int64(int64(this.NumTextures))); err != nil {
 			return v, at.FailInstance(err, &this._f_textureNames)
 		}
 		var batchtmp34 []MaterialFile_StringRef
-		for i := 0; i < int(this.NumTextures); i++ {
+		for i := 0; i < int(int64(this.NumTextures)); i++ {
 			_ = i
-			tmp34 := stream.Next(&batchtmp34, int(this.NumTextures)-i)
+			tmp34 := stream.Next(&batchtmp34, int(int64(this.NumTextures))-i)
 			at.Enter(18, len(this.textureNames))
 			err = tmp34.Read(this._io, this, this._root)
 			this.textureNames = append(this.textureNames, tmp34)

@@ -219,6 +219,11 @@ func TestMergeRefusesOnlyWhatTheCombinationBreaks(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
+	careless := named(t)
+	careless.Anyway = true
+	if _, err := sonictest.Merge(named(t), uses(), careless.With("-Ring1")); err != nil {
+		t.Error(err)
+	}
 }
 
 // The expected place comes from the matrices Ry * Rx * Rz, without quaternions.
