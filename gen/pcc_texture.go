@@ -170,7 +170,8 @@ type PccTexture_BulkData struct {
 	Flags    uint32
 	LenPlain int32
 	LenData  int32
-	// Often stale for data that is in the export.
+	// Where the data is in another file or, if it follows, in the plain
+	// package. That one is often stale.
 	OfsExternal    uint32
 	Data           []byte
 	_io            *kaitai.Stream
@@ -228,6 +229,7 @@ func (this *PccTexture_BulkData) Read(io *kaitai.Stream, parent kaitai.Struct, r
 	}
 	this.OfsExternal = uint32(tmp16)
 	at.Leave()
+	at.Refer(int64(this.OfsExternal))
 	tmp17, err := this.IsExternal()
 	if err != nil {
 		return at.Fail(err)

@@ -16,8 +16,9 @@ var (
 
 func init() {
 	schemaPccTexture = schema.Type{
-		ID:  "pcc_texture",
-		Doc: "What follows the properties of a `Texture2D` export, or of one of its\nsubclasses. The `Format` property gives the pixel format.\n\nA compressed mip is one `chunk` of `pcc_package`. An external one is in the\ntexture cache that the `TextureFileCacheName` property names or, in ME1, in\nthe package that is the texture's outermost outer.",
+		ID:             "pcc_texture",
+		Doc:            "What follows the properties of a `Texture2D` export, or of one of its\nsubclasses. The `Format` property gives the pixel format.\n\nA compressed mip is one `chunk` of `pcc_package`. An external one is in the\ntexture cache that the `TextureFileCacheName` property names or, in ME1, in\nthe package that is the texture's outermost outer.",
+		HasFileOffsets: true,
 		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
 			v := NewPccTexture(
 				schema.Arg[bool](args, "has_source_art", &err),
@@ -84,11 +85,12 @@ func init() {
 		0x1000: "oodle",
 	})
 	schemaPccTexture_Mip = schema.Type{
-		ID:    "pcc_texture.mip",
-		Doc:   "In a block format, `width` and `height` never go below 4.",
-		Label: "{width:dec}x{height:dec}",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccTexture_Mip(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*PccTexture_Mip)._marks },
+		ID:             "pcc_texture.mip",
+		Doc:            "In a block format, `width` and `height` never go below 4.",
+		Label:          "{width:dec}x{height:dec}",
+		HasFileOffsets: true,
+		Parse:          func(s *kaitai.Stream) (any, error) { v := NewPccTexture_Mip(); return v, v.Read(s, nil, nil) },
+		Marks:          func(v any) *schema.Marks { return v.(*PccTexture_Mip)._marks },
 		Fields: []schema.Field{
 			{
 				ID:    "pixels",
@@ -108,10 +110,11 @@ func init() {
 	}
 	schema.Register[PccTexture_Mip](&schemaPccTexture_Mip)
 	schemaPccTexture_BulkData = schema.Type{
-		ID:    "pcc_texture.bulk_data",
-		Label: "{len_data:dec} -> {len_plain:dec} bytes",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccTexture_BulkData(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*PccTexture_BulkData)._marks },
+		ID:             "pcc_texture.bulk_data",
+		Label:          "{len_data:dec} -> {len_plain:dec} bytes",
+		HasFileOffsets: true,
+		Parse:          func(s *kaitai.Stream) (any, error) { v := NewPccTexture_BulkData(); return v, v.Read(s, nil, nil) },
+		Marks:          func(v any) *schema.Marks { return v.(*PccTexture_BulkData)._marks },
 		Fields: []schema.Field{
 			{
 				ID:     "flags",
@@ -134,9 +137,10 @@ func init() {
 			},
 			{
 				ID:     "ofs_external",
-				Doc:    "Often stale for data that is in the export.",
+				Doc:    "Where the data is in another file or, if it follows, in the plain\npackage. That one is often stale.",
 				Format: "hex",
-				Role:   schema.Rest,
+				Ref:    &schema.Ref{List: "", Negative: "", Layer: "", Type: "", File: "next"},
+				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccTexture_BulkData).OfsExternal },
 			},

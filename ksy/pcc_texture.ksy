@@ -67,7 +67,10 @@ types:
         type: s4
       - id: ofs_external
         type: u4
-        doc: Often stale for data that is in the export.
+        -kdump-ref: {file: next}
+        doc: |
+          Where the data is in another file or, if it follows, in the plain
+          package. That one is often stale.
       - id: data
         size: len_data
         -kdump-payload: true

@@ -10,39 +10,17 @@ import (
 
 // PccDefinition is pcc_definition in the specs.
 //
-// The data of an export that defines part of a script class, as far as it says
-// how values are stored. The code and tables of classes, states and functions,
-// and the defaults of a struct, follow what is described here.
-//
-// A reference is 0 for nothing, n for the nth export of the same package, and
-// -n for its nth import.
+// The binary data of the exports that make up a script class. A `Class` has no
+// property list, so there it follows the net index.
 type PccDefinition struct {
-	NetIndex int32
-	// Always `None`.
-	EndOfProperties *PccDefinition_NameRef
-	// Where the export table names another parent, this one counts.
-	SuperRef int32
-	// The next member of the same class or struct.
-	NextRef     int32
-	Field       *PccDefinition_Field
-	Enumeration *PccDefinition_Enumeration
-	Scope       *PccDefinition_Scope
-	StructTail  *PccDefinition_StructTail
-	ClassName   string
-	IsField     bool
-	IsNewLayout bool
-	_io         *kaitai.Stream
-	_root       *PccDefinition
-	_parent     kaitai.Struct
-	_marks      *schema.Marks
+	_io     *kaitai.Stream
+	_root   *PccDefinition
+	_parent kaitai.Struct
+	_marks  *schema.Marks
 }
 
-func NewPccDefinition(className string, isField bool, isNewLayout bool) *PccDefinition {
-	return &PccDefinition{
-		ClassName:   className,
-		IsField:     isField,
-		IsNewLayout: isNewLayout,
-	}
+func NewPccDefinition() *PccDefinition {
+	return &PccDefinition{}
 }
 
 func (this PccDefinition) IO_() *kaitai.Stream {
@@ -56,92 +34,73 @@ func (this *PccDefinition) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 	this._io = io
 	this._parent = parent
 	this._root = root
-	var at stream.Frame
-	at.Begin(this._io, &schemaPccDefinition, &this._marks, 0)
 
+	return err
+}
+
+// PccDefinition_Constant is pcc_definition.constant in the specs.
+type PccDefinition_Constant struct {
+	Member     *PccDefinition_Member
+	Value      *PccData_Text
+	_io        *kaitai.Stream
+	_root      *PccDefinition
+	_parent    kaitai.Struct
+	_marks     *schema.Marks
+	_in_Member PccDefinition_Member
+	_in_Value  PccData_Text
+}
+
+func NewPccDefinition_Constant() *PccDefinition_Constant {
+	return &PccDefinition_Constant{}
+}
+
+func (this PccDefinition_Constant) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccDefinition_Constant) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccDefinition_Constant, &this._marks, 0)
+
+	tmp1 := &this._in_Member
+	if this.Member != nil {
+		*tmp1 = PccDefinition_Member{} // Read was called before
+	}
 	at.Enter(0, -1)
-	tmp1, err := at.S4le()
+	err = tmp1.Read(this._io, this, this._root)
+	this.Member = tmp1
+	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NetIndex = int32(tmp1)
-	at.Leave()
-	if this.ClassName != "Class" {
-		tmp2 := NewPccDefinition_NameRef()
-		at.Enter(1, -1)
-		err = tmp2.Read(this._io, this, this._root)
-		this.EndOfProperties = tmp2
-		at.Leave()
-		if err != nil {
-			return at.Fail(err)
-		}
+	tmp2 := &this._in_Value
+	if this.Value != nil {
+		*tmp2 = PccData_Text{} // Read was called before
 	}
-	at.Enter(2, -1)
-	tmp3, err := at.S4le()
+	at.Enter(1, -1)
+	err = tmp2.Read(this._io, nil, nil)
+	this.Value = tmp2
+	at.Leave()
 	if err != nil {
 		return at.Fail(err)
-	}
-	this.SuperRef = int32(tmp3)
-	at.Leave()
-	at.Enter(3, -1)
-	tmp4, err := at.S4le()
-	if err != nil {
-		return at.Fail(err)
-	}
-	this.NextRef = int32(tmp4)
-	at.Leave()
-	if this.IsField {
-		tmp5 := NewPccDefinition_Field()
-		at.Enter(4, -1)
-		err = tmp5.Read(this._io, this, this._root)
-		this.Field = tmp5
-		at.Leave()
-		if err != nil {
-			return at.Fail(err)
-		}
-	}
-	if this.ClassName == "Enum" {
-		tmp6 := NewPccDefinition_Enumeration()
-		at.Enter(5, -1)
-		err = tmp6.Read(this._io, this, this._root)
-		this.Enumeration = tmp6
-		at.Leave()
-		if err != nil {
-			return at.Fail(err)
-		}
-	}
-	if (this.ClassName == "Class") || (this.ClassName == "ScriptStruct") {
-		tmp7 := NewPccDefinition_Scope()
-		at.Enter(6, -1)
-		err = tmp7.Read(this._io, this, this._root)
-		this.Scope = tmp7
-		at.Leave()
-		if err != nil {
-			return at.Fail(err)
-		}
-	}
-	if this.ClassName == "ScriptStruct" {
-		tmp8 := NewPccDefinition_StructTail()
-		at.Enter(7, -1)
-		err = tmp8.Read(this._io, this, this._root)
-		this.StructTail = tmp8
-		at.Leave()
-		if err != nil {
-			return at.Fail(err)
-		}
 	}
 	return at.Fail(err)
 }
 
 // PccDefinition_Enumeration is pcc_definition.enumeration in the specs.
 type PccDefinition_Enumeration struct {
+	Member *PccDefinition_Member
 	// An enum is a byte in the game. The last value normally ends in `_MAX`.
-	NumValues uint32
-	Values    []*PccDefinition_NameRef
-	_io       *kaitai.Stream
-	_root     *PccDefinition
-	_parent   *PccDefinition
-	_marks    *schema.Marks
+	NumValues  uint32
+	Values     []*PccData_NameRef
+	_io        *kaitai.Stream
+	_root      *PccDefinition
+	_parent    kaitai.Struct
+	_marks     *schema.Marks
+	_in_Member PccDefinition_Member
 }
 
 func NewPccDefinition_Enumeration() *PccDefinition_Enumeration {
@@ -152,24 +111,35 @@ func (this PccDefinition_Enumeration) IO_() *kaitai.Stream {
 	return this._io
 }
 
-func (this *PccDefinition_Enumeration) Read(io *kaitai.Stream, parent *PccDefinition, root *PccDefinition) (err error) {
+func (this *PccDefinition_Enumeration) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
 	this._io = io
 	this._parent = parent
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccDefinition_Enumeration, &this._marks, 0)
 
+	tmp3 := &this._in_Member
+	if this.Member != nil {
+		*tmp3 = PccDefinition_Member{} // Read was called before
+	}
 	at.Enter(0, -1)
-	tmp9, err := at.U4le()
+	err = tmp3.Read(this._io, this, this._root)
+	this.Member = tmp3
+	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NumValues = uint32(tmp9)
+	at.Enter(1, -1)
+	tmp4, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumValues = uint32(tmp4)
 	at.Leave()
 	if !(this.NumValues <= 257) {
-		return at.Fail(kaitai.NewValidationGreaterThanError(257, this.NumValues, this._io, "/types/enumeration/seq/0"))
+		return at.Fail(kaitai.NewValidationGreaterThanError(257, this.NumValues, this._io, "/types/enumeration/seq/1"))
 	}
-	at.Touch(1)
+	at.Touch(2)
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(this.NumValues)); err != nil {
 			return at.Fail(err)
@@ -178,13 +148,13 @@ func (this *PccDefinition_Enumeration) Read(io *kaitai.Stream, parent *PccDefini
 		if this.Values, err = stream.List(&at, this.Values, int64(this.NumValues)); err != nil {
 			return at.Fail(err)
 		}
-		var batchtmp10 []PccDefinition_NameRef
+		var batchtmp5 []PccData_NameRef
 		for i := 0; i < int(this.NumValues); i++ {
 			_ = i
-			tmp10 := stream.Next(&batchtmp10, int(this.NumValues)-i)
-			at.Enter(1, len(this.Values))
-			err = tmp10.Read(this._io, this, this._root)
-			this.Values = append(this.Values, tmp10)
+			tmp5 := stream.Next(&batchtmp5, int(this.NumValues)-i)
+			at.Enter(2, len(this.Values))
+			err = tmp5.Read(this._io, nil, nil)
+			this.Values = append(this.Values, tmp5)
 			at.Leave()
 			if err != nil {
 				return at.Fail(err)
@@ -195,127 +165,135 @@ func (this *PccDefinition_Enumeration) Read(io *kaitai.Stream, parent *PccDefini
 }
 
 // PccDefinition_Field is pcc_definition.field in the specs.
+//
+// The declaration of a property.
 type PccDefinition_Field struct {
+	Member *PccDefinition_Member
 	// More than 1 for an array of fixed size.
 	ArrayDim          uint32
 	Flags             uint32
 	HighFlags         uint32
-	Category          *PccDefinition_NameRef
-	SizeEnumRef       int32
+	Category          *PccData_NameRef
+	SizeEnum          int32
 	ReplicationOffset uint16
 	// The enum of a byte (0 for a plain one), the class of an object, the
-	// struct of a struct, or the field that declares an array's elements.
-	TargetRef int32
-	// The class that the value must be, or derive from.
-	MetaClassRef   int32
+	// struct of a struct, the function of a delegate, or the field that
+	// declares an array's elements or a map's keys.
+	Target int32
+	// The class that a `ClassProperty` must be or derive from, the source of
+	// a delegate, or the field that declares a map's values.
+	SecondTarget   int32
+	NumTargets     uint8
 	_io            *kaitai.Stream
 	_root          *PccDefinition
-	_parent        *PccDefinition
-	hasTarget      bool
+	_parent        kaitai.Struct
 	isNative       bool
 	isTransient    bool
 	_marks         *schema.Marks
-	_in_Category   PccDefinition_NameRef
-	_f_hasTarget   bool
+	_in_Member     PccDefinition_Member
+	_in_Category   PccData_NameRef
 	_f_isNative    bool
 	_f_isTransient bool
 }
 
-func NewPccDefinition_Field() *PccDefinition_Field {
-	return &PccDefinition_Field{}
+func NewPccDefinition_Field(numTargets uint8) *PccDefinition_Field {
+	return &PccDefinition_Field{
+		NumTargets: numTargets,
+	}
 }
 
 func (this PccDefinition_Field) IO_() *kaitai.Stream {
 	return this._io
 }
 
-func (this *PccDefinition_Field) Read(io *kaitai.Stream, parent *PccDefinition, root *PccDefinition) (err error) {
+func (this *PccDefinition_Field) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
 	this._io = io
 	this._parent = parent
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccDefinition_Field, &this._marks, 0)
 
+	tmp6 := &this._in_Member
+	if this.Member != nil {
+		*tmp6 = PccDefinition_Member{} // Read was called before
+	}
 	at.Enter(0, -1)
-	tmp11, err := at.U4le()
-	if err != nil {
-		return at.Fail(err)
-	}
-	this.ArrayDim = uint32(tmp11)
+	err = tmp6.Read(this._io, this, this._root)
+	this.Member = tmp6
 	at.Leave()
-	at.Enter(1, -1)
-	tmp12, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Flags = uint32(tmp12)
+	at.Enter(1, -1)
+	tmp7, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.ArrayDim = uint32(tmp7)
 	at.Leave()
 	at.Enter(2, -1)
-	tmp13, err := at.U4le()
+	tmp8, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.HighFlags = uint32(tmp13)
+	this.Flags = uint32(tmp8)
 	at.Leave()
-	tmp14 := &this._in_Category
-	if this.Category != nil {
-		*tmp14 = PccDefinition_NameRef{} // Read was called before
-	}
 	at.Enter(3, -1)
-	err = tmp14.Read(this._io, this, this._root)
-	this.Category = tmp14
-	at.Leave()
+	tmp9, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
+	}
+	this.HighFlags = uint32(tmp9)
+	at.Leave()
+	tmp10 := &this._in_Category
+	if this.Category != nil {
+		*tmp10 = PccData_NameRef{} // Read was called before
 	}
 	at.Enter(4, -1)
-	tmp15, err := at.S4le()
-	if err != nil {
-		return at.Fail(err)
-	}
-	this.SizeEnumRef = int32(tmp15)
+	err = tmp10.Read(this._io, nil, nil)
+	this.Category = tmp10
 	at.Leave()
-	if this.Flags&32 != 0 {
-		at.Enter(5, -1)
-		tmp16, err := at.U2le()
-		if err != nil {
-			return at.Fail(err)
-		}
-		this.ReplicationOffset = uint16(tmp16)
-		at.Leave()
-	}
-	tmp17, err := this.HasTarget()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if tmp17 {
+	at.Enter(5, -1)
+	tmp11, err := at.S4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.SizeEnum = int32(tmp11)
+	at.Leave()
+	at.Refer(int64(this.SizeEnum))
+	if this.Flags&32 != 0 {
 		at.Enter(6, -1)
-		tmp18, err := at.S4le()
+		tmp12, err := at.U2le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.TargetRef = int32(tmp18)
+		this.ReplicationOffset = uint16(tmp12)
 		at.Leave()
 	}
-	if this._root.ClassName == "ClassProperty" {
+	if this.NumTargets >= 1 {
 		at.Enter(7, -1)
-		tmp19, err := at.S4le()
+		tmp13, err := at.S4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.MetaClassRef = int32(tmp19)
+		this.Target = int32(tmp13)
 		at.Leave()
+		at.Refer(int64(this.Target))
+	}
+	if this.NumTargets >= 2 {
+		at.Enter(8, -1)
+		tmp14, err := at.S4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.SecondTarget = int32(tmp14)
+		at.Leave()
+		at.Refer(int64(this.SecondTarget))
 	}
 	return at.Fail(err)
-}
-
-func (this *PccDefinition_Field) HasTarget() (v bool, err error) {
-	if this._f_hasTarget {
-		return this.hasTarget, nil
-	}
-	this._f_hasTarget = true
-	this.hasTarget = bool(((this._root.ClassName == "ByteProperty") || (this._root.ClassName == "BioMask4Property") || (this._root.ClassName == "ObjectProperty") || (this._root.ClassName == "ComponentProperty") || (this._root.ClassName == "InterfaceProperty") || (this._root.ClassName == "ClassProperty") || (this._root.ClassName == "StructProperty") || (this._root.ClassName == "ArrayProperty")))
-	return this.hasTarget, nil
 }
 
 // IsNative is an instance. It is left out of a binary struct.
@@ -338,169 +316,835 @@ func (this *PccDefinition_Field) IsTransient() (v bool, err error) {
 	return this.isTransient, nil
 }
 
-// PccDefinition_NameRef is pcc_definition.name_ref in the specs.
-type PccDefinition_NameRef struct {
-	Index   uint32
-	Number  int32
+// PccDefinition_Function is pcc_definition.function in the specs.
+type PccDefinition_Function struct {
+	Scope *PccDefinition_Scope
+	Code  *PccDefinition_Program
+	// The number by which code calls it, or 0.
+	NativeIndex uint16
+	Precedence  uint8
+	// 0x1 final, 0x2 defined, 0x40 net, 0x100 simulated, 0x200 exec, 0x400
+	// native, 0x800 event, 0x1000 operator, 0x2000 static.
+	Flags             uint32
+	ReplicationOffset uint16
+	// Of an operator, its symbol.
+	FriendlyName *PccData_NameRef
+	Game         *PccData_Game
+	_io          *kaitai.Stream
+	_root        *PccDefinition
+	_parent      kaitai.Struct
+	_marks       *schema.Marks
+	_in_Scope    PccDefinition_Scope
+	_in_Code     PccDefinition_Program
+}
+
+func NewPccDefinition_Function(game *PccData_Game) *PccDefinition_Function {
+	return &PccDefinition_Function{
+		Game: game,
+	}
+}
+
+func (this PccDefinition_Function) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccDefinition_Function) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccDefinition_Function, &this._marks, 0)
+	defer at.Recover(&err, nil)
+
+	tmp15 := &this._in_Scope
+	*tmp15 = *NewPccDefinition_Scope(this.Game)
+	at.Enter(0, -1)
+	err = tmp15.Read(this._io, this, this._root)
+	this.Scope = tmp15
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	tmp16 := &this._in_Code
+	*tmp16 = *NewPccDefinition_Program(this.Game)
+	at.Enter(1, -1)
+	err = tmp16.Read(this._io, this, this._root)
+	this.Code = tmp16
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	at.Enter(2, -1)
+	tmp17, err := at.U2le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NativeIndex = uint16(tmp17)
+	at.Leave()
+	if this.Game.Number != 3 {
+		at.Enter(3, -1)
+		tmp18, err := at.U1()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Precedence = tmp18
+		at.Leave()
+	}
+	at.Enter(4, -1)
+	tmp19, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Flags = uint32(tmp19)
+	at.Leave()
+	tmp20, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if (!(tmp20)) && (this.Flags&64 != 0) {
+		at.Enter(5, -1)
+		tmp21, err := at.U2le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.ReplicationOffset = uint16(tmp21)
+		at.Leave()
+	}
+	if this.Game.Number != 3 {
+		tmp22 := NewPccData_NameRef()
+		at.Enter(6, -1)
+		err = tmp22.Read(this._io, nil, nil)
+		this.FriendlyName = tmp22
+		at.Leave()
+		if err != nil {
+			return at.Fail(err)
+		}
+	}
+	return at.Fail(err)
+}
+
+// PccDefinition_Implemented is pcc_definition.implemented in the specs.
+type PccDefinition_Implemented struct {
+	InterfaceClass int32
+	Pointer        int32
+	_io            *kaitai.Stream
+	_root          *PccDefinition
+	_parent        *PccDefinition_ScriptClass
+	_marks         *schema.Marks
+}
+
+func NewPccDefinition_Implemented() *PccDefinition_Implemented {
+	return &PccDefinition_Implemented{}
+}
+
+func (this PccDefinition_Implemented) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccDefinition_Implemented) Read(io *kaitai.Stream, parent *PccDefinition_ScriptClass, root *PccDefinition) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccDefinition_Implemented, &this._marks, 0)
+
+	at.Enter(0, -1)
+	tmp23, err := at.S4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.InterfaceClass = int32(tmp23)
+	at.Leave()
+	at.Refer(int64(this.InterfaceClass))
+	at.Enter(1, -1)
+	tmp24, err := at.S4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Pointer = int32(tmp24)
+	at.Leave()
+	at.Refer(int64(this.Pointer))
+	return at.Fail(err)
+}
+
+// PccDefinition_Member is pcc_definition.member in the specs.
+type PccDefinition_Member struct {
+	// Where the export table names another parent, this one counts.
+	Super int32
+	// The next member of the same class, struct or function.
+	Next    int32
 	_io     *kaitai.Stream
 	_root   *PccDefinition
 	_parent kaitai.Struct
 	_marks  *schema.Marks
 }
 
-func NewPccDefinition_NameRef() *PccDefinition_NameRef {
-	return &PccDefinition_NameRef{}
+func NewPccDefinition_Member() *PccDefinition_Member {
+	return &PccDefinition_Member{}
 }
 
-func (this PccDefinition_NameRef) IO_() *kaitai.Stream {
+func (this PccDefinition_Member) IO_() *kaitai.Stream {
 	return this._io
 }
 
-func (this *PccDefinition_NameRef) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
+func (this *PccDefinition_Member) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
 	this._io = io
 	this._parent = parent
 	this._root = root
 	var at stream.Frame
-	at.Begin(this._io, &schemaPccDefinition_NameRef, &this._marks, 0)
+	at.Begin(this._io, &schemaPccDefinition_Member, &this._marks, 0)
 
 	at.Enter(0, -1)
-	tmp20, err := at.U4le()
+	tmp25, err := at.S4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Index = uint32(tmp20)
+	this.Super = int32(tmp25)
 	at.Leave()
+	at.Refer(int64(this.Super))
 	at.Enter(1, -1)
-	tmp21, err := at.S4le()
+	tmp26, err := at.S4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Number = int32(tmp21)
+	this.Next = int32(tmp26)
 	at.Leave()
+	at.Refer(int64(this.Next))
+	return at.Fail(err)
+}
+
+// PccDefinition_NamedObject is pcc_definition.named_object in the specs.
+type PccDefinition_NamedObject struct {
+	Name     *PccData_NameRef
+	Object   int32
+	_io      *kaitai.Stream
+	_root    *PccDefinition
+	_parent  kaitai.Struct
+	_marks   *schema.Marks
+	_in_Name PccData_NameRef
+}
+
+func NewPccDefinition_NamedObject() *PccDefinition_NamedObject {
+	return &PccDefinition_NamedObject{}
+}
+
+func (this PccDefinition_NamedObject) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccDefinition_NamedObject) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccDefinition_NamedObject, &this._marks, 0)
+
+	tmp27 := &this._in_Name
+	if this.Name != nil {
+		*tmp27 = PccData_NameRef{} // Read was called before
+	}
+	at.Enter(0, -1)
+	err = tmp27.Read(this._io, nil, nil)
+	this.Name = tmp27
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	at.Enter(1, -1)
+	tmp28, err := at.S4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Object = int32(tmp28)
+	at.Leave()
+	at.Refer(int64(this.Object))
+	return at.Fail(err)
+}
+
+// PccDefinition_Program is pcc_definition.program in the specs.
+//
+// Bytecode with its sizes.
+type PccDefinition_Program struct {
+	// A reference takes 8 bytes there, and 4 in the file.
+	LenInMemory uint32
+	// Jumps reach only 64 KiB, so real code stays far below this bound.
+	LenStatements   uint32
+	Statements      *PccCode
+	Game            *PccData_Game
+	_io             *kaitai.Stream
+	_root           *PccDefinition
+	_parent         kaitai.Struct
+	_raw_Statements []byte
+	_marks          *schema.Marks
+}
+
+func NewPccDefinition_Program(game *PccData_Game) *PccDefinition_Program {
+	return &PccDefinition_Program{
+		Game: game,
+	}
+}
+
+func (this PccDefinition_Program) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccDefinition_Program) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccDefinition_Program, &this._marks, 0)
+	defer at.Recover(&err, nil)
+
+	tmp29, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp29 {
+		at.Enter(0, -1)
+		tmp30, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.LenInMemory = uint32(tmp30)
+		at.Leave()
+	}
+	at.Enter(1, -1)
+	tmp31, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.LenStatements = uint32(tmp31)
+	at.Leave()
+	if !(this.LenStatements <= 131072) {
+		return at.Fail(kaitai.NewValidationGreaterThanError(131072, this.LenStatements, this._io, "/types/program/seq/1"))
+	}
+	if this.LenStatements != 0 {
+		at.Enter(2, -1)
+		tmp32, err := at.Region(int64(this.LenStatements))
+		if err != nil {
+			return at.Fail(err)
+		}
+		this._raw_Statements = tmp32
+		_io__raw_Statements := at.Sub(this._raw_Statements)
+		tmp33 := NewPccCode(this.Game)
+		err = tmp33.Read(_io__raw_Statements, nil, nil)
+		this.Statements = tmp33
+		at.Leave()
+		if err != nil {
+			return at.Fail(err)
+		}
+	}
 	return at.Fail(err)
 }
 
 // PccDefinition_Scope is pcc_definition.scope in the specs.
+//
+// The start of a definition that has members. Its code follows.
 type PccDefinition_Scope struct {
-	ScriptTextRef int32
-	// The first member. Each has the `next_ref` of the one after it.
-	ChildrenRef      int32
-	SourcePosition   []byte
-	CodeSizeInMemory uint32
-	LenCode          uint32
-	_io              *kaitai.Stream
-	_root            *PccDefinition
-	_parent          *PccDefinition
-	_marks           *schema.Marks
+	Member     *PccDefinition_Member
+	ScriptText int32
+	// The first member. Each has the `next` of the one after it.
+	Children       int32
+	CppText        int32
+	SourceLine     int32
+	SourcePosition int32
+	Game           *PccData_Game
+	_io            *kaitai.Stream
+	_root          *PccDefinition
+	_parent        kaitai.Struct
+	_marks         *schema.Marks
+	_in_Member     PccDefinition_Member
 }
 
-func NewPccDefinition_Scope() *PccDefinition_Scope {
-	return &PccDefinition_Scope{}
+func NewPccDefinition_Scope(game *PccData_Game) *PccDefinition_Scope {
+	return &PccDefinition_Scope{
+		Game: game,
+	}
 }
 
 func (this PccDefinition_Scope) IO_() *kaitai.Stream {
 	return this._io
 }
 
-func (this *PccDefinition_Scope) Read(io *kaitai.Stream, parent *PccDefinition, root *PccDefinition) (err error) {
+func (this *PccDefinition_Scope) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
 	this._io = io
 	this._parent = parent
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccDefinition_Scope, &this._marks, 0)
+	defer at.Recover(&err, nil)
 
-	if !(this._root.IsNewLayout) {
-		at.Enter(0, -1)
-		tmp22, err := at.S4le()
-		if err != nil {
-			return at.Fail(err)
-		}
-		this.ScriptTextRef = int32(tmp22)
-		at.Leave()
+	tmp34 := &this._in_Member
+	if this.Member != nil {
+		*tmp34 = PccDefinition_Member{} // Read was called before
 	}
-	at.Enter(1, -1)
-	tmp23, err := at.S4le()
+	at.Enter(0, -1)
+	err = tmp34.Read(this._io, this, this._root)
+	this.Member = tmp34
+	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.ChildrenRef = int32(tmp23)
-	at.Leave()
-	if !(this._root.IsNewLayout) {
-		at.Enter(2, -1)
-		tmp24, err := at.Bytes(int64(12))
+	tmp35, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp35) {
+		at.Enter(1, -1)
+		tmp36, err := at.S4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.SourcePosition = tmp24
+		this.ScriptText = int32(tmp36)
 		at.Leave()
+		at.Refer(int64(this.ScriptText))
 	}
-	if this._root.IsNewLayout {
+	at.Enter(2, -1)
+	tmp37, err := at.S4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Children = int32(tmp37)
+	at.Leave()
+	at.Refer(int64(this.Children))
+	tmp38, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp38) {
 		at.Enter(3, -1)
-		tmp25, err := at.U4le()
+		tmp39, err := at.S4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.CodeSizeInMemory = uint32(tmp25)
+		this.CppText = int32(tmp39)
 		at.Leave()
+		at.Refer(int64(this.CppText))
 	}
-	at.Enter(4, -1)
-	tmp26, err := at.U4le()
+	tmp40, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenCode = uint32(tmp26)
-	at.Leave()
+	if !(tmp40) {
+		at.Enter(4, -1)
+		tmp41, err := at.S4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.SourceLine = int32(tmp41)
+		at.Leave()
+	}
+	tmp42, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp42) {
+		at.Enter(5, -1)
+		tmp43, err := at.S4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.SourcePosition = int32(tmp43)
+		at.Leave()
+	}
 	return at.Fail(err)
 }
 
-// PccDefinition_StructTail is pcc_definition.struct_tail in the specs.
-type PccDefinition_StructTail struct {
-	Code        []byte
-	Flags       uint32
-	_io         *kaitai.Stream
-	_root       *PccDefinition
-	_parent     *PccDefinition
-	isBinary    bool
-	_marks      *schema.Marks
-	_f_isBinary bool
+// PccDefinition_ScriptClass is pcc_definition.script_class in the specs.
+type PccDefinition_ScriptClass struct {
+	State               *PccDefinition_State
+	Flags               uint32
+	Platform            uint8
+	Within              int32
+	Config              *PccData_NameRef
+	NumHiddenCategories uint32
+	HiddenCategories    []*PccData_NameRef
+	NumComponents       uint32
+	Components          []*PccDefinition_NamedObject
+	NumInterfaces       uint32
+	Interfaces          []*PccDefinition_Implemented
+	NumMoreNames        uint32
+	MoreNames           []*PccData_NameRef
+	Dll                 *PccData_NameRef
+	Unknown             uint32
+	UnknownLe2          uint32
+	// The class default object.
+	Defaults    int32
+	NumVirtuals uint32
+	// Code calls these functions by their place in the list.
+	Virtuals   []int32
+	Game       *PccData_Game
+	_io        *kaitai.Stream
+	_root      *PccDefinition
+	_parent    kaitai.Struct
+	_marks     *schema.Marks
+	_in_State  PccDefinition_State
+	_in_Config PccData_NameRef
 }
 
-func NewPccDefinition_StructTail() *PccDefinition_StructTail {
-	return &PccDefinition_StructTail{}
+func NewPccDefinition_ScriptClass(game *PccData_Game) *PccDefinition_ScriptClass {
+	return &PccDefinition_ScriptClass{
+		Game: game,
+	}
 }
 
-func (this PccDefinition_StructTail) IO_() *kaitai.Stream {
+func (this PccDefinition_ScriptClass) IO_() *kaitai.Stream {
 	return this._io
 }
 
-func (this *PccDefinition_StructTail) Read(io *kaitai.Stream, parent *PccDefinition, root *PccDefinition) (err error) {
+func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
 	this._io = io
 	this._parent = parent
 	this._root = root
 	var at stream.Frame
-	at.Begin(this._io, &schemaPccDefinition_StructTail, &this._marks, 0)
+	at.Begin(this._io, &schemaPccDefinition_ScriptClass, &this._marks, 0)
 	defer at.Recover(&err, nil)
 
+	tmp44 := &this._in_State
+	*tmp44 = *NewPccDefinition_State(this.Game)
 	at.Enter(0, -1)
-	tmp27, err := at.Bytes(int64(this._root.Scope.LenCode))
-	if err != nil {
-		return at.Fail(err)
-	}
-	this.Code = tmp27
+	err = tmp44.Read(this._io, this, this._root)
+	this.State = tmp44
 	at.Leave()
-	at.Enter(1, -1)
-	tmp28, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Flags = uint32(tmp28)
+	at.Enter(1, -1)
+	tmp45, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Flags = uint32(tmp45)
+	at.Leave()
+	tmp46, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp46) {
+		at.Enter(2, -1)
+		tmp47, err := at.U1()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Platform = tmp47
+		at.Leave()
+	}
+	at.Enter(3, -1)
+	tmp48, err := at.S4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Within = int32(tmp48)
+	at.Leave()
+	at.Refer(int64(this.Within))
+	tmp49 := &this._in_Config
+	if this.Config != nil {
+		*tmp49 = PccData_NameRef{} // Read was called before
+	}
+	at.Enter(4, -1)
+	err = tmp49.Read(this._io, nil, nil)
+	this.Config = tmp49
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	tmp50, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp50) {
+		at.Enter(5, -1)
+		tmp51, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.NumHiddenCategories = uint32(tmp51)
+		at.Leave()
+	}
+	tmp52, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp52) {
+		at.Touch(6)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumHiddenCategories)); err != nil {
+				return at.Fail(err)
+			}
+		} else {
+			if this.HiddenCategories, err = stream.List(&at, this.HiddenCategories, int64(this.NumHiddenCategories)); err != nil {
+				return at.Fail(err)
+			}
+			var batchtmp53 []PccData_NameRef
+			for i := 0; i < int(this.NumHiddenCategories); i++ {
+				_ = i
+				tmp53 := stream.Next(&batchtmp53, int(this.NumHiddenCategories)-i)
+				at.Enter(6, len(this.HiddenCategories))
+				err = tmp53.Read(this._io, nil, nil)
+				this.HiddenCategories = append(this.HiddenCategories, tmp53)
+				at.Leave()
+				if err != nil {
+					return at.Fail(err)
+				}
+			}
+		}
+	}
+	at.Enter(7, -1)
+	tmp54, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumComponents = uint32(tmp54)
+	at.Leave()
+	at.Touch(8)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumComponents)); err != nil {
+			return at.Fail(err)
+		}
+	} else {
+		if this.Components, err = stream.List(&at, this.Components, int64(this.NumComponents)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp55 []PccDefinition_NamedObject
+		for i := 0; i < int(this.NumComponents); i++ {
+			_ = i
+			tmp55 := stream.Next(&batchtmp55, int(this.NumComponents)-i)
+			at.Enter(8, len(this.Components))
+			err = tmp55.Read(this._io, this, this._root)
+			this.Components = append(this.Components, tmp55)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
+		}
+	}
+	at.Enter(9, -1)
+	tmp56, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumInterfaces = uint32(tmp56)
+	at.Leave()
+	at.Touch(10)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumInterfaces)); err != nil {
+			return at.Fail(err)
+		}
+	} else {
+		if this.Interfaces, err = stream.List(&at, this.Interfaces, int64(this.NumInterfaces)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp57 []PccDefinition_Implemented
+		for i := 0; i < int(this.NumInterfaces); i++ {
+			_ = i
+			tmp57 := stream.Next(&batchtmp57, int(this.NumInterfaces)-i)
+			at.Enter(10, len(this.Interfaces))
+			err = tmp57.Read(this._io, this, this._root)
+			this.Interfaces = append(this.Interfaces, tmp57)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
+		}
+	}
+	tmp58, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp58) {
+		at.Enter(11, -1)
+		tmp59, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.NumMoreNames = uint32(tmp59)
+		at.Leave()
+	}
+	tmp60, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp60) {
+		at.Touch(12)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumMoreNames)); err != nil {
+				return at.Fail(err)
+			}
+		} else {
+			if this.MoreNames, err = stream.List(&at, this.MoreNames, int64(this.NumMoreNames)); err != nil {
+				return at.Fail(err)
+			}
+			var batchtmp61 []PccData_NameRef
+			for i := 0; i < int(this.NumMoreNames); i++ {
+				_ = i
+				tmp61 := stream.Next(&batchtmp61, int(this.NumMoreNames)-i)
+				at.Enter(12, len(this.MoreNames))
+				err = tmp61.Read(this._io, nil, nil)
+				this.MoreNames = append(this.MoreNames, tmp61)
+				at.Leave()
+				if err != nil {
+					return at.Fail(err)
+				}
+			}
+		}
+	}
+	tmp62, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp62 {
+		tmp63 := NewPccData_NameRef()
+		at.Enter(13, -1)
+		err = tmp63.Read(this._io, nil, nil)
+		this.Dll = tmp63
+		at.Leave()
+		if err != nil {
+			return at.Fail(err)
+		}
+	}
+	tmp64, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp64 {
+		at.Enter(14, -1)
+		tmp65, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Unknown = uint32(tmp65)
+		at.Leave()
+	}
+	tmp66, err := this.Game.IsLe2()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp66 {
+		at.Enter(15, -1)
+		tmp67, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.UnknownLe2 = uint32(tmp67)
+		at.Leave()
+	}
+	at.Enter(16, -1)
+	tmp68, err := at.S4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Defaults = int32(tmp68)
+	at.Leave()
+	at.Refer(int64(this.Defaults))
+	if this.Game.Number == 3 {
+		at.Enter(17, -1)
+		tmp69, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.NumVirtuals = uint32(tmp69)
+		at.Leave()
+	}
+	if this.Game.Number == 3 {
+		at.Touch(18)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumVirtuals)); err != nil {
+				return at.Fail(err)
+			}
+		} else {
+			if this.Virtuals, err = stream.List(&at, this.Virtuals, int64(this.NumVirtuals)); err != nil {
+				return at.Fail(err)
+			}
+			for i := 0; i < int(this.NumVirtuals); i++ {
+				_ = i
+				at.Enter(18, len(this.Virtuals))
+				tmp70, err := at.S4le()
+				if err != nil {
+					return at.Fail(err)
+				}
+				this.Virtuals = append(this.Virtuals, tmp70)
+				at.Leave()
+				at.Refer(int64(this.Virtuals[len(this.Virtuals)-1]))
+			}
+		}
+	}
+	return at.Fail(err)
+}
+
+// PccDefinition_ScriptStruct is pcc_definition.script_struct in the specs.
+type PccDefinition_ScriptStruct struct {
+	Scope *PccDefinition_Scope
+	Code  *PccDefinition_Program
+	Flags uint32
+	// A list of `pcc_property`.
+	Defaults    []byte
+	Game        *PccData_Game
+	_io         *kaitai.Stream
+	_root       *PccDefinition
+	_parent     kaitai.Struct
+	isBinary    bool
+	_marks      *schema.Marks
+	_in_Scope   PccDefinition_Scope
+	_in_Code    PccDefinition_Program
+	_f_isBinary bool
+}
+
+func NewPccDefinition_ScriptStruct(game *PccData_Game) *PccDefinition_ScriptStruct {
+	return &PccDefinition_ScriptStruct{
+		Game: game,
+	}
+}
+
+func (this PccDefinition_ScriptStruct) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccDefinition_ScriptStruct) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccDefinition) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccDefinition_ScriptStruct, &this._marks, 0)
+
+	tmp71 := &this._in_Scope
+	*tmp71 = *NewPccDefinition_Scope(this.Game)
+	at.Enter(0, -1)
+	err = tmp71.Read(this._io, this, this._root)
+	this.Scope = tmp71
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	tmp72 := &this._in_Code
+	*tmp72 = *NewPccDefinition_Program(this.Game)
+	at.Enter(1, -1)
+	err = tmp72.Read(this._io, this, this._root)
+	this.Code = tmp72
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	at.Enter(2, -1)
+	tmp73, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Flags = uint32(tmp73)
+	at.Leave()
+	at.Enter(3, -1)
+	tmp74, err := at.Payload(at.Left())
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Defaults = tmp74
 	at.Leave()
 	return at.Fail(err)
 }
 
 // IsBinary is an instance. Immutable (0x20), or immutable when cooked (0x80). Its values are bare
 // fields and not a property list: its own first, and then its parent's.
-func (this *PccDefinition_StructTail) IsBinary() (v bool, err error) {
+func (this *PccDefinition_ScriptStruct) IsBinary() (v bool, err error) {
 	if this._f_isBinary {
 		return this.isBinary, nil
 	}
@@ -509,20 +1153,244 @@ func (this *PccDefinition_StructTail) IsBinary() (v bool, err error) {
 	return this.isBinary, nil
 }
 
+// PccDefinition_State is pcc_definition.state in the specs.
+type PccDefinition_State struct {
+	Scope      *PccDefinition_Scope
+	Code       *PccDefinition_Program
+	ProbeMask  uint64
+	IgnoreMask uint64
+	// Where the first label lies in the code in memory, or 0xffff.
+	LabelTable   uint16
+	StateFlags   uint32
+	NumFunctions uint32
+	Functions    []*PccDefinition_NamedObject
+	Game         *PccData_Game
+	_io          *kaitai.Stream
+	_root        *PccDefinition
+	_parent      *PccDefinition_ScriptClass
+	_marks       *schema.Marks
+	_in_Scope    PccDefinition_Scope
+	_in_Code     PccDefinition_Program
+}
+
+func NewPccDefinition_State(game *PccData_Game) *PccDefinition_State {
+	return &PccDefinition_State{
+		Game: game,
+	}
+}
+
+func (this PccDefinition_State) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccDefinition_State) Read(io *kaitai.Stream, parent *PccDefinition_ScriptClass, root *PccDefinition) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccDefinition_State, &this._marks, 0)
+
+	tmp75 := &this._in_Scope
+	*tmp75 = *NewPccDefinition_Scope(this.Game)
+	at.Enter(0, -1)
+	err = tmp75.Read(this._io, this, this._root)
+	this.Scope = tmp75
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	tmp76 := &this._in_Code
+	*tmp76 = *NewPccDefinition_Program(this.Game)
+	at.Enter(1, -1)
+	err = tmp76.Read(this._io, this, this._root)
+	this.Code = tmp76
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	at.Enter(2, -1)
+	tmp77, err := at.U8le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.ProbeMask = uint64(tmp77)
+	at.Leave()
+	at.Enter(3, -1)
+	tmp78, err := at.U8le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.IgnoreMask = uint64(tmp78)
+	at.Leave()
+	at.Enter(4, -1)
+	tmp79, err := at.U2le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.LabelTable = uint16(tmp79)
+	at.Leave()
+	at.Enter(5, -1)
+	tmp80, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.StateFlags = uint32(tmp80)
+	at.Leave()
+	at.Enter(6, -1)
+	tmp81, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumFunctions = uint32(tmp81)
+	at.Leave()
+	at.Touch(7)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumFunctions)); err != nil {
+			return at.Fail(err)
+		}
+	} else {
+		if this.Functions, err = stream.List(&at, this.Functions, int64(this.NumFunctions)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp82 []PccDefinition_NamedObject
+		for i := 0; i < int(this.NumFunctions); i++ {
+			_ = i
+			tmp82 := stream.Next(&batchtmp82, int(this.NumFunctions)-i)
+			at.Enter(7, len(this.Functions))
+			err = tmp82.Read(this._io, this, this._root)
+			this.Functions = append(this.Functions, tmp82)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
+		}
+	}
+	return at.Fail(err)
+}
+
 func (this *PccDefinition_Enumeration) _item_Values(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp10 := stream.Place[PccDefinition_NameRef](item)
-	*tmp10 = *NewPccDefinition_NameRef()
-	err = tmp10.Read(itemIo, this, this._root)
-	item.Value = tmp10
+	tmp5 := stream.Place[PccData_NameRef](item)
+	*tmp5 = *NewPccData_NameRef()
+	err = tmp5.Read(itemIo, nil, nil)
+	item.Value = tmp5
 	if item.Keep {
-		this.Values = append(stream.Room(this.Values), tmp10)
+		this.Values = append(stream.Room(this.Values), tmp5)
 	}
 	if err != nil {
 		return err
+	}
+	return nil
+}
+
+func (this *PccDefinition_State) _item_Functions(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp82 := stream.Place[PccDefinition_NamedObject](item)
+	*tmp82 = *NewPccDefinition_NamedObject()
+	err = tmp82.Read(itemIo, this, this._root)
+	item.Value = tmp82
+	if item.Keep {
+		this.Functions = append(stream.Room(this.Functions), tmp82)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccDefinition_ScriptClass) _item_HiddenCategories(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	defer at.Recover(&err, nil)
+	i := item.Index + 0
+	_ = i
+	tmp53 := stream.Place[PccData_NameRef](item)
+	*tmp53 = *NewPccData_NameRef()
+	err = tmp53.Read(itemIo, nil, nil)
+	item.Value = tmp53
+	if item.Keep {
+		this.HiddenCategories = append(stream.Room(this.HiddenCategories), tmp53)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccDefinition_ScriptClass) _item_Components(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp55 := stream.Place[PccDefinition_NamedObject](item)
+	*tmp55 = *NewPccDefinition_NamedObject()
+	err = tmp55.Read(itemIo, this, this._root)
+	item.Value = tmp55
+	if item.Keep {
+		this.Components = append(stream.Room(this.Components), tmp55)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccDefinition_ScriptClass) _item_Interfaces(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp57 := stream.Place[PccDefinition_Implemented](item)
+	*tmp57 = *NewPccDefinition_Implemented()
+	err = tmp57.Read(itemIo, this, this._root)
+	item.Value = tmp57
+	if item.Keep {
+		this.Interfaces = append(stream.Room(this.Interfaces), tmp57)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccDefinition_ScriptClass) _item_MoreNames(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	defer at.Recover(&err, nil)
+	i := item.Index + 0
+	_ = i
+	tmp61 := stream.Place[PccData_NameRef](item)
+	*tmp61 = *NewPccData_NameRef()
+	err = tmp61.Read(itemIo, nil, nil)
+	item.Value = tmp61
+	if item.Keep {
+		this.MoreNames = append(stream.Room(this.MoreNames), tmp61)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccDefinition_ScriptClass) _item_Virtuals(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	defer at.Recover(&err, nil)
+	i := item.Index + 0
+	_ = i
+	tmp70, err := at.S4le()
+	if err != nil {
+		return err
+	}
+	item.Value = tmp70
+	if item.Keep {
+		this.Virtuals = append(stream.Room(this.Virtuals), tmp70)
 	}
 	return nil
 }

@@ -8,82 +8,62 @@ import (
 )
 
 var (
-	schemaPccDefinition             schema.Type
-	schemaPccDefinition_Field       schema.Type
-	schemaPccDefinition_Enumeration schema.Type
-	schemaPccDefinition_Scope       schema.Type
-	schemaPccDefinition_StructTail  schema.Type
-	schemaPccDefinition_NameRef     schema.Type
+	schemaPccDefinition              schema.Type
+	schemaPccDefinition_Member       schema.Type
+	schemaPccDefinition_Field        schema.Type
+	schemaPccDefinition_Enumeration  schema.Type
+	schemaPccDefinition_Constant     schema.Type
+	schemaPccDefinition_Scope        schema.Type
+	schemaPccDefinition_Program      schema.Type
+	schemaPccDefinition_ScriptStruct schema.Type
+	schemaPccDefinition_Function     schema.Type
+	schemaPccDefinition_State        schema.Type
+	schemaPccDefinition_ScriptClass  schema.Type
+	schemaPccDefinition_NamedObject  schema.Type
+	schemaPccDefinition_Implemented  schema.Type
 )
 
 func init() {
 	schemaPccDefinition = schema.Type{
-		ID:  "pcc_definition",
-		Doc: "The data of an export that defines part of a script class, as far as it says\nhow values are stored. The code and tables of classes, states and functions,\nand the defaults of a struct, follow what is described here.\n\nA reference is 0 for nothing, n for the nth export of the same package, and\n-n for its nth import.",
-		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
-			v := NewPccDefinition(
-				schema.Arg[string](args, "class_name", &err),
-				schema.Arg[bool](args, "is_field", &err),
-				schema.Arg[bool](args, "is_new_layout", &err),
-			)
-			if err != nil {
-				return nil, err
-			}
-			return v, v.Read(s, nil, v)
-		},
-		Marks: func(v any) *schema.Marks { return v.(*PccDefinition)._marks },
+		ID:     "pcc_definition",
+		Doc:    "The binary data of the exports that make up a script class. A `Class` has no\nproperty list, so there it follows the net index.",
+		Parse:  func(s *kaitai.Stream) (any, error) { v := NewPccDefinition(); return v, v.Read(s, nil, v) },
+		Marks:  func(v any) *schema.Marks { return v.(*PccDefinition)._marks },
+		Fields: []schema.Field{},
+	}
+	schema.Register[PccDefinition](&schemaPccDefinition)
+	schemaPccDefinition_Member = schema.Type{
+		ID:    "pcc_definition.member",
+		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccDefinition_Member(); return v, v.Read(s, nil, nil) },
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Member)._marks },
 		Fields: []schema.Field{
 			{
-				ID:     "net_index",
-				Coding: schema.Coding{Number: 's'},
-				Value:  func(v any) any { return v.(*PccDefinition).NetIndex },
-			},
-			{
-				ID:          "end_of_properties",
-				Doc:         "Always `None`.",
-				Conditional: true,
-				Value:       func(v any) any { return v.(*PccDefinition).EndOfProperties },
-			},
-			{
-				ID:     "super_ref",
+				ID:     "super",
 				Doc:    "Where the export table names another parent, this one counts.",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Coding: schema.Coding{Number: 's'},
-				Value:  func(v any) any { return v.(*PccDefinition).SuperRef },
+				Value:  func(v any) any { return v.(*PccDefinition_Member).Super },
 			},
 			{
-				ID:     "next_ref",
-				Doc:    "The next member of the same class or struct.",
+				ID:     "next",
+				Doc:    "The next member of the same class, struct or function.",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Coding: schema.Coding{Number: 's'},
-				Value:  func(v any) any { return v.(*PccDefinition).NextRef },
-			},
-			{
-				ID:          "field",
-				Conditional: true,
-				Value:       func(v any) any { return v.(*PccDefinition).Field },
-			},
-			{
-				ID:          "enumeration",
-				Conditional: true,
-				Value:       func(v any) any { return v.(*PccDefinition).Enumeration },
-			},
-			{
-				ID:          "scope",
-				Conditional: true,
-				Value:       func(v any) any { return v.(*PccDefinition).Scope },
-			},
-			{
-				ID:          "struct_tail",
-				Conditional: true,
-				Value:       func(v any) any { return v.(*PccDefinition).StructTail },
+				Value:  func(v any) any { return v.(*PccDefinition_Member).Next },
 			},
 		},
 	}
-	schema.Register[PccDefinition](&schemaPccDefinition)
+	schema.Register[PccDefinition_Member](&schemaPccDefinition_Member)
 	schemaPccDefinition_Field = schema.Type{
 		ID:    "pcc_definition.field",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccDefinition_Field(); return v, v.Read(s, nil, nil) },
+		Doc:   "The declaration of a property.",
 		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Field)._marks },
 		Fields: []schema.Field{
+			{
+				ID:     "member",
+				Inline: true,
+				Value:  func(v any) any { return v.(*PccDefinition_Field).Member },
+			},
 			{
 				ID:     "array_dim",
 				Doc:    "More than 1 for an array of fixed size.",
@@ -92,12 +72,14 @@ func init() {
 			},
 			{
 				ID:     "flags",
+				Format: "hex",
 				Role:   schema.Shaping,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccDefinition_Field).Flags },
 			},
 			{
 				ID:     "high_flags",
+				Format: "hex",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccDefinition_Field).HighFlags },
 			},
@@ -106,9 +88,10 @@ func init() {
 				Value: func(v any) any { return v.(*PccDefinition_Field).Category },
 			},
 			{
-				ID:     "size_enum_ref",
+				ID:     "size_enum",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Coding: schema.Coding{Number: 's'},
-				Value:  func(v any) any { return v.(*PccDefinition_Field).SizeEnumRef },
+				Value:  func(v any) any { return v.(*PccDefinition_Field).SizeEnum },
 			},
 			{
 				ID:          "replication_offset",
@@ -117,35 +100,26 @@ func init() {
 				Value:       func(v any) any { return v.(*PccDefinition_Field).ReplicationOffset },
 			},
 			{
-				ID:          "target_ref",
-				Doc:         "The enum of a byte (0 for a plain one), the class of an object, the\nstruct of a struct, or the field that declares an array's elements.",
+				ID:          "target",
+				Doc:         "The enum of a byte (0 for a plain one), the class of an object, the\nstruct of a struct, the function of a delegate, or the field that\ndeclares an array's elements or a map's keys.",
 				Conditional: true,
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Coding:      schema.Coding{Number: 's'},
-				Value:       func(v any) any { return v.(*PccDefinition_Field).TargetRef },
+				Value:       func(v any) any { return v.(*PccDefinition_Field).Target },
 			},
 			{
-				ID:          "meta_class_ref",
-				Doc:         "The class that the value must be, or derive from.",
+				ID:          "second_target",
+				Doc:         "The class that a `ClassProperty` must be or derive from, the source of\na delegate, or the field that declares a map's values.",
 				Conditional: true,
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Coding:      schema.Coding{Number: 's'},
-				Value:       func(v any) any { return v.(*PccDefinition_Field).MetaClassRef },
-			},
-			{
-				ID:       "has_target",
-				Computed: true,
-				Role:     schema.Storage,
-				Load: func(v any) error {
-					v.(*PccDefinition_Field)._f_hasTarget = false
-					_, err := v.(*PccDefinition_Field).HasTarget()
-					return err
-				},
-				Fetch: func(v any) error { _, err := v.(*PccDefinition_Field).HasTarget(); return err },
-				Value: func(v any) any { return v.(*PccDefinition_Field).hasTarget },
+				Value:       func(v any) any { return v.(*PccDefinition_Field).SecondTarget },
 			},
 			{
 				ID:       "is_native",
 				Doc:      "It is left out of a binary struct.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccDefinition_Field)._f_isNative = false
 					_, err := v.(*PccDefinition_Field).IsNative()
@@ -158,6 +132,7 @@ func init() {
 				ID:       "is_transient",
 				Doc:      "It is left out of a binary struct, except in a class default object.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
 					v.(*PccDefinition_Field)._f_isTransient = false
 					_, err := v.(*PccDefinition_Field).IsTransient()
@@ -177,6 +152,11 @@ func init() {
 		},
 		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Enumeration)._marks },
 		Fields: []schema.Field{
+			{
+				ID:     "member",
+				Inline: true,
+				Value:  func(v any) any { return v.(*PccDefinition_Enumeration).Member },
+			},
 			{
 				ID:     "num_values",
 				Doc:    "An enum is a byte in the game. The last value normally ends in `_MAX`.",
@@ -198,90 +178,445 @@ func init() {
 		},
 	}
 	schema.Register[PccDefinition_Enumeration](&schemaPccDefinition_Enumeration)
+	schemaPccDefinition_Constant = schema.Type{
+		ID:    "pcc_definition.constant",
+		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccDefinition_Constant(); return v, v.Read(s, nil, nil) },
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Constant)._marks },
+		Fields: []schema.Field{
+			{
+				ID:     "member",
+				Inline: true,
+				Value:  func(v any) any { return v.(*PccDefinition_Constant).Member },
+			},
+			{
+				ID:    "value",
+				Value: func(v any) any { return v.(*PccDefinition_Constant).Value },
+			},
+		},
+	}
+	schema.Register[PccDefinition_Constant](&schemaPccDefinition_Constant)
 	schemaPccDefinition_Scope = schema.Type{
 		ID:    "pcc_definition.scope",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccDefinition_Scope(); return v, v.Read(s, nil, nil) },
+		Doc:   "The start of a definition that has members. Its code follows.",
 		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Scope)._marks },
 		Fields: []schema.Field{
 			{
-				ID:          "script_text_ref",
-				Conditional: true,
-				Coding:      schema.Coding{Number: 's'},
-				Value:       func(v any) any { return v.(*PccDefinition_Scope).ScriptTextRef },
+				ID:     "member",
+				Inline: true,
+				Value:  func(v any) any { return v.(*PccDefinition_Scope).Member },
 			},
 			{
-				ID:     "children_ref",
-				Doc:    "The first member. Each has the `next_ref` of the one after it.",
+				ID:          "script_text",
+				Conditional: true,
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding:      schema.Coding{Number: 's'},
+				Value:       func(v any) any { return v.(*PccDefinition_Scope).ScriptText },
+			},
+			{
+				ID:     "children",
+				Doc:    "The first member. Each has the `next` of the one after it.",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
 				Coding: schema.Coding{Number: 's'},
-				Value:  func(v any) any { return v.(*PccDefinition_Scope).ChildrenRef },
+				Value:  func(v any) any { return v.(*PccDefinition_Scope).Children },
+			},
+			{
+				ID:          "cpp_text",
+				Conditional: true,
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding:      schema.Coding{Number: 's'},
+				Value:       func(v any) any { return v.(*PccDefinition_Scope).CppText },
+			},
+			{
+				ID:          "source_line",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 's'},
+				Value:       func(v any) any { return v.(*PccDefinition_Scope).SourceLine },
 			},
 			{
 				ID:          "source_position",
 				Conditional: true,
-				Sized:       true,
+				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccDefinition_Scope).SourcePosition },
-			},
-			{
-				ID:          "code_size_in_memory",
-				Conditional: true,
-				Coding:      schema.Coding{Number: 'u'},
-				Value:       func(v any) any { return v.(*PccDefinition_Scope).CodeSizeInMemory },
-			},
-			{
-				ID:     "len_code",
-				Role:   schema.Storage,
-				Coding: schema.Coding{Number: 'u'},
-				Value:  func(v any) any { return v.(*PccDefinition_Scope).LenCode },
 			},
 		},
 	}
 	schema.Register[PccDefinition_Scope](&schemaPccDefinition_Scope)
-	schemaPccDefinition_StructTail = schema.Type{
-		ID:    "pcc_definition.struct_tail",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccDefinition_StructTail(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_StructTail)._marks },
+	schemaPccDefinition_Program = schema.Type{
+		ID:    "pcc_definition.program",
+		Doc:   "Bytecode with its sizes.",
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Program)._marks },
 		Fields: []schema.Field{
 			{
+				ID:          "len_in_memory",
+				Doc:         "A reference takes 8 bytes there, and 4 in the file.",
+				Conditional: true,
+				Role:        schema.Rest,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_Program).LenInMemory },
+			},
+			{
+				ID:     "len_statements",
+				Doc:    "Jumps reach only 64 KiB, so real code stays far below this bound.",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_Program).LenStatements },
+			},
+			{
+				ID:          "statements",
+				Conditional: true,
+				Sized:       true,
+				Value:       func(v any) any { return v.(*PccDefinition_Program).Statements },
+			},
+		},
+	}
+	schema.Register[PccDefinition_Program](&schemaPccDefinition_Program)
+	schemaPccDefinition_ScriptStruct = schema.Type{
+		ID:    "pcc_definition.script_struct",
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_ScriptStruct)._marks },
+		Fields: []schema.Field{
+			{
+				ID:     "scope",
+				Inline: true,
+				Value:  func(v any) any { return v.(*PccDefinition_ScriptStruct).Scope },
+			},
+			{
 				ID:    "code",
-				Sized: true,
-				Value: func(v any) any { return v.(*PccDefinition_StructTail).Code },
+				Value: func(v any) any { return v.(*PccDefinition_ScriptStruct).Code },
 			},
 			{
 				ID:     "flags",
+				Format: "hex",
 				Coding: schema.Coding{Number: 'u'},
-				Value:  func(v any) any { return v.(*PccDefinition_StructTail).Flags },
+				Value:  func(v any) any { return v.(*PccDefinition_ScriptStruct).Flags },
+			},
+			{
+				ID:      "defaults",
+				Doc:     "A list of `pcc_property`.",
+				Payload: true,
+				Bulk:    true,
+				ToEnd:   true,
+				Value:   func(v any) any { return v.(*PccDefinition_ScriptStruct).Defaults },
 			},
 			{
 				ID:       "is_binary",
 				Doc:      "Immutable (0x20), or immutable when cooked (0x80). Its values are bare\nfields and not a property list: its own first, and then its parent's.",
 				Computed: true,
+				Role:     schema.Storage,
 				Load: func(v any) error {
-					v.(*PccDefinition_StructTail)._f_isBinary = false
-					_, err := v.(*PccDefinition_StructTail).IsBinary()
+					v.(*PccDefinition_ScriptStruct)._f_isBinary = false
+					_, err := v.(*PccDefinition_ScriptStruct).IsBinary()
 					return err
 				},
-				Fetch: func(v any) error { _, err := v.(*PccDefinition_StructTail).IsBinary(); return err },
-				Value: func(v any) any { return v.(*PccDefinition_StructTail).isBinary },
+				Fetch: func(v any) error { _, err := v.(*PccDefinition_ScriptStruct).IsBinary(); return err },
+				Value: func(v any) any { return v.(*PccDefinition_ScriptStruct).isBinary },
 			},
 		},
 	}
-	schema.Register[PccDefinition_StructTail](&schemaPccDefinition_StructTail)
-	schemaPccDefinition_NameRef = schema.Type{
-		ID:    "pcc_definition.name_ref",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccDefinition_NameRef(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_NameRef)._marks },
+	schema.Register[PccDefinition_ScriptStruct](&schemaPccDefinition_ScriptStruct)
+	schemaPccDefinition_Function = schema.Type{
+		ID:    "pcc_definition.function",
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Function)._marks },
 		Fields: []schema.Field{
 			{
-				ID:     "index",
-				Coding: schema.Coding{Number: 'u'},
-				Value:  func(v any) any { return v.(*PccDefinition_NameRef).Index },
+				ID:     "scope",
+				Inline: true,
+				Value:  func(v any) any { return v.(*PccDefinition_Function).Scope },
 			},
 			{
-				ID:     "number",
-				Coding: schema.Coding{Number: 's'},
-				Value:  func(v any) any { return v.(*PccDefinition_NameRef).Number },
+				ID:    "code",
+				Value: func(v any) any { return v.(*PccDefinition_Function).Code },
+			},
+			{
+				ID:     "native_index",
+				Doc:    "The number by which code calls it, or 0.",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_Function).NativeIndex },
+			},
+			{
+				ID:          "precedence",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_Function).Precedence },
+			},
+			{
+				ID:     "flags",
+				Doc:    "0x1 final, 0x2 defined, 0x40 net, 0x100 simulated, 0x200 exec, 0x400\nnative, 0x800 event, 0x1000 operator, 0x2000 static.",
+				Format: "hex",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_Function).Flags },
+			},
+			{
+				ID:          "replication_offset",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_Function).ReplicationOffset },
+			},
+			{
+				ID:          "friendly_name",
+				Doc:         "Of an operator, its symbol.",
+				Conditional: true,
+				Value:       func(v any) any { return v.(*PccDefinition_Function).FriendlyName },
 			},
 		},
 	}
-	schema.Register[PccDefinition_NameRef](&schemaPccDefinition_NameRef)
+	schema.Register[PccDefinition_Function](&schemaPccDefinition_Function)
+	schemaPccDefinition_State = schema.Type{
+		ID:    "pcc_definition.state",
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_State)._marks },
+		Fields: []schema.Field{
+			{
+				ID:     "scope",
+				Inline: true,
+				Value:  func(v any) any { return v.(*PccDefinition_State).Scope },
+			},
+			{
+				ID:    "code",
+				Value: func(v any) any { return v.(*PccDefinition_State).Code },
+			},
+			{
+				ID:     "probe_mask",
+				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_State).ProbeMask },
+			},
+			{
+				ID:     "ignore_mask",
+				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_State).IgnoreMask },
+			},
+			{
+				ID:     "label_table",
+				Doc:    "Where the first label lies in the code in memory, or 0xffff.",
+				Role:   schema.Shaping,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_State).LabelTable },
+			},
+			{
+				ID:     "state_flags",
+				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_State).StateFlags },
+			},
+			{
+				ID:     "num_functions",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_State).NumFunctions },
+			},
+			{
+				ID: "functions",
+				List: &schema.List{
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_functions", Unit: 1},
+					Key:       "name",
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccDefinition_State)._item_Functions(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccDefinition_State).Functions },
+			},
+		},
+	}
+	schema.Register[PccDefinition_State](&schemaPccDefinition_State)
+	schemaPccDefinition_ScriptClass = schema.Type{
+		ID:    "pcc_definition.script_class",
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_ScriptClass)._marks },
+		Fields: []schema.Field{
+			{
+				ID:     "state",
+				Inline: true,
+				Value:  func(v any) any { return v.(*PccDefinition_ScriptClass).State },
+			},
+			{
+				ID:     "flags",
+				Format: "hex",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_ScriptClass).Flags },
+			},
+			{
+				ID:          "platform",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_ScriptClass).Platform },
+			},
+			{
+				ID:     "within",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition_ScriptClass).Within },
+			},
+			{
+				ID:    "config",
+				Value: func(v any) any { return v.(*PccDefinition_ScriptClass).Config },
+			},
+			{
+				ID:          "num_hidden_categories",
+				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_ScriptClass).NumHiddenCategories },
+			},
+			{
+				ID:          "hidden_categories",
+				Conditional: true,
+				List: &schema.List{
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_hidden_categories", Unit: 1},
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccDefinition_ScriptClass)._item_HiddenCategories(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccDefinition_ScriptClass).HiddenCategories },
+			},
+			{
+				ID:     "num_components",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_ScriptClass).NumComponents },
+			},
+			{
+				ID: "components",
+				List: &schema.List{
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_components", Unit: 1},
+					Key:       "name",
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccDefinition_ScriptClass)._item_Components(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccDefinition_ScriptClass).Components },
+			},
+			{
+				ID:     "num_interfaces",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccDefinition_ScriptClass).NumInterfaces },
+			},
+			{
+				ID: "interfaces",
+				List: &schema.List{
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_interfaces", Unit: 1},
+					Key:       "interface_class",
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccDefinition_ScriptClass)._item_Interfaces(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccDefinition_ScriptClass).Interfaces },
+			},
+			{
+				ID:          "num_more_names",
+				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_ScriptClass).NumMoreNames },
+			},
+			{
+				ID:          "more_names",
+				Conditional: true,
+				List: &schema.List{
+					ItemSize:  8,
+					CountedBy: schema.Measure{Field: "num_more_names", Unit: 1},
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccDefinition_ScriptClass)._item_MoreNames(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccDefinition_ScriptClass).MoreNames },
+			},
+			{
+				ID:          "dll",
+				Conditional: true,
+				Value:       func(v any) any { return v.(*PccDefinition_ScriptClass).Dll },
+			},
+			{
+				ID:          "unknown",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_ScriptClass).Unknown },
+			},
+			{
+				ID:          "unknown_le2",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_ScriptClass).UnknownLe2 },
+			},
+			{
+				ID:     "defaults",
+				Doc:    "The class default object.",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition_ScriptClass).Defaults },
+			},
+			{
+				ID:          "num_virtuals",
+				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccDefinition_ScriptClass).NumVirtuals },
+			},
+			{
+				ID:          "virtuals",
+				Doc:         "Code calls these functions by their place in the list.",
+				Conditional: true,
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding:      schema.Coding{Number: 's'},
+				Whole:       true,
+				List: &schema.List{
+					ItemSize:  4,
+					CountedBy: schema.Measure{Field: "num_virtuals", Unit: 1},
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccDefinition_ScriptClass)._item_Virtuals(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccDefinition_ScriptClass).Virtuals },
+			},
+		},
+	}
+	schema.Register[PccDefinition_ScriptClass](&schemaPccDefinition_ScriptClass)
+	schemaPccDefinition_NamedObject = schema.Type{
+		ID: "pcc_definition.named_object",
+		Parse: func(s *kaitai.Stream) (any, error) {
+			v := NewPccDefinition_NamedObject()
+			return v, v.Read(s, nil, nil)
+		},
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_NamedObject)._marks },
+		Fields: []schema.Field{
+			{
+				ID:    "name",
+				Value: func(v any) any { return v.(*PccDefinition_NamedObject).Name },
+			},
+			{
+				ID:     "object",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition_NamedObject).Object },
+			},
+		},
+	}
+	schema.Register[PccDefinition_NamedObject](&schemaPccDefinition_NamedObject)
+	schemaPccDefinition_Implemented = schema.Type{
+		ID: "pcc_definition.implemented",
+		Parse: func(s *kaitai.Stream) (any, error) {
+			v := NewPccDefinition_Implemented()
+			return v, v.Read(s, nil, nil)
+		},
+		Marks: func(v any) *schema.Marks { return v.(*PccDefinition_Implemented)._marks },
+		Fields: []schema.Field{
+			{
+				ID:     "interface_class",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition_Implemented).InterfaceClass },
+			},
+			{
+				ID:     "pointer",
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Coding: schema.Coding{Number: 's'},
+				Value:  func(v any) any { return v.(*PccDefinition_Implemented).Pointer },
+			},
+		},
+	}
+	schema.Register[PccDefinition_Implemented](&schemaPccDefinition_Implemented)
 }

@@ -10,37 +10,39 @@ import (
 
 // PccShaderCache is pcc_shader_cache in the specs.
 //
-// What follows the properties of a `ShaderCache` export. Each shader and each
-// material map gives its own end as an offset in the plain package, and the game
-// skips by it, so these must change when the export moves.
+// The binary data of a `ShaderCache` export. It holds names but no object. Each
+// shader and each material map gives its own end as an offset in the plain
+// package, and the game skips by it, so these must change when the export moves.
 //
-// Real files confirm this for ME2 and the Legendary Edition only.
+// Real files confirm the items for ME2, LE1 and LE2 only.
 type PccShaderCache struct {
-	Platform        uint8
-	ShaderTypes     *PccShaderCache_Table
-	SecondTypes     *PccShaderCache_Table
-	NumShaders      uint32
-	Shaders         []*PccShaderCache_Shader
-	VertexFactories *PccShaderCache_Table
-	NumMaterialMaps uint32
-	MaterialMaps    []*PccShaderCache_MaterialMap
-	// A `u4` of 0 in ME1, ME3 and LE3.
-	Rest            []byte
-	OfsStream       int64
-	IsMe1           bool
-	IsNewLayout     bool
-	_io             *kaitai.Stream
-	_root           *PccShaderCache
-	_parent         kaitai.Struct
-	_marks          *schema.Marks
-	_in_ShaderTypes PccShaderCache_Table
+	Platform           uint8
+	NumShaderTypes     uint32
+	ShaderTypes        []*PccShaderCache_Checksum
+	NumSecondTypes     uint32
+	SecondTypes        []*PccShaderCache_Checksum
+	NumShaders         uint32
+	Shaders            []*PccShaderCache_Shader
+	NumVertexFactories uint32
+	VertexFactories    []*PccShaderCache_Checksum
+	NumMaterialMaps    uint32
+	MaterialMaps       []*PccShaderCache_MaterialMap
+	// 0, in ME1, ME3 and LE3.
+	Reserved      uint32
+	Game          *PccData_Game
+	OfsStream     int64
+	FactoryPlaces []int32
+	_io           *kaitai.Stream
+	_root         *PccShaderCache
+	_parent       kaitai.Struct
+	_marks        *schema.Marks
 }
 
-func NewPccShaderCache(ofsStream int64, isMe1 bool, isNewLayout bool) *PccShaderCache {
+func NewPccShaderCache(game *PccData_Game, ofsStream int64, factoryPlaces []int32) *PccShaderCache {
 	return &PccShaderCache{
-		OfsStream:   ofsStream,
-		IsMe1:       isMe1,
-		IsNewLayout: isNewLayout,
+		Game:          game,
+		OfsStream:     ofsStream,
+		FactoryPlaces: factoryPlaces,
 	}
 }
 
@@ -57,6 +59,7 @@ func (this *PccShaderCache) Read(io *kaitai.Stream, parent kaitai.Struct, root *
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccShaderCache, &this._marks, 0)
+	defer at.Recover(&err, nil)
 
 	at.Enter(0, -1)
 	tmp1, err := at.U1()
@@ -65,33 +68,84 @@ func (this *PccShaderCache) Read(io *kaitai.Stream, parent kaitai.Struct, root *
 	}
 	this.Platform = tmp1
 	at.Leave()
-	tmp2 := &this._in_ShaderTypes
-	*tmp2 = *NewPccShaderCache_Table(12)
 	at.Enter(1, -1)
-	err = tmp2.Read(this._io, this, this._root)
-	this.ShaderTypes = tmp2
-	at.Leave()
+	tmp2, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if (this.IsMe1) || (this.IsNewLayout) {
-		tmp3 := NewPccShaderCache_Table(12)
-		at.Enter(2, -1)
-		err = tmp3.Read(this._io, this, this._root)
-		this.SecondTypes = tmp3
-		at.Leave()
+	this.NumShaderTypes = uint32(tmp2)
+	at.Leave()
+	at.Touch(2)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumShaderTypes)); err != nil {
+			return at.Fail(err)
+		}
+	} else {
+		if this.ShaderTypes, err = stream.List(&at, this.ShaderTypes, int64(this.NumShaderTypes)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp3 []PccShaderCache_Checksum
+		for i := 0; i < int(this.NumShaderTypes); i++ {
+			_ = i
+			tmp3 := stream.Next(&batchtmp3, int(this.NumShaderTypes)-i)
+			at.Enter(2, len(this.ShaderTypes))
+			err = tmp3.Read(this._io, this, this._root)
+			this.ShaderTypes = append(this.ShaderTypes, tmp3)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
+		}
+	}
+	tmp4, err := this.Game.IsMe2()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp4) {
+		at.Enter(3, -1)
+		tmp5, err := at.U4le()
 		if err != nil {
 			return at.Fail(err)
 		}
+		this.NumSecondTypes = uint32(tmp5)
+		at.Leave()
 	}
-	at.Enter(3, -1)
-	tmp4, err := at.U4le()
+	tmp6, err := this.Game.IsMe2()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NumShaders = uint32(tmp4)
+	if !(tmp6) {
+		at.Touch(4)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumSecondTypes)); err != nil {
+				return at.Fail(err)
+			}
+		} else {
+			if this.SecondTypes, err = stream.List(&at, this.SecondTypes, int64(this.NumSecondTypes)); err != nil {
+				return at.Fail(err)
+			}
+			var batchtmp7 []PccShaderCache_Checksum
+			for i := 0; i < int(this.NumSecondTypes); i++ {
+				_ = i
+				tmp7 := stream.Next(&batchtmp7, int(this.NumSecondTypes)-i)
+				at.Enter(4, len(this.SecondTypes))
+				err = tmp7.Read(this._io, this, this._root)
+				this.SecondTypes = append(this.SecondTypes, tmp7)
+				at.Leave()
+				if err != nil {
+					return at.Fail(err)
+				}
+			}
+		}
+	}
+	at.Enter(5, -1)
+	tmp8, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumShaders = uint32(tmp8)
 	at.Leave()
-	at.Touch(4)
+	at.Touch(6)
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(this.NumShaders)); err != nil {
 			return at.Fail(err)
@@ -100,37 +154,69 @@ func (this *PccShaderCache) Read(io *kaitai.Stream, parent kaitai.Struct, root *
 		if this.Shaders, err = stream.List(&at, this.Shaders, int64(this.NumShaders)); err != nil {
 			return at.Fail(err)
 		}
-		var batchtmp5 []PccShaderCache_Shader
+		var batchtmp9 []PccShaderCache_Shader
 		for i := 0; i < int(this.NumShaders); i++ {
 			_ = i
-			tmp5 := stream.Next(&batchtmp5, int(this.NumShaders)-i)
-			at.Enter(4, len(this.Shaders))
-			err = tmp5.Read(this._io, this, this._root)
-			this.Shaders = append(this.Shaders, tmp5)
+			tmp9 := stream.Next(&batchtmp9, int(this.NumShaders)-i)
+			*tmp9 = *NewPccShaderCache_Shader(this.OfsStream, this.FactoryPlaces)
+			at.Enter(6, len(this.Shaders))
+			err = tmp9.Read(this._io, this, this._root)
+			this.Shaders = append(this.Shaders, tmp9)
 			at.Leave()
 			if err != nil {
 				return at.Fail(err)
 			}
 		}
 	}
-	if !(this.IsMe1) {
-		tmp6 := NewPccShaderCache_Table(12)
-		at.Enter(5, -1)
-		err = tmp6.Read(this._io, this, this._root)
-		this.VertexFactories = tmp6
-		at.Leave()
-		if err != nil {
-			return at.Fail(err)
-		}
-	}
-	at.Enter(6, -1)
-	tmp7, err := at.U4le()
+	tmp10, err := this.Game.IsMe1()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NumMaterialMaps = uint32(tmp7)
+	if !(tmp10) {
+		at.Enter(7, -1)
+		tmp11, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.NumVertexFactories = uint32(tmp11)
+		at.Leave()
+	}
+	tmp12, err := this.Game.IsMe1()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp12) {
+		at.Touch(8)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumVertexFactories)); err != nil {
+				return at.Fail(err)
+			}
+		} else {
+			if this.VertexFactories, err = stream.List(&at, this.VertexFactories, int64(this.NumVertexFactories)); err != nil {
+				return at.Fail(err)
+			}
+			var batchtmp13 []PccShaderCache_Checksum
+			for i := 0; i < int(this.NumVertexFactories); i++ {
+				_ = i
+				tmp13 := stream.Next(&batchtmp13, int(this.NumVertexFactories)-i)
+				at.Enter(8, len(this.VertexFactories))
+				err = tmp13.Read(this._io, this, this._root)
+				this.VertexFactories = append(this.VertexFactories, tmp13)
+				at.Leave()
+				if err != nil {
+					return at.Fail(err)
+				}
+			}
+		}
+	}
+	at.Enter(9, -1)
+	tmp14, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumMaterialMaps = uint32(tmp14)
 	at.Leave()
-	at.Touch(7)
+	at.Touch(10)
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(this.NumMaterialMaps)); err != nil {
 			return at.Fail(err)
@@ -139,48 +225,520 @@ func (this *PccShaderCache) Read(io *kaitai.Stream, parent kaitai.Struct, root *
 		if this.MaterialMaps, err = stream.List(&at, this.MaterialMaps, int64(this.NumMaterialMaps)); err != nil {
 			return at.Fail(err)
 		}
-		var batchtmp8 []PccShaderCache_MaterialMap
+		var batchtmp15 []PccShaderCache_MaterialMap
 		for i := 0; i < int(this.NumMaterialMaps); i++ {
 			_ = i
-			tmp8 := stream.Next(&batchtmp8, int(this.NumMaterialMaps)-i)
-			at.Enter(7, len(this.MaterialMaps))
-			err = tmp8.Read(this._io, this, this._root)
-			this.MaterialMaps = append(this.MaterialMaps, tmp8)
+			tmp15 := stream.Next(&batchtmp15, int(this.NumMaterialMaps)-i)
+			*tmp15 = *NewPccShaderCache_MaterialMap(this.Game, this.OfsStream, len(this.FactoryPlaces) != 0)
+			at.Enter(10, len(this.MaterialMaps))
+			err = tmp15.Read(this._io, this, this._root)
+			this.MaterialMaps = append(this.MaterialMaps, tmp15)
 			at.Leave()
 			if err != nil {
 				return at.Fail(err)
 			}
 		}
 	}
-	at.Enter(8, -1)
-	tmp9, err := at.Payload(at.Left())
+	tmp16, err := at.EOF()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Rest = tmp9
+	if !(tmp16) {
+		at.Enter(11, -1)
+		tmp17, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Reserved = uint32(tmp17)
+		at.Leave()
+	}
+	return at.Fail(err)
+}
+
+// PccShaderCache_Checksum is pcc_shader_cache.checksum in the specs.
+type PccShaderCache_Checksum struct {
+	Name     *PccData_NameRef
+	Crc      uint32
+	_io      *kaitai.Stream
+	_root    *PccShaderCache
+	_parent  *PccShaderCache
+	_marks   *schema.Marks
+	_in_Name PccData_NameRef
+}
+
+func NewPccShaderCache_Checksum() *PccShaderCache_Checksum {
+	return &PccShaderCache_Checksum{}
+}
+
+func (this PccShaderCache_Checksum) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccShaderCache_Checksum) Read(io *kaitai.Stream, parent *PccShaderCache, root *PccShaderCache) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccShaderCache_Checksum, &this._marks, 0)
+
+	tmp18 := &this._in_Name
+	if this.Name != nil {
+		*tmp18 = PccData_NameRef{} // Read was called before
+	}
+	at.Enter(0, -1)
+	err = tmp18.Read(this._io, nil, nil)
+	this.Name = tmp18
 	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	at.Enter(1, -1)
+	tmp19, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Crc = uint32(tmp19)
+	at.Leave()
+	return at.Fail(err)
+}
+
+// PccShaderCache_CompiledShader is pcc_shader_cache.compiled_shader in the specs.
+type PccShaderCache_CompiledShader struct {
+	Platform     uint8
+	Stage        uint8
+	Code         *PccData_Array
+	Crc          uint32
+	SameId       []byte
+	SameKind     *PccData_NameRef
+	Instructions uint32
+	Factory      *PccShaderCache_FactoryParameters
+	FactoryPlace int64
+	End          int64
+	_io          *kaitai.Stream
+	_root        *PccShaderCache
+	_parent      *PccShaderCache_Shader
+	_marks       *schema.Marks
+	_in_Code     PccData_Array
+	_in_SameKind PccData_NameRef
+}
+
+func NewPccShaderCache_CompiledShader(factoryPlace int64, end int64) *PccShaderCache_CompiledShader {
+	return &PccShaderCache_CompiledShader{
+		FactoryPlace: factoryPlace,
+		End:          end,
+	}
+}
+
+func (this PccShaderCache_CompiledShader) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccShaderCache_CompiledShader) Read(io *kaitai.Stream, parent *PccShaderCache_Shader, root *PccShaderCache) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccShaderCache_CompiledShader, &this._marks, 0)
+
+	at.Enter(0, -1)
+	tmp20, err := at.U1()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Platform = tmp20
+	at.Leave()
+	at.Enter(1, -1)
+	tmp21, err := at.U1()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Stage = tmp21
+	at.Leave()
+	tmp22 := &this._in_Code
+	*tmp22 = *NewPccData_Array(1)
+	at.Enter(2, -1)
+	err = tmp22.Read(this._io, nil, nil)
+	this.Code = tmp22
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	at.Enter(3, -1)
+	tmp23, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Crc = uint32(tmp23)
+	at.Leave()
+	at.Enter(4, -1)
+	tmp24, err := at.Bytes(int64(16))
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.SameId = tmp24
+	at.Leave()
+	tmp25 := &this._in_SameKind
+	if this.SameKind != nil {
+		*tmp25 = PccData_NameRef{} // Read was called before
+	}
+	at.Enter(5, -1)
+	err = tmp25.Read(this._io, nil, nil)
+	this.SameKind = tmp25
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	at.Enter(6, -1)
+	tmp26, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Instructions = uint32(tmp26)
+	at.Leave()
+	tmp27, err := stream.Pos(this._io)
+	if err != nil {
+		return at.Fail(err)
+	}
+	if (this.FactoryPlace >= 0) && (this.End-int64(tmp27) >= this.FactoryPlace+12) {
+		tmp28 := NewPccShaderCache_FactoryParameters(this.FactoryPlace)
+		at.Enter(7, -1)
+		err = tmp28.Read(this._io, this, this._root)
+		this.Factory = tmp28
+		at.Leave()
+		if err != nil {
+			return at.Fail(err)
+		}
+	}
+	return at.Fail(err)
+}
+
+// PccShaderCache_FactoryParameters is pcc_shader_cache.factory_parameters in the specs.
+type PccShaderCache_FactoryParameters struct {
+	FirstParameters []byte
+	VertexFactory   *PccData_NameRef
+	// The end of the factory's parameters. Released mods have it stale, so
+	// the game cannot be using it.
+	OfsFactoryEnd      uint32
+	LenFirstParameters int64
+	_io                *kaitai.Stream
+	_root              *PccShaderCache
+	_parent            *PccShaderCache_CompiledShader
+	_marks             *schema.Marks
+	_in_VertexFactory  PccData_NameRef
+}
+
+func NewPccShaderCache_FactoryParameters(lenFirstParameters int64) *PccShaderCache_FactoryParameters {
+	return &PccShaderCache_FactoryParameters{
+		LenFirstParameters: lenFirstParameters,
+	}
+}
+
+func (this PccShaderCache_FactoryParameters) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccShaderCache_FactoryParameters) Read(io *kaitai.Stream, parent *PccShaderCache_CompiledShader, root *PccShaderCache) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccShaderCache_FactoryParameters, &this._marks, 0)
+
+	at.Enter(0, -1)
+	tmp29, err := at.Payload(int64(this.LenFirstParameters))
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.FirstParameters = tmp29
+	at.Leave()
+	tmp30 := &this._in_VertexFactory
+	if this.VertexFactory != nil {
+		*tmp30 = PccData_NameRef{} // Read was called before
+	}
+	at.Enter(1, -1)
+	err = tmp30.Read(this._io, nil, nil)
+	this.VertexFactory = tmp30
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	at.Enter(2, -1)
+	tmp31, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.OfsFactoryEnd = uint32(tmp31)
+	at.Leave()
+	return at.Fail(err)
+}
+
+// PccShaderCache_MapContents is pcc_shader_cache.map_contents in the specs.
+type PccShaderCache_MapContents struct {
+	NumShaders       uint32
+	Shaders          []*PccShaderCache_ShaderUse
+	NumMeshes        uint32
+	Meshes           []*PccShaderCache_MeshShaders
+	Material         []byte
+	FriendlyName     *PccData_Text
+	Parameters       *PccMaterial_StaticSet
+	PixelUniforms    *PccMaterial_UniformSet
+	NumVertexVectors uint32
+	VertexVectors    []*PccMaterial_Uniform
+	NumVertexScalars uint32
+	VertexScalars    []*PccMaterial_Uniform
+	Platform         uint32
+	Game             *PccData_Game
+	_io              *kaitai.Stream
+	_root            *PccShaderCache
+	_parent          *PccShaderCache_MaterialMap
+	_marks           *schema.Marks
+	_in_FriendlyName PccData_Text
+	_in_Parameters   PccMaterial_StaticSet
+}
+
+func NewPccShaderCache_MapContents(game *PccData_Game) *PccShaderCache_MapContents {
+	return &PccShaderCache_MapContents{
+		Game: game,
+	}
+}
+
+func (this PccShaderCache_MapContents) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccShaderCache_MapContents) Read(io *kaitai.Stream, parent *PccShaderCache_MaterialMap, root *PccShaderCache) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccShaderCache_MapContents, &this._marks, 0)
+	defer at.Recover(&err, nil)
+
+	at.Enter(0, -1)
+	tmp32, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumShaders = uint32(tmp32)
+	at.Leave()
+	at.Touch(1)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumShaders)); err != nil {
+			return at.Fail(err)
+		}
+	} else {
+		if this.Shaders, err = stream.List(&at, this.Shaders, int64(this.NumShaders)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp33 []PccShaderCache_ShaderUse
+		for i := 0; i < int(this.NumShaders); i++ {
+			_ = i
+			tmp33 := stream.Next(&batchtmp33, int(this.NumShaders)-i)
+			at.Enter(1, len(this.Shaders))
+			err = tmp33.Read(this._io, this, this._root)
+			this.Shaders = append(this.Shaders, tmp33)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
+		}
+	}
+	at.Enter(2, -1)
+	tmp34, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumMeshes = uint32(tmp34)
+	at.Leave()
+	at.Touch(3)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumMeshes)); err != nil {
+			return at.Fail(err)
+		}
+	} else {
+		if this.Meshes, err = stream.List(&at, this.Meshes, int64(this.NumMeshes)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp35 []PccShaderCache_MeshShaders
+		for i := 0; i < int(this.NumMeshes); i++ {
+			_ = i
+			tmp35 := stream.Next(&batchtmp35, int(this.NumMeshes)-i)
+			*tmp35 = *NewPccShaderCache_MeshShaders(this.Game)
+			at.Enter(3, len(this.Meshes))
+			err = tmp35.Read(this._io, this, this._root)
+			this.Meshes = append(this.Meshes, tmp35)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
+		}
+	}
+	at.Enter(4, -1)
+	tmp36, err := at.Bytes(int64(16))
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Material = tmp36
+	at.Leave()
+	tmp37 := &this._in_FriendlyName
+	if this.FriendlyName != nil {
+		*tmp37 = PccData_Text{} // Read was called before
+	}
+	at.Enter(5, -1)
+	err = tmp37.Read(this._io, nil, nil)
+	this.FriendlyName = tmp37
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	tmp38 := &this._in_Parameters
+	*tmp38 = *NewPccMaterial_StaticSet(this.Game)
+	at.Enter(6, -1)
+	err = tmp38.Read(this._io, nil, nil)
+	this.Parameters = tmp38
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	tmp39, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp39 {
+		tmp40 := NewPccMaterial_UniformSet(this.Game)
+		at.Enter(7, -1)
+		err = tmp40.Read(this._io, nil, nil)
+		this.PixelUniforms = tmp40
+		at.Leave()
+		if err != nil {
+			return at.Fail(err)
+		}
+	}
+	tmp41, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp41 {
+		at.Enter(8, -1)
+		tmp42, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.NumVertexVectors = uint32(tmp42)
+		at.Leave()
+	}
+	tmp43, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp43 {
+		at.Touch(9)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumVertexVectors)); err != nil {
+				return at.Fail(err)
+			}
+		} else {
+			if this.VertexVectors, err = stream.List(&at, this.VertexVectors, int64(this.NumVertexVectors)); err != nil {
+				return at.Fail(err)
+			}
+			var batchtmp44 []PccMaterial_Uniform
+			for i := 0; i < int(this.NumVertexVectors); i++ {
+				_ = i
+				tmp44 := stream.Next(&batchtmp44, int(this.NumVertexVectors)-i)
+				*tmp44 = *NewPccMaterial_Uniform(this.Game)
+				at.Enter(9, len(this.VertexVectors))
+				err = tmp44.Read(this._io, nil, nil)
+				this.VertexVectors = append(this.VertexVectors, tmp44)
+				at.Leave()
+				if err != nil {
+					return at.Fail(err)
+				}
+			}
+		}
+	}
+	tmp45, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp45 {
+		at.Enter(10, -1)
+		tmp46, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.NumVertexScalars = uint32(tmp46)
+		at.Leave()
+	}
+	tmp47, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp47 {
+		at.Touch(11)
+		if at.IsLazy() {
+			if err := at.Defer(this, int64(this.NumVertexScalars)); err != nil {
+				return at.Fail(err)
+			}
+		} else {
+			if this.VertexScalars, err = stream.List(&at, this.VertexScalars, int64(this.NumVertexScalars)); err != nil {
+				return at.Fail(err)
+			}
+			var batchtmp48 []PccMaterial_Uniform
+			for i := 0; i < int(this.NumVertexScalars); i++ {
+				_ = i
+				tmp48 := stream.Next(&batchtmp48, int(this.NumVertexScalars)-i)
+				*tmp48 = *NewPccMaterial_Uniform(this.Game)
+				at.Enter(11, len(this.VertexScalars))
+				err = tmp48.Read(this._io, nil, nil)
+				this.VertexScalars = append(this.VertexScalars, tmp48)
+				at.Leave()
+				if err != nil {
+					return at.Fail(err)
+				}
+			}
+		}
+	}
+	tmp49, err := this.Game.IsMe1()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if !(tmp49) {
+		at.Enter(12, -1)
+		tmp50, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Platform = uint32(tmp50)
+		at.Leave()
+	}
 	return at.Fail(err)
 }
 
 // PccShaderCache_MaterialMap is pcc_shader_cache.material_map in the specs.
 type PccShaderCache_MaterialMap struct {
-	Guid         []byte
-	Switches     *PccShaderCache_Table
-	Masks        *PccShaderCache_Table
-	Normals      *PccShaderCache_Table
-	Versions     []byte
-	Body         *PccShaderCache_Skippable
-	_io          *kaitai.Stream
-	_root        *PccShaderCache
-	_parent      *PccShaderCache
-	_marks       *schema.Marks
-	_in_Switches PccShaderCache_Table
-	_in_Masks    PccShaderCache_Table
-	_in_Body     PccShaderCache_Skippable
+	Key       *PccMaterial_StaticSet
+	Version   uint32
+	Licensee  uint32
+	OfsEnd    uint32
+	Contents  *PccShaderCache_MapContents
+	Unread    []byte
+	AtEnd     []byte
+	Game      *PccData_Game
+	OfsStream int64
+	IsRead    bool
+	_io       *kaitai.Stream
+	_root     *PccShaderCache
+	_parent   *PccShaderCache
+	_marks    *schema.Marks
+	_in_Key   PccMaterial_StaticSet
 }
 
-func NewPccShaderCache_MaterialMap() *PccShaderCache_MaterialMap {
-	return &PccShaderCache_MaterialMap{}
+func NewPccShaderCache_MaterialMap(game *PccData_Game, ofsStream int64, isRead bool) *PccShaderCache_MaterialMap {
+	return &PccShaderCache_MaterialMap{
+		Game:      game,
+		OfsStream: ofsStream,
+		IsRead:    isRead,
+	}
 }
 
 func (this PccShaderCache_MaterialMap) IO_() *kaitai.Stream {
@@ -193,79 +751,220 @@ func (this *PccShaderCache_MaterialMap) Read(io *kaitai.Stream, parent *PccShade
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccShaderCache_MaterialMap, &this._marks, 0)
+	defer at.Recover(&err, nil)
+	defer at.EndRecord(at.NumRefs())
+
+	tmp51 := &this._in_Key
+	*tmp51 = *NewPccMaterial_StaticSet(this.Game)
+	at.Enter(0, -1)
+	err = tmp51.Read(this._io, nil, nil)
+	this.Key = tmp51
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
+	tmp52, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp52 {
+		at.Enter(1, -1)
+		tmp53, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Version = uint32(tmp53)
+		at.Leave()
+	}
+	tmp54, err := this.Game.IsNew()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp54 {
+		at.Enter(2, -1)
+		tmp55, err := at.U4le()
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Licensee = uint32(tmp55)
+		at.Leave()
+	}
+	at.Enter(3, -1)
+	tmp56, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.OfsEnd = uint32(tmp56)
+	at.Leave()
+	at.Refer(int64(this.OfsEnd))
+	{
+		_it := this.OfsEnd
+		tmp57, err := stream.Pos(this._io)
+		if err != nil {
+			return at.Fail(err)
+		}
+		tmp58, err := stream.Size(this._io)
+		if err != nil {
+			return at.Fail(err)
+		}
+		if !((int64(_it)-this.OfsStream >= int64(tmp57)) && (int64(_it)-this.OfsStream <= int64(tmp58))) {
+			return at.Fail(kaitai.NewValidationExprError(this.OfsEnd, this._io, "/types/material_map/seq/3"))
+		}
+	}
+	if this.IsRead {
+		tmp59 := NewPccShaderCache_MapContents(this.Game)
+		at.Enter(4, -1)
+		err = tmp59.Read(this._io, this, this._root)
+		this.Contents = tmp59
+		at.Leave()
+		if err != nil {
+			return at.Fail(err)
+		}
+	}
+	if !(this.IsRead) {
+		tmp60, err := stream.Pos(this._io)
+		if err != nil {
+			return at.Fail(err)
+		}
+		at.Enter(5, -1)
+		tmp61, err := at.Payload(int64((int64(this.OfsEnd) - this.OfsStream) - int64(tmp60)))
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Unread = tmp61
+		at.Leave()
+	}
+	at.Enter(6, -1)
+	tmp62, err := at.Bytes(int64(0))
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.AtEnd = tmp62
+	at.Leave()
+	{
+		_it := this.AtEnd
+		tmp63, err := stream.Pos(this._io)
+		if err != nil {
+			return at.Fail(err)
+		}
+		if !((len(_it) == 0) && (int64(this.OfsEnd)-this.OfsStream == int64(tmp63))) {
+			return at.Fail(kaitai.NewValidationExprError(this.AtEnd, this._io, "/types/material_map/seq/6"))
+		}
+	}
+	return at.Fail(err)
+}
+
+// PccShaderCache_MeshShaders is pcc_shader_cache.mesh_shaders in the specs.
+type PccShaderCache_MeshShaders struct {
+	NumShaders        uint32
+	Shaders           []*PccShaderCache_ShaderUse
+	VertexFactory     *PccData_NameRef
+	Unknown           uint32
+	Game              *PccData_Game
+	_io               *kaitai.Stream
+	_root             *PccShaderCache
+	_parent           *PccShaderCache_MapContents
+	_marks            *schema.Marks
+	_in_VertexFactory PccData_NameRef
+}
+
+func NewPccShaderCache_MeshShaders(game *PccData_Game) *PccShaderCache_MeshShaders {
+	return &PccShaderCache_MeshShaders{
+		Game: game,
+	}
+}
+
+func (this PccShaderCache_MeshShaders) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *PccShaderCache_MeshShaders) Read(io *kaitai.Stream, parent *PccShaderCache_MapContents, root *PccShaderCache) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccShaderCache_MeshShaders, &this._marks, 0)
+	defer at.Recover(&err, nil)
 
 	at.Enter(0, -1)
-	tmp10, err := at.Bytes(int64(16))
+	tmp64, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Guid = tmp10
+	this.NumShaders = uint32(tmp64)
 	at.Leave()
-	tmp11 := &this._in_Switches
-	*tmp11 = *NewPccShaderCache_Table(32)
-	at.Enter(1, -1)
-	err = tmp11.Read(this._io, this, this._root)
-	this.Switches = tmp11
-	at.Leave()
-	if err != nil {
-		return at.Fail(err)
+	at.Touch(1)
+	if at.IsLazy() {
+		if err := at.Defer(this, int64(this.NumShaders)); err != nil {
+			return at.Fail(err)
+		}
+	} else {
+		if this.Shaders, err = stream.List(&at, this.Shaders, int64(this.NumShaders)); err != nil {
+			return at.Fail(err)
+		}
+		var batchtmp65 []PccShaderCache_ShaderUse
+		for i := 0; i < int(this.NumShaders); i++ {
+			_ = i
+			tmp65 := stream.Next(&batchtmp65, int(this.NumShaders)-i)
+			at.Enter(1, len(this.Shaders))
+			err = tmp65.Read(this._io, this, this._root)
+			this.Shaders = append(this.Shaders, tmp65)
+			at.Leave()
+			if err != nil {
+				return at.Fail(err)
+			}
+		}
 	}
-	tmp12 := &this._in_Masks
-	*tmp12 = *NewPccShaderCache_Table(44)
+	tmp66 := &this._in_VertexFactory
+	if this.VertexFactory != nil {
+		*tmp66 = PccData_NameRef{} // Read was called before
+	}
 	at.Enter(2, -1)
-	err = tmp12.Read(this._io, this, this._root)
-	this.Masks = tmp12
+	err = tmp66.Read(this._io, nil, nil)
+	this.VertexFactory = tmp66
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if this._root.IsNewLayout {
-		tmp13 := NewPccShaderCache_Table(29)
+	tmp67, err := this.Game.IsMe1()
+	if err != nil {
+		return at.Fail(err)
+	}
+	if tmp67 {
 		at.Enter(3, -1)
-		err = tmp13.Read(this._io, this, this._root)
-		this.Normals = tmp13
-		at.Leave()
+		tmp68, err := at.U4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-	}
-	if this._root.IsNewLayout {
-		at.Enter(4, -1)
-		tmp14, err := at.Bytes(int64(8))
-		if err != nil {
-			return at.Fail(err)
-		}
-		this.Versions = tmp14
+		this.Unknown = uint32(tmp68)
 		at.Leave()
-	}
-	tmp15 := &this._in_Body
-	if this.Body != nil {
-		*tmp15 = PccShaderCache_Skippable{} // Read was called before
-	}
-	at.Enter(5, -1)
-	err = tmp15.Read(this._io, this, this._root)
-	this.Body = tmp15
-	at.Leave()
-	if err != nil {
-		return at.Fail(err)
 	}
 	return at.Fail(err)
 }
 
 // PccShaderCache_Shader is pcc_shader_cache.shader in the specs.
 type PccShaderCache_Shader struct {
-	TypeName []byte
-	Guid     []byte
-	Body     *PccShaderCache_Skippable
-	_io      *kaitai.Stream
-	_root    *PccShaderCache
-	_parent  *PccShaderCache
-	_marks   *schema.Marks
-	_in_Body PccShaderCache_Skippable
+	Kind            *PccData_NameRef
+	Id              []byte
+	OfsEnd          uint32
+	Compiled        *PccShaderCache_CompiledShader
+	Parameters      []byte
+	OfsStream       int64
+	FactoryPlaces   []int32
+	_io             *kaitai.Stream
+	_root           *PccShaderCache
+	_parent         *PccShaderCache
+	factoryPlace    int64
+	_marks          *schema.Marks
+	_in_Kind        PccData_NameRef
+	_f_factoryPlace bool
 }
 
-func NewPccShaderCache_Shader() *PccShaderCache_Shader {
-	return &PccShaderCache_Shader{}
+func NewPccShaderCache_Shader(ofsStream int64, factoryPlaces []int32) *PccShaderCache_Shader {
+	return &PccShaderCache_Shader{
+		OfsStream:     ofsStream,
+		FactoryPlaces: factoryPlaces,
+	}
 }
 
 func (this PccShaderCache_Shader) IO_() *kaitai.Stream {
@@ -278,138 +977,195 @@ func (this *PccShaderCache_Shader) Read(io *kaitai.Stream, parent *PccShaderCach
 	this._root = root
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccShaderCache_Shader, &this._marks, 0)
+	defer at.Recover(&err, nil)
+	defer at.EndRecord(at.NumRefs())
 
+	tmp69 := &this._in_Kind
+	if this.Kind != nil {
+		*tmp69 = PccData_NameRef{} // Read was called before
+	}
 	at.Enter(0, -1)
-	tmp16, err := at.Bytes(int64(8))
+	err = tmp69.Read(this._io, nil, nil)
+	this.Kind = tmp69
+	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.TypeName = tmp16
-	at.Leave()
 	at.Enter(1, -1)
-	tmp17, err := at.Bytes(int64(16))
+	tmp70, err := at.Bytes(int64(16))
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Guid = tmp17
+	this.Id = tmp70
 	at.Leave()
-	tmp18 := &this._in_Body
-	if this.Body != nil {
-		*tmp18 = PccShaderCache_Skippable{} // Read was called before
-	}
 	at.Enter(2, -1)
-	err = tmp18.Read(this._io, this, this._root)
-	this.Body = tmp18
-	at.Leave()
+	tmp71, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	return at.Fail(err)
-}
-
-// PccShaderCache_Skippable is pcc_shader_cache.skippable in the specs.
-type PccShaderCache_Skippable struct {
-	OfsEnd  uint32
-	Data    []byte
-	_io     *kaitai.Stream
-	_root   *PccShaderCache
-	_parent kaitai.Struct
-	_marks  *schema.Marks
-}
-
-func NewPccShaderCache_Skippable() *PccShaderCache_Skippable {
-	return &PccShaderCache_Skippable{}
-}
-
-func (this PccShaderCache_Skippable) IO_() *kaitai.Stream {
-	return this._io
-}
-
-func (this *PccShaderCache_Skippable) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccShaderCache) (err error) {
-	this._io = io
-	this._parent = parent
-	this._root = root
-	var at stream.Frame
-	at.Begin(this._io, &schemaPccShaderCache_Skippable, &this._marks, 0)
-
-	at.Enter(0, -1)
-	tmp19, err := at.U4le()
-	if err != nil {
-		return at.Fail(err)
-	}
-	this.OfsEnd = uint32(tmp19)
+	this.OfsEnd = uint32(tmp71)
 	at.Leave()
+	at.Refer(int64(this.OfsEnd))
 	{
 		_it := this.OfsEnd
-		tmp20, err := stream.Pos(this._io)
+		tmp72, err := stream.Pos(this._io)
 		if err != nil {
 			return at.Fail(err)
 		}
-		tmp21, err := stream.Size(this._io)
+		tmp73, err := stream.Size(this._io)
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !((int64(_it)-this._root.OfsStream >= int64(tmp20)) && (int64(_it)-this._root.OfsStream <= int64(tmp21))) {
-			return at.Fail(kaitai.NewValidationExprError(this.OfsEnd, this._io, "/types/skippable/seq/0"))
+		if !((int64(_it)-this.OfsStream >= int64(tmp72)) && (int64(_it)-this.OfsStream <= int64(tmp73))) {
+			return at.Fail(kaitai.NewValidationExprError(this.OfsEnd, this._io, "/types/shader/seq/2"))
 		}
 	}
-	tmp22, err := stream.Pos(this._io)
+	if len(this.FactoryPlaces) != 0 {
+		tmp74, err := this.FactoryPlace()
+		if err != nil {
+			return at.Fail(err)
+		}
+		tmp75 := NewPccShaderCache_CompiledShader(tmp74, int64(this.OfsEnd)-this.OfsStream)
+		at.Enter(3, -1)
+		err = tmp75.Read(this._io, this, this._root)
+		this.Compiled = tmp75
+		at.Leave()
+		if err != nil {
+			return at.Fail(err)
+		}
+	}
+	tmp76, err := stream.Pos(this._io)
 	if err != nil {
 		return at.Fail(err)
 	}
-	at.Enter(1, -1)
-	tmp23, err := at.Payload(int64((int64(this.OfsEnd) - this._root.OfsStream) - int64(tmp22)))
+	at.Enter(4, -1)
+	tmp77, err := at.Payload(int64((int64(this.OfsEnd) - this.OfsStream) - int64(tmp76)))
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Data = tmp23
+	this.Parameters = tmp77
 	at.Leave()
 	return at.Fail(err)
 }
 
-// PccShaderCache_Table is pcc_shader_cache.table in the specs.
-type PccShaderCache_Table struct {
-	NumItems uint32
-	Items    []byte
-	LenItem  uint8
-	_io      *kaitai.Stream
-	_root    *PccShaderCache
-	_parent  kaitai.Struct
-	_marks   *schema.Marks
-}
-
-func NewPccShaderCache_Table(lenItem uint8) *PccShaderCache_Table {
-	return &PccShaderCache_Table{
-		LenItem: lenItem,
+func (this *PccShaderCache_Shader) FactoryPlace() (v int64, err error) {
+	if this._f_factoryPlace {
+		return this.factoryPlace, nil
 	}
+	this._f_factoryPlace = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaPccShaderCache_Shader, &this._marks, 5)
+	this.factoryPlace = v // drops what a failed call left
+	defer at.Recover(&err, &this._f_factoryPlace)
+	if err := at.Descend(); err != nil {
+		return v, at.FailInstance(err, &this._f_factoryPlace)
+	}
+	defer at.Ascend()
+	var tmp78 int64
+	if int64(this.Kind.Index) < int64(len(this.FactoryPlaces)) {
+		tmp78 = int64(this.FactoryPlaces[this.Kind.Index])
+	} else {
+		tmp78 = int64(-1)
+	}
+	this.factoryPlace = int64(tmp78)
+	return this.factoryPlace, nil
 }
 
-func (this PccShaderCache_Table) IO_() *kaitai.Stream {
+// PccShaderCache_ShaderUse is pcc_shader_cache.shader_use in the specs.
+type PccShaderCache_ShaderUse struct {
+	Kind         *PccData_NameRef
+	Shader       []byte
+	SameKind     *PccData_NameRef
+	_io          *kaitai.Stream
+	_root        *PccShaderCache
+	_parent      kaitai.Struct
+	_marks       *schema.Marks
+	_in_Kind     PccData_NameRef
+	_in_SameKind PccData_NameRef
+}
+
+func NewPccShaderCache_ShaderUse() *PccShaderCache_ShaderUse {
+	return &PccShaderCache_ShaderUse{}
+}
+
+func (this PccShaderCache_ShaderUse) IO_() *kaitai.Stream {
 	return this._io
 }
 
-func (this *PccShaderCache_Table) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccShaderCache) (err error) {
+func (this *PccShaderCache_ShaderUse) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccShaderCache) (err error) {
 	this._io = io
 	this._parent = parent
 	this._root = root
 	var at stream.Frame
-	at.Begin(this._io, &schemaPccShaderCache_Table, &this._marks, 0)
+	at.Begin(this._io, &schemaPccShaderCache_ShaderUse, &this._marks, 0)
 
+	tmp79 := &this._in_Kind
+	if this.Kind != nil {
+		*tmp79 = PccData_NameRef{} // Read was called before
+	}
 	at.Enter(0, -1)
-	tmp24, err := at.U4le()
+	err = tmp79.Read(this._io, nil, nil)
+	this.Kind = tmp79
+	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NumItems = uint32(tmp24)
-	at.Leave()
 	at.Enter(1, -1)
-	tmp25, err := at.Payload(int64(int64(this.NumItems) * int64(this.LenItem)))
+	tmp80, err := at.Bytes(int64(16))
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Items = tmp25
+	this.Shader = tmp80
 	at.Leave()
+	tmp81 := &this._in_SameKind
+	if this.SameKind != nil {
+		*tmp81 = PccData_NameRef{} // Read was called before
+	}
+	at.Enter(2, -1)
+	err = tmp81.Read(this._io, nil, nil)
+	this.SameKind = tmp81
+	at.Leave()
+	if err != nil {
+		return at.Fail(err)
+	}
 	return at.Fail(err)
+}
+
+func (this *PccShaderCache) _item_ShaderTypes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp3 := stream.Place[PccShaderCache_Checksum](item)
+	*tmp3 = *NewPccShaderCache_Checksum()
+	err = tmp3.Read(itemIo, this, this._root)
+	item.Value = tmp3
+	if item.Keep {
+		this.ShaderTypes = append(stream.Room(this.ShaderTypes), tmp3)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccShaderCache) _item_SecondTypes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	defer at.Recover(&err, nil)
+	i := item.Index + 0
+	_ = i
+	tmp7 := stream.Place[PccShaderCache_Checksum](item)
+	*tmp7 = *NewPccShaderCache_Checksum()
+	err = tmp7.Read(itemIo, this, this._root)
+	item.Value = tmp7
+	if item.Keep {
+		this.SecondTypes = append(stream.Room(this.SecondTypes), tmp7)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
 }
 
 func (this *PccShaderCache) _item_Shaders(itemIo *kaitai.Stream, item *schema.Item) (err error) {
@@ -417,12 +1173,31 @@ func (this *PccShaderCache) _item_Shaders(itemIo *kaitai.Stream, item *schema.It
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp5 := stream.Place[PccShaderCache_Shader](item)
-	*tmp5 = *NewPccShaderCache_Shader()
-	err = tmp5.Read(itemIo, this, this._root)
-	item.Value = tmp5
+	tmp9 := stream.Place[PccShaderCache_Shader](item)
+	*tmp9 = *NewPccShaderCache_Shader(this.OfsStream, this.FactoryPlaces)
+	err = tmp9.Read(itemIo, this, this._root)
+	item.Value = tmp9
 	if item.Keep {
-		this.Shaders = append(stream.Room(this.Shaders), tmp5)
+		this.Shaders = append(stream.Room(this.Shaders), tmp9)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccShaderCache) _item_VertexFactories(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	defer at.Recover(&err, nil)
+	i := item.Index + 0
+	_ = i
+	tmp13 := stream.Place[PccShaderCache_Checksum](item)
+	*tmp13 = *NewPccShaderCache_Checksum()
+	err = tmp13.Read(itemIo, this, this._root)
+	item.Value = tmp13
+	if item.Keep {
+		this.VertexFactories = append(stream.Room(this.VertexFactories), tmp13)
 	}
 	if err != nil {
 		return err
@@ -433,14 +1208,107 @@ func (this *PccShaderCache) _item_Shaders(itemIo *kaitai.Stream, item *schema.It
 func (this *PccShaderCache) _item_MaterialMaps(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
+	defer at.Recover(&err, nil)
 	i := item.Index + 0
 	_ = i
-	tmp8 := stream.Place[PccShaderCache_MaterialMap](item)
-	*tmp8 = *NewPccShaderCache_MaterialMap()
-	err = tmp8.Read(itemIo, this, this._root)
-	item.Value = tmp8
+	tmp15 := stream.Place[PccShaderCache_MaterialMap](item)
+	*tmp15 = *NewPccShaderCache_MaterialMap(this.Game, this.OfsStream, len(this.FactoryPlaces) != 0)
+	err = tmp15.Read(itemIo, this, this._root)
+	item.Value = tmp15
 	if item.Keep {
-		this.MaterialMaps = append(stream.Room(this.MaterialMaps), tmp8)
+		this.MaterialMaps = append(stream.Room(this.MaterialMaps), tmp15)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccShaderCache_MapContents) _item_Shaders(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp33 := stream.Place[PccShaderCache_ShaderUse](item)
+	*tmp33 = *NewPccShaderCache_ShaderUse()
+	err = tmp33.Read(itemIo, this, this._root)
+	item.Value = tmp33
+	if item.Keep {
+		this.Shaders = append(stream.Room(this.Shaders), tmp33)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccShaderCache_MapContents) _item_Meshes(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp35 := stream.Place[PccShaderCache_MeshShaders](item)
+	*tmp35 = *NewPccShaderCache_MeshShaders(this.Game)
+	err = tmp35.Read(itemIo, this, this._root)
+	item.Value = tmp35
+	if item.Keep {
+		this.Meshes = append(stream.Room(this.Meshes), tmp35)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccShaderCache_MapContents) _item_VertexVectors(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	defer at.Recover(&err, nil)
+	i := item.Index + 0
+	_ = i
+	tmp44 := stream.Place[PccMaterial_Uniform](item)
+	*tmp44 = *NewPccMaterial_Uniform(this.Game)
+	err = tmp44.Read(itemIo, nil, nil)
+	item.Value = tmp44
+	if item.Keep {
+		this.VertexVectors = append(stream.Room(this.VertexVectors), tmp44)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccShaderCache_MapContents) _item_VertexScalars(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	defer at.Recover(&err, nil)
+	i := item.Index + 0
+	_ = i
+	tmp48 := stream.Place[PccMaterial_Uniform](item)
+	*tmp48 = *NewPccMaterial_Uniform(this.Game)
+	err = tmp48.Read(itemIo, nil, nil)
+	item.Value = tmp48
+	if item.Keep {
+		this.VertexScalars = append(stream.Room(this.VertexScalars), tmp48)
+	}
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (this *PccShaderCache_MeshShaders) _item_Shaders(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+	var at stream.Frame
+	at.Use(itemIo)
+	i := item.Index + 0
+	_ = i
+	tmp65 := stream.Place[PccShaderCache_ShaderUse](item)
+	*tmp65 = *NewPccShaderCache_ShaderUse()
+	err = tmp65.Read(itemIo, this, this._root)
+	item.Value = tmp65
+	if item.Keep {
+		this.Shaders = append(stream.Room(this.Shaders), tmp65)
 	}
 	if err != nil {
 		return err

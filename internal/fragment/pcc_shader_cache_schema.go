@@ -8,22 +8,27 @@ import (
 )
 
 var (
-	schemaPccShaderCache             schema.Type
-	schemaPccShaderCache_Table       schema.Type
-	schemaPccShaderCache_Shader      schema.Type
-	schemaPccShaderCache_MaterialMap schema.Type
-	schemaPccShaderCache_Skippable   schema.Type
+	schemaPccShaderCache                   schema.Type
+	schemaPccShaderCache_Checksum          schema.Type
+	schemaPccShaderCache_Shader            schema.Type
+	schemaPccShaderCache_CompiledShader    schema.Type
+	schemaPccShaderCache_FactoryParameters schema.Type
+	schemaPccShaderCache_MaterialMap       schema.Type
+	schemaPccShaderCache_MapContents       schema.Type
+	schemaPccShaderCache_MeshShaders       schema.Type
+	schemaPccShaderCache_ShaderUse         schema.Type
 )
 
 func init() {
 	schemaPccShaderCache = schema.Type{
-		ID:  "pcc_shader_cache",
-		Doc: "What follows the properties of a `ShaderCache` export. Each shader and each\nmaterial map gives its own end as an offset in the plain package, and the game\nskips by it, so these must change when the export moves.\n\nReal files confirm this for ME2 and the Legendary Edition only.",
+		ID:             "pcc_shader_cache",
+		Doc:            "The binary data of a `ShaderCache` export. It holds names but no object. Each\nshader and each material map gives its own end as an offset in the plain\npackage, and the game skips by it, so these must change when the export moves.\n\nReal files confirm the items for ME2, LE1 and LE2 only.",
+		HasFileOffsets: true,
 		ParseWith: func(s *kaitai.Stream, args schema.Args) (_ any, err error) {
 			v := NewPccShaderCache(
+				schema.Arg[*PccData_Game](args, "game", &err),
 				schema.Arg[int64](args, "ofs_stream", &err),
-				schema.Arg[bool](args, "is_me1", &err),
-				schema.Arg[bool](args, "is_new_layout", &err),
+				schema.Arg[[]int32](args, "factory_places", &err),
 			)
 			if err != nil {
 				return nil, err
@@ -38,13 +43,42 @@ func init() {
 				Value:  func(v any) any { return v.(*PccShaderCache).Platform },
 			},
 			{
-				ID:    "shader_types",
+				ID:     "num_shader_types",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache).NumShaderTypes },
+			},
+			{
+				ID: "shader_types",
+				List: &schema.List{
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_shader_types", Unit: 1},
+					Key:       "name",
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache)._item_ShaderTypes(s, item)
+					},
+				},
 				Value: func(v any) any { return v.(*PccShaderCache).ShaderTypes },
+			},
+			{
+				ID:          "num_second_types",
+				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache).NumSecondTypes },
 			},
 			{
 				ID:          "second_types",
 				Conditional: true,
-				Value:       func(v any) any { return v.(*PccShaderCache).SecondTypes },
+				List: &schema.List{
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_second_types", Unit: 1},
+					Key:       "name",
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache)._item_SecondTypes(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache).SecondTypes },
 			},
 			{
 				ID:     "num_shaders",
@@ -57,6 +91,7 @@ func init() {
 				List: &schema.List{
 					ItemSize:  -1,
 					CountedBy: schema.Measure{Field: "num_shaders", Unit: 1},
+					Key:       "id",
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccShaderCache)._item_Shaders(s, item)
 					},
@@ -64,9 +99,24 @@ func init() {
 				Value: func(v any) any { return v.(*PccShaderCache).Shaders },
 			},
 			{
+				ID:          "num_vertex_factories",
+				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache).NumVertexFactories },
+			},
+			{
 				ID:          "vertex_factories",
 				Conditional: true,
-				Value:       func(v any) any { return v.(*PccShaderCache).VertexFactories },
+				List: &schema.List{
+					ItemSize:  12,
+					CountedBy: schema.Measure{Field: "num_vertex_factories", Unit: 1},
+					Key:       "name",
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache)._item_VertexFactories(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache).VertexFactories },
 			},
 			{
 				ID:     "num_material_maps",
@@ -79,6 +129,7 @@ func init() {
 				List: &schema.List{
 					ItemSize:  -1,
 					CountedBy: schema.Measure{Field: "num_material_maps", Unit: 1},
+					Key:       "key",
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccShaderCache)._item_MaterialMaps(s, item)
 					},
@@ -86,120 +137,372 @@ func init() {
 				Value: func(v any) any { return v.(*PccShaderCache).MaterialMaps },
 			},
 			{
-				ID:      "rest",
-				Doc:     "A `u4` of 0 in ME1, ME3 and LE3.",
-				Payload: true,
-				Bulk:    true,
-				ToEnd:   true,
-				Value:   func(v any) any { return v.(*PccShaderCache).Rest },
+				ID:          "reserved",
+				Doc:         "0, in ME1, ME3 and LE3.",
+				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache).Reserved },
 			},
 		},
 	}
 	schema.Register[PccShaderCache](&schemaPccShaderCache)
-	schemaPccShaderCache_Table = schema.Type{
-		ID:    "pcc_shader_cache.table",
-		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_Table)._marks },
+	schemaPccShaderCache_Checksum = schema.Type{
+		ID:    "pcc_shader_cache.checksum",
+		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccShaderCache_Checksum(); return v, v.Read(s, nil, nil) },
+		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_Checksum)._marks },
 		Fields: []schema.Field{
 			{
-				ID:     "num_items",
-				Role:   schema.Storage,
+				ID:    "name",
+				Value: func(v any) any { return v.(*PccShaderCache_Checksum).Name },
+			},
+			{
+				ID:     "crc",
 				Coding: schema.Coding{Number: 'u'},
-				Value:  func(v any) any { return v.(*PccShaderCache_Table).NumItems },
-			},
-			{
-				ID:      "items",
-				Payload: true,
-				Bulk:    true,
-				Sized:   true,
-				Value:   func(v any) any { return v.(*PccShaderCache_Table).Items },
+				Value:  func(v any) any { return v.(*PccShaderCache_Checksum).Crc },
 			},
 		},
 	}
-	schema.Register[PccShaderCache_Table](&schemaPccShaderCache_Table)
+	schema.Register[PccShaderCache_Checksum](&schemaPccShaderCache_Checksum)
 	schemaPccShaderCache_Shader = schema.Type{
-		ID:    "pcc_shader_cache.shader",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccShaderCache_Shader(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_Shader)._marks },
+		ID:             "pcc_shader_cache.shader",
+		HasFileOffsets: true,
+		Marks:          func(v any) *schema.Marks { return v.(*PccShaderCache_Shader)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "type_name",
-				Sized: true,
-				Value: func(v any) any { return v.(*PccShaderCache_Shader).TypeName },
+				ID:    "kind",
+				Role:  schema.Shaping,
+				Value: func(v any) any { return v.(*PccShaderCache_Shader).Kind },
 			},
 			{
-				ID:     "guid",
+				ID:     "id",
 				Format: "guid",
 				Sized:  true,
-				Value:  func(v any) any { return v.(*PccShaderCache_Shader).Guid },
+				Value:  func(v any) any { return v.(*PccShaderCache_Shader).Id },
 			},
-			{
-				ID:    "body",
-				Value: func(v any) any { return v.(*PccShaderCache_Shader).Body },
-			},
-		},
-	}
-	schema.Register[PccShaderCache_Shader](&schemaPccShaderCache_Shader)
-	schemaPccShaderCache_MaterialMap = schema.Type{
-		ID: "pcc_shader_cache.material_map",
-		Parse: func(s *kaitai.Stream) (any, error) {
-			v := NewPccShaderCache_MaterialMap()
-			return v, v.Read(s, nil, nil)
-		},
-		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_MaterialMap)._marks },
-		Fields: []schema.Field{
-			{
-				ID:     "guid",
-				Format: "guid",
-				Sized:  true,
-				Value:  func(v any) any { return v.(*PccShaderCache_MaterialMap).Guid },
-			},
-			{
-				ID:    "switches",
-				Value: func(v any) any { return v.(*PccShaderCache_MaterialMap).Switches },
-			},
-			{
-				ID:    "masks",
-				Value: func(v any) any { return v.(*PccShaderCache_MaterialMap).Masks },
-			},
-			{
-				ID:          "normals",
-				Conditional: true,
-				Value:       func(v any) any { return v.(*PccShaderCache_MaterialMap).Normals },
-			},
-			{
-				ID:          "versions",
-				Conditional: true,
-				Sized:       true,
-				Value:       func(v any) any { return v.(*PccShaderCache_MaterialMap).Versions },
-			},
-			{
-				ID:    "body",
-				Value: func(v any) any { return v.(*PccShaderCache_MaterialMap).Body },
-			},
-		},
-	}
-	schema.Register[PccShaderCache_MaterialMap](&schemaPccShaderCache_MaterialMap)
-	schemaPccShaderCache_Skippable = schema.Type{
-		ID:    "pcc_shader_cache.skippable",
-		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccShaderCache_Skippable(); return v, v.Read(s, nil, nil) },
-		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_Skippable)._marks },
-		Fields: []schema.Field{
 			{
 				ID:      "ofs_end",
 				Format:  "hex",
 				Expects: "an end that lies ahead, and inside the export",
+				Ref:     &schema.Ref{List: "", Negative: "", Layer: "", Type: "", File: "end"},
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
-				Value:   func(v any) any { return v.(*PccShaderCache_Skippable).OfsEnd },
+				Value:   func(v any) any { return v.(*PccShaderCache_Shader).OfsEnd },
 			},
 			{
-				ID:      "data",
+				ID:          "compiled",
+				Conditional: true,
+				Inline:      true,
+				Value:       func(v any) any { return v.(*PccShaderCache_Shader).Compiled },
+			},
+			{
+				ID:      "parameters",
 				Payload: true,
 				Bulk:    true,
 				Sized:   true,
-				Value:   func(v any) any { return v.(*PccShaderCache_Skippable).Data },
+				Value:   func(v any) any { return v.(*PccShaderCache_Shader).Parameters },
+			},
+			{
+				ID:       "factory_place",
+				Computed: true,
+				Role:     schema.Storage,
+				Load: func(v any) error {
+					v.(*PccShaderCache_Shader)._f_factoryPlace = false
+					_, err := v.(*PccShaderCache_Shader).FactoryPlace()
+					return err
+				},
+				Fetch: func(v any) error { _, err := v.(*PccShaderCache_Shader).FactoryPlace(); return err },
+				Value: func(v any) any { return v.(*PccShaderCache_Shader).factoryPlace },
 			},
 		},
 	}
-	schema.Register[PccShaderCache_Skippable](&schemaPccShaderCache_Skippable)
+	schema.Register[PccShaderCache_Shader](&schemaPccShaderCache_Shader)
+	schemaPccShaderCache_CompiledShader = schema.Type{
+		ID:    "pcc_shader_cache.compiled_shader",
+		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_CompiledShader)._marks },
+		Fields: []schema.Field{
+			{
+				ID:     "platform",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_CompiledShader).Platform },
+			},
+			{
+				ID:     "stage",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_CompiledShader).Stage },
+			},
+			{
+				ID:    "code",
+				Bulk:  true,
+				Value: func(v any) any { return v.(*PccShaderCache_CompiledShader).Code },
+			},
+			{
+				ID:     "crc",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_CompiledShader).Crc },
+			},
+			{
+				ID:     "same_id",
+				Format: "guid",
+				Sized:  true,
+				Value:  func(v any) any { return v.(*PccShaderCache_CompiledShader).SameId },
+			},
+			{
+				ID:    "same_kind",
+				Value: func(v any) any { return v.(*PccShaderCache_CompiledShader).SameKind },
+			},
+			{
+				ID:     "instructions",
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_CompiledShader).Instructions },
+			},
+			{
+				ID:          "factory",
+				Conditional: true,
+				Inline:      true,
+				Value:       func(v any) any { return v.(*PccShaderCache_CompiledShader).Factory },
+			},
+		},
+	}
+	schema.Register[PccShaderCache_CompiledShader](&schemaPccShaderCache_CompiledShader)
+	schemaPccShaderCache_FactoryParameters = schema.Type{
+		ID:    "pcc_shader_cache.factory_parameters",
+		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_FactoryParameters)._marks },
+		Fields: []schema.Field{
+			{
+				ID:      "first_parameters",
+				Payload: true,
+				Bulk:    true,
+				Sized:   true,
+				Value:   func(v any) any { return v.(*PccShaderCache_FactoryParameters).FirstParameters },
+			},
+			{
+				ID:    "vertex_factory",
+				Value: func(v any) any { return v.(*PccShaderCache_FactoryParameters).VertexFactory },
+			},
+			{
+				ID:     "ofs_factory_end",
+				Doc:    "The end of the factory's parameters. Released mods have it stale, so\nthe game cannot be using it.",
+				Format: "hex",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_FactoryParameters).OfsFactoryEnd },
+			},
+		},
+	}
+	schema.Register[PccShaderCache_FactoryParameters](&schemaPccShaderCache_FactoryParameters)
+	schemaPccShaderCache_MaterialMap = schema.Type{
+		ID:             "pcc_shader_cache.material_map",
+		HasFileOffsets: true,
+		Marks:          func(v any) *schema.Marks { return v.(*PccShaderCache_MaterialMap)._marks },
+		Fields: []schema.Field{
+			{
+				ID:    "key",
+				Value: func(v any) any { return v.(*PccShaderCache_MaterialMap).Key },
+			},
+			{
+				ID:          "version",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache_MaterialMap).Version },
+			},
+			{
+				ID:          "licensee",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache_MaterialMap).Licensee },
+			},
+			{
+				ID:      "ofs_end",
+				Format:  "hex",
+				Expects: "an end that lies ahead, and inside the export",
+				Ref:     &schema.Ref{List: "", Negative: "", Layer: "", Type: "", File: "end"},
+				Role:    schema.Storage,
+				Coding:  schema.Coding{Number: 'u'},
+				Value:   func(v any) any { return v.(*PccShaderCache_MaterialMap).OfsEnd },
+			},
+			{
+				ID:          "contents",
+				Conditional: true,
+				Inline:      true,
+				Value:       func(v any) any { return v.(*PccShaderCache_MaterialMap).Contents },
+			},
+			{
+				ID:          "unread",
+				Conditional: true,
+				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
+				Value:       func(v any) any { return v.(*PccShaderCache_MaterialMap).Unread },
+			},
+			{
+				ID:      "at_end",
+				Expects: "the end that the map states",
+				Role:    schema.Storage,
+				Sized:   true,
+				Value:   func(v any) any { return v.(*PccShaderCache_MaterialMap).AtEnd },
+			},
+		},
+	}
+	schema.Register[PccShaderCache_MaterialMap](&schemaPccShaderCache_MaterialMap)
+	schemaPccShaderCache_MapContents = schema.Type{
+		ID:    "pcc_shader_cache.map_contents",
+		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_MapContents)._marks },
+		Fields: []schema.Field{
+			{
+				ID:     "num_shaders",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_MapContents).NumShaders },
+			},
+			{
+				ID: "shaders",
+				List: &schema.List{
+					ItemSize:  32,
+					CountedBy: schema.Measure{Field: "num_shaders", Unit: 1},
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache_MapContents)._item_Shaders(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache_MapContents).Shaders },
+			},
+			{
+				ID:     "num_meshes",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_MapContents).NumMeshes },
+			},
+			{
+				ID: "meshes",
+				List: &schema.List{
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_meshes", Unit: 1},
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache_MapContents)._item_Meshes(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache_MapContents).Meshes },
+			},
+			{
+				ID:     "material",
+				Format: "guid",
+				Sized:  true,
+				Value:  func(v any) any { return v.(*PccShaderCache_MapContents).Material },
+			},
+			{
+				ID:    "friendly_name",
+				Value: func(v any) any { return v.(*PccShaderCache_MapContents).FriendlyName },
+			},
+			{
+				ID:    "parameters",
+				Value: func(v any) any { return v.(*PccShaderCache_MapContents).Parameters },
+			},
+			{
+				ID:          "pixel_uniforms",
+				Conditional: true,
+				Value:       func(v any) any { return v.(*PccShaderCache_MapContents).PixelUniforms },
+			},
+			{
+				ID:          "num_vertex_vectors",
+				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache_MapContents).NumVertexVectors },
+			},
+			{
+				ID:          "vertex_vectors",
+				Conditional: true,
+				List: &schema.List{
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_vertex_vectors", Unit: 1},
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache_MapContents)._item_VertexVectors(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache_MapContents).VertexVectors },
+			},
+			{
+				ID:          "num_vertex_scalars",
+				Conditional: true,
+				Role:        schema.Storage,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache_MapContents).NumVertexScalars },
+			},
+			{
+				ID:          "vertex_scalars",
+				Conditional: true,
+				List: &schema.List{
+					ItemSize:  -1,
+					CountedBy: schema.Measure{Field: "num_vertex_scalars", Unit: 1},
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache_MapContents)._item_VertexScalars(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache_MapContents).VertexScalars },
+			},
+			{
+				ID:          "platform",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache_MapContents).Platform },
+			},
+		},
+	}
+	schema.Register[PccShaderCache_MapContents](&schemaPccShaderCache_MapContents)
+	schemaPccShaderCache_MeshShaders = schema.Type{
+		ID:    "pcc_shader_cache.mesh_shaders",
+		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_MeshShaders)._marks },
+		Fields: []schema.Field{
+			{
+				ID:     "num_shaders",
+				Role:   schema.Storage,
+				Coding: schema.Coding{Number: 'u'},
+				Value:  func(v any) any { return v.(*PccShaderCache_MeshShaders).NumShaders },
+			},
+			{
+				ID: "shaders",
+				List: &schema.List{
+					ItemSize:  32,
+					CountedBy: schema.Measure{Field: "num_shaders", Unit: 1},
+					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
+						return v.(*PccShaderCache_MeshShaders)._item_Shaders(s, item)
+					},
+				},
+				Value: func(v any) any { return v.(*PccShaderCache_MeshShaders).Shaders },
+			},
+			{
+				ID:    "vertex_factory",
+				Value: func(v any) any { return v.(*PccShaderCache_MeshShaders).VertexFactory },
+			},
+			{
+				ID:          "unknown",
+				Conditional: true,
+				Coding:      schema.Coding{Number: 'u'},
+				Value:       func(v any) any { return v.(*PccShaderCache_MeshShaders).Unknown },
+			},
+		},
+	}
+	schema.Register[PccShaderCache_MeshShaders](&schemaPccShaderCache_MeshShaders)
+	schemaPccShaderCache_ShaderUse = schema.Type{
+		ID:    "pcc_shader_cache.shader_use",
+		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccShaderCache_ShaderUse(); return v, v.Read(s, nil, nil) },
+		Marks: func(v any) *schema.Marks { return v.(*PccShaderCache_ShaderUse)._marks },
+		Fields: []schema.Field{
+			{
+				ID:    "kind",
+				Value: func(v any) any { return v.(*PccShaderCache_ShaderUse).Kind },
+			},
+			{
+				ID:     "shader",
+				Format: "guid",
+				Sized:  true,
+				Value:  func(v any) any { return v.(*PccShaderCache_ShaderUse).Shader },
+			},
+			{
+				ID:    "same_kind",
+				Value: func(v any) any { return v.(*PccShaderCache_ShaderUse).SameKind },
+			},
+		},
+	}
+	schema.Register[PccShaderCache_ShaderUse](&schemaPccShaderCache_ShaderUse)
 }

@@ -1,14 +1,12 @@
 package classes
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
-	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/fragment"
-	"example.com/kdump/internal/parse/stream"
 	"example.com/kdump/internal/write/draft"
 )
 
@@ -72,55 +70,43 @@ func (s *source) definition(ref int32) *definition {
 	return s.definitions[ref]
 }
 
-// Parser returns the parser of an export's data, from its first byte, or nil if it is no definition.
-func Parser(p *decompress.Package, export int32) *fragment.PccDefinition {
-	class, _ := p.ClassName(export)
-	return parserOf(class, p.EngineNumber())
-}
-
-func parserOf(class string, engine int) *fragment.PccDefinition {
-	switch {
-	case isField(class), slices.Contains([]string{"Class", "ScriptStruct", "Enum", "Const", "Function", "State"}, class):
-		return fragment.NewPccDefinition(class, isField(class), engine == 3)
-	}
-	return nil
-}
-
 func (s *source) parse(ref int32) definition {
 	class, _ := s.ClassName(ref)
-	parsed := parserOf(class, s.EngineNumber())
-	if parsed == nil || parsed.Read(stream.FromBytes(s.head(ref), stream.Options{}), nil, parsed) != nil {
+	d := definition{class: class}
+	var member *fragment.PccDefinition_Member
+	// The instances are tests of bits, which cannot fail.
+	switch parsed := layout.Definition(s, class, s.head(ref)).(type) {
+	case *fragment.PccDefinition_Member:
+		member = parsed
+	case *fragment.PccDefinition_Scope:
+		member, d.children = parsed.Member, parsed.Children
+	case *fragment.PccDefinition_ScriptStruct:
+		member, d.children = parsed.Scope.Member, parsed.Scope.Children
+		d.isBinary, _ = parsed.IsBinary()
+	case *fragment.PccDefinition_Field:
+		member, d.count, d.target, d.metaClass = parsed.Member, int(min(parsed.ArrayDim, 1<<30)), parsed.Target, parsed.SecondTarget
+		d.isNative, _ = parsed.IsNative()
+		d.isTransient, _ = parsed.IsTransient()
+	case *fragment.PccDefinition_Enumeration:
+		member = parsed.Member
+		for _, value := range parsed.Values {
+			name, _ := s.Name(value.Index, value.Number)
+			d.values = append(d.values, name)
+		}
+	default:
 		entry, _ := s.Entry(ref)
-		d := definition{class: class, super: entry.Super, count: 1}
+		d.super, d.count = entry.Super, 1
 		if class == "ArrayProperty" && len(s.exportsIn(ref)) > 0 {
 			d.target = s.exportsIn(ref)[0]
 		}
 		return d
 	}
-	d := definition{class: class, isSound: true, super: parsed.SuperRef, next: parsed.NextRef}
-	// The instances are tests of bits, which cannot fail.
-	if f := parsed.Field; f != nil {
-		d.count, d.target, d.metaClass = int(min(f.ArrayDim, 1<<30)), f.TargetRef, f.MetaClassRef
-		d.isNative, _ = f.IsNative()
-		d.isTransient, _ = f.IsTransient()
-	}
-	if parsed.Scope != nil {
-		d.children = parsed.Scope.ChildrenRef
-	}
-	if parsed.StructTail != nil {
-		d.isBinary, _ = parsed.StructTail.IsBinary()
-	}
-	if parsed.Enumeration != nil {
-		for _, value := range parsed.Enumeration.Values {
-			name, _ := s.Name(value.Index, value.Number)
-			d.values = append(d.values, name)
-		}
-	}
+	d.isSound, d.super, d.next = true, member.Super, member.Next
 	return d
 }
 
 const (
-	headSize = 4 << 10 // holds the longest enum, and all else that the spec describes
+	headSize = 4 << 10 // holds the longest enum, and the start of any other definition
 	pageSize = 64 << 10
 )
 

@@ -2,16 +2,17 @@ package tree
 
 import (
 	"io"
-	"slices"
+	"strings"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/content/classes"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/fragment"
+	"example.com/kdump/internal/parse/parsed"
 	"example.com/kdump/internal/parse/schema"
 	"example.com/kdump/internal/parse/stream"
 )
@@ -20,7 +21,7 @@ import (
 // props finds out what an export holds, and the fragments that it chose are
 // parsed again with marks.
 type exportReader struct {
-	pkg        *decompress.Package
+	layouts    *layout.Reader
 	properties *props.Reader
 	root       *gen.PccProperty // has the params for the types of pcc_property
 }
@@ -36,7 +37,7 @@ func (t *Tree) chooseForExport(l *Layer, m *decompress.Member) error {
 			names[i], _ = archive.Package.Name(uint32(i), 0)
 		}
 		root := gen.NewPccProperty(names, archive.Package.EngineNumber() == 3)
-		t.reader = &exportReader{archive.Package, props.NewReader(archive, t.limits).UseGame(t.game), root}
+		t.reader = &exportReader{layout.NewReader(archive.Package, t.limits), props.NewReader(archive, t.limits).UseGame(t.game), root}
 	}
 	r := t.reader
 	return exports.Each(t.ctx, archive, t.limits, []*decompress.Member{m}, func(m *decompress.Member, data []byte, err error) error {
@@ -47,7 +48,7 @@ func (t *Tree) chooseForExport(l *Layer, m *decompress.Member) error {
 		l.Spec, l.host, l.knownDamage = "pcc_property", exports.Plain(archive).Name, e.Err
 		l.parse = func(l *Layer) any {
 			// It needs no budget: props has held the export to the limits, and it has no pointers.
-			l.stream = stream.FromBytes(data, stream.Options{Lazy: true, MaxItems: l.limits.Count})
+			l.stream = stream.FromBytes(data, stream.Options{Lazy: true, MaxItems: l.limits.Count, MaxDepth: l.limits.Depth})
 			return r.layOut(l.stream, e)
 		}
 		return t.ctx.Err()
@@ -75,53 +76,28 @@ func (r *exportReader) layOut(s *kaitai.Stream, e *props.Export) *placedRecord {
 		top.fail(e.Err)
 		return top
 	}
-	if id, start, parse := r.binaryPart(e); parse != nil {
-		seek(s, start)
-		value := parse(s)
-		top.add(schema.Field{ID: id}, value, Range{Start: start, End: position(s)})
-		end = max(end, position(s))
+	if body := r.binaryData(s, e); body != nil {
+		end = position(s)
+		spec, _, _ := strings.Cut(schema.Of(body).ID, ".")
+		top.add(schema.Field{ID: strings.TrimPrefix(spec, "pcc_"), Doc: "The binary data of the export's class."}, body, Range{Start: e.End, End: end})
 	}
 	top.addPayload("rest", "Data of the export's class, which no spec describes.", Range{Start: end, End: e.Size})
 	return top
 }
 
-// binaryPart returns the fragment that describes an export beyond its properties, if there is one.
-// The marks of what it parses keep any error.
-func (r *exportReader) binaryPart(e *props.Export) (id string, start int64, parse func(*kaitai.Stream) any) {
-	trial := stream.FromBytes(e.Data, stream.Options{Lazy: true})
-	definition := classes.Parser(r.pkg, int32(e.Index))
-	switch {
-	case e.End == e.Size && definition == nil:
-	case slices.Contains(exports.TextureClasses, e.Class):
-		fitting, _ := exports.ParseMips(r.pkg, stream.FromBytes(e.Data, stream.Options{MaxItems: maxTrialItems}), e.End)
-		return "texture", e.End, reading(gen.NewPccTexture(fitting.HasSourceArt, fitting.HasGuid))
-	case e.Class == "BioTlkFile":
-		return "talk_table", e.End, reading(gen.NewPccTalkTable())
-	case e.Class == "ShaderCache":
-		newCache := func() *fragment.PccShaderCache {
-			return fragment.NewPccShaderCache(e.Offset(), r.pkg.EngineNumber() == 1, r.pkg.EngineNumber() == 3)
-		}
-		seek(trial, e.End)
-		if cache := newCache(); cache.Read(trial, nil, cache) == nil {
-			return "shader_cache", e.End, reading(newCache())
-		}
-	case definition != nil && definition.Read(trial, nil, definition) == nil:
-		return "definition", 0, reading(classes.Parser(r.pkg, int32(e.Index)))
+// binaryData reads what follows an export's properties, if a layout fits that or its start.
+func (r *exportReader) binaryData(s *kaitai.Stream, e *props.Export) any {
+	in := r.layouts.Input(layout.Export{Ref: int32(e.Index), Data: e.Data, Origin: e.Offset()}, e.End)
+	if _, _, err := parsed.Refs(in); err != nil || e.End == e.Size {
+		return nil
 	}
-	return "", 0, nil
-}
-
-// maxTrialItems is more mips than any texture has.
-const maxTrialItems = 1024
-
-// reading returns a function that reads top, the top level of a spec.
-func reading[Top interface {
-	Read(*kaitai.Stream, kaitai.Struct, Top) error
-}](top Top) func(*kaitai.Stream) any {
-	return func(s *kaitai.Stream) any {
-		_ = top.Read(s, nil, top)
-		return top
+	seek(s, e.End)
+	top, _ := schema.Lookup(in.Spec).ParseWith(s, in.Args) // its marks keep any error
+	body := top.(*fragment.PccExportData).Body
+	if texture, ok := body.(*fragment.PccMedia_Texture); ok { // which only works out the params of its one field
+		return texture.Mips
 	}
+	return body
 }
 
 // Our streams know their position, and can seek to any that is not negative.

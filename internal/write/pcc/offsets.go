@@ -61,18 +61,18 @@ func (b *binaryData) streamAt(position int64) *kaitai.Stream {
 // shaderEnds fails for a cache that cannot be walked: one stale end breaks the package.
 func (b *binaryData) shaderEnds() (pointers []pointer, err error) {
 	for _, origin := range b.origins {
-		cache := fragment.NewPccShaderCache(origin, b.pkg.EngineNumber() == 1, b.pkg.EngineNumber() == 3)
+		cache := fragment.NewPccShaderCache(fragment.NewPccData_Game(uint8(b.pkg.GameNumber()), b.pkg.IsLegendary(), nil), origin, nil)
 		if err = cache.Read(b.streamAt(b.start), nil, cache); err != nil {
 			continue
 		}
-		add := func(body *fragment.PccShaderCache_Skippable) {
-			pointers = append(pointers, pointer{schema.RangeOf(body, "ofs_end").Start, int64(body.OfsEnd) - origin})
+		add := func(item any, end uint32) {
+			pointers = append(pointers, pointer{schema.RangeOf(item, "ofs_end").Start, int64(end) - origin})
 		}
 		for _, shader := range cache.Shaders {
-			add(shader.Body)
+			add(shader, shader.OfsEnd)
 		}
 		for _, materialMap := range cache.MaterialMaps {
-			add(materialMap.Body)
+			add(materialMap, materialMap.OfsEnd)
 		}
 		return pointers, nil
 	}
