@@ -3,6 +3,7 @@
 package tlk
 
 import (
+	"encoding/binary"
 	"math"
 
 	"example.com/kdump/internal/base/fault"
@@ -24,6 +25,46 @@ type Decoder struct {
 	block, shared int64
 	bitsLeft      int64
 	text          []uint16
+	// jumps has what the next bits lead to from the root of prepared.
+	prepared *Tree
+	jumps    *[1 << jumpBits]jump
+}
+
+const jumpBits = 10
+
+// A jump is a symbol other than 0 with the length of its code, or is zero.
+type jump struct {
+	symbol uint16
+	length uint8
+}
+
+// Prepare has the decoder take the short codes of one tree in a step each, which
+// pays if it has much text.
+func (d *Decoder) Prepare(t *Tree) {
+	d.prepared, d.jumps = t, new([1 << jumpBits]jump)
+	for code := range d.jumps {
+		node, length := t.Root, 0
+		for ; node >= 0 && int(node) < len(t.Nodes) && length < jumpBits; length++ {
+			node = t.Nodes[node][code>>length&1]
+		}
+		if node < Leaf(0) && node >= Leaf(math.MaxUint16) {
+			d.jumps[code] = jump{uint16(-1 - node), uint8(length)}
+		}
+	}
+}
+
+// skim decodes the symbols that have a jump, and returns the bit after them.
+func (d *Decoder) skim(data []byte, bit, stop int64) int64 {
+	text := d.text
+	for bit+32 <= stop && 2*int64(len(text)) < d.block {
+		j := d.jumps[binary.LittleEndian.Uint32(data[bit>>3:])>>(bit&7)%(1<<jumpBits)]
+		if j.length == 0 {
+			break
+		}
+		text, bit = append(text, j.symbol), bit+int64(j.length)
+	}
+	d.text = text
+	return bit
 }
 
 // sharedPerBit is what a bit that is read again counts towards the shared
@@ -55,6 +96,9 @@ func (d *Decoder) Decode(t *Tree, data []byte, firstBit int64) ([]uint16, error)
 				return nil, fault.OverLimit("block", d.block, "a string of more than %d bytes", 2*len(d.text))
 			}
 			d.text, node = append(d.text, uint16(-1-node)), t.Root
+			if t == d.prepared {
+				bit = d.skim(data, bit, stop)
+			}
 		case int(node) >= len(t.Nodes):
 			return nil, fault.Corrupt("the tree leads to node %d, but has %d", node, len(t.Nodes))
 		case bit < stop:

@@ -2,6 +2,7 @@ package tlk
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -81,6 +82,22 @@ type Encoder struct {
 type code struct {
 	bits   uint64
 	length int
+}
+
+// CanEncode reports whether a tree from a file is sound, and has all symbols of the strings.
+func (t *Tree) CanEncode(strings [][]uint16) bool {
+	seen := map[int32]bool{}
+	var isSound func(node int32, depth int) bool
+	isSound = func(node int32, depth int) bool {
+		if seen[node] || depth > 64 || int(node) >= len(t.Nodes) || node < Leaf(math.MaxUint16) {
+			return false
+		}
+		seen[node] = true
+		return node < 0 || isSound(t.Nodes[node][0], depth+1) && isSound(t.Nodes[node][1], depth+1)
+	}
+	isMissing := func(symbol uint16) bool { return !seen[Leaf(symbol)] }
+	return t.Root >= 0 && isSound(t.Root, 0) && !isMissing(0) &&
+		!slices.ContainsFunc(strings, func(text []uint16) bool { return slices.ContainsFunc(text, isMissing) })
 }
 
 // NewEncoder returns an encoder for a tree that is known to be sound, as those of NewTree are.
