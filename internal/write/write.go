@@ -38,6 +38,7 @@ var families = []family{
 	{decompress.FormatPAK, pak.Writer{}, []string{"pak"}},
 	{decompress.FormatPCC, pcc.Writer{}, nil},
 	{decompress.FormatTLK, wholeFile{}, nil},
+	{decompress.FormatLoose, wholeFile{}, nil},
 }
 
 // Formats returns the values of Options.Format.
