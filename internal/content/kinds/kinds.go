@@ -10,6 +10,7 @@ import (
 	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/content/rfl"
+	"example.com/kdump/internal/content/specdoc"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/write/draft"
@@ -24,6 +25,7 @@ var Table = &doc.Table{
 		gedit.Kind,
 		rfl.Kind,
 		material.Kind,
+		specdoc.Kind, // last, so that any kind with code of its own wins
 	},
 	Containers: []*doc.Container{
 		members.Container,
