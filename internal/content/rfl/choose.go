@@ -64,7 +64,7 @@ func (p *parameters) choose() error {
 }
 
 func (p *parameters) adopt(t trial) {
-	p.layout = t.layout
+	p.layout, p.template = t.layout, t.from.Path
 	p.block.Adopt(t.layout)
 	if t.Doubt != nil {
 		structs.WarnOnce(p.part, fmt.Errorf("is read as %s, though %w; it was changed in a hex editor, or the template leaves fields out", t.layout.Name, t.Doubt))

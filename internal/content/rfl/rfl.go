@@ -39,6 +39,8 @@ type parameters struct {
 	// layout is nil if no struct was chosen, and unnamed then says why.
 	layout  *templates.Type
 	unnamed error
+	// template is the path of the file that has the layout.
+	template string
 }
 
 func open(ctx context.Context, part doc.Part) (doc.Doc, error) {
@@ -116,6 +118,9 @@ func (p *parameters) Apply(_ context.Context, edits []doc.Edit) (err error) {
 		if p.data, err = p.write(); err != nil {
 			return err
 		}
+	}
+	if p.layout != nil { // a small member can fit a struct that is not its own
+		p.part.File.Note(fmt.Sprintf("%s is read as %s, by %s", p.part.FileName(), p.layout.Name, p.template))
 	}
 	p.part.Store(p.data)
 	return nil
