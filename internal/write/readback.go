@@ -18,6 +18,9 @@ func (e encoding) readBack(ctx context.Context) (Result, error) {
 	}
 	// A plain copy has whatever faults its original has.
 	reading := decompress.Options{Name: main.Path, Folder: e.out.Folder(), Workers: e.out.Workers, Limits: e.limits, Salvage: e.isCopy()}
+	if original := e.draft.Original; original != nil && original.IsLoose() {
+		reading.IsLoose = func(string, []byte) bool { return true }
+	}
 	written, err := reading.NewReader(main, size)
 	if errors.Is(err, decompress.ErrLimit) {
 		e.out.Warn(fmt.Errorf("kdump will not open the output within its limits: %w", err))

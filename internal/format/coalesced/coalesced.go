@@ -6,8 +6,11 @@ package coalesced
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
@@ -135,6 +138,27 @@ func (c *Config) Write() (data []byte, err error) {
 		data, err = c.writeGame3()
 	}
 	return append(data, c.tail...), err
+}
+
+// CanStore says why an entry of a section would not read back as it is, if it would not.
+func (c *Config) CanStore(section string, e Entry) error {
+	all := section + e.Key + e.Value
+	switch {
+	case strings.Contains(all, "\x00") || !utf8.ValidString(all):
+		return errors.New("a config holds only text, without NUL")
+	case c.Format != Game3 && e.Action != Add:
+		return fmt.Errorf("a config of %s has no actions, only strings", c.Format)
+	case e.Action == Clear && e.Value != "":
+		return errors.New("this entry clears its key, and has no value; remove it, or give a row with another type")
+	case c.Format != ME2:
+		return nil
+	case strings.ContainsAny(all, "\r\n"):
+		return errors.New("a config of ME2 cannot hold a line break")
+	}
+	if back := parseText(e.Key + "=" + e.Value).Sections[0].Entries; len(back) != 1 || back[0].Action != Add || back[0].Key != e.Key {
+		return errors.New("a config of ME2 would not read that line as this key")
+	}
+	return nil
 }
 
 // Name returns the file's name without its folders.
