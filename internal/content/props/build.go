@@ -26,8 +26,7 @@ type builder struct {
 
 	// These are of the edit in hand.
 	asked doc.Path
-	// from is the package that the values come from, if it is another. Its objects
-	// and enum values are taken on trust: it may have been made for other classes.
+	// from is the package that a carried value comes from.
 	from *Objects
 	// mayBeForeign says that the values may have been printed from another package.
 	mayBeForeign bool
@@ -119,6 +118,9 @@ func (b *builder) value(g *given, s slot) (value any, same bool, err error) {
 		return nil, false, fault.OverLimit("depth", limits.Depth, "would have properties nested deeper")
 	case g.form == formTyped && s.Value != nil && g.text == b.reader.objects.Text(s.Value):
 		return s.Value, true, nil
+	case g.form == formCarried:
+		value, err = b.carry(g.carried)
+		return value, false, err
 	case g.form == formRaw:
 		return b.raw(g, s)
 	case s.Type == "StructProperty":

@@ -44,28 +44,23 @@ func (b *builder) array(g *given, s slot) (value any, same bool, err error) {
 	}
 	a := &Array{Count: len(items), ElementType: element.Type, Of: element.Of, Elements: make([]any, len(items)), stored: make([][]byte, len(items))}
 	same = isArray && len(items) == was.Count
-	places := sync.OnceValue(func() map[string]int { return b.placesByKey(old.Elements) })
+	objects := b.reader.objects
+	places := sync.OnceValue(func() map[string]int { return b.placesByText(old.Elements) })
 	for i, item := range items {
 		item.isBinary = g.isBinary
-		from, kept, place := i, false, element
+		place, kept := element, false
 		if i < len(old.Elements) {
 			place.Value = old.Elements[i]
 		}
-		a.Elements[i], kept, err = b.element(&item, place, i)
-		if !kept {
-			// It may be an old element that has moved.
-			if at, found := places()[string(item.appendKey(nil))]; found && at != i {
-				from, place.Value = at, old.Elements[at]
-				a.Elements[i], kept, err = b.element(&item, place, i)
-			}
-		}
-		if err != nil {
+		if a.Elements[i], kept, err = b.element(&item, place, i); err != nil {
 			return nil, false, err
 		}
 		if kept {
-			a.stored[i] = old.storedElement(from)
+			a.stored[i] = old.storedElement(i)
+		} else if from, hasMoved := places()[objects.Show(a.Elements[i])]; hasMoved && objects.sameValue(a.Elements[i], objects, old.Elements[from]) {
+			a.Elements[i], a.stored[i] = old.Elements[from], old.storedElement(from)
 		}
-		same = same && kept && from == i
+		same = same && kept
 	}
 	return a, same, nil
 }
@@ -149,11 +144,11 @@ func (b *builder) typedElements(g *given, was *Array) (items []given, err error)
 	return items, nil
 }
 
-func (b *builder) placesByKey(elements []any) map[string]int {
+// placesByText lets an element that has moved keep what printing loses, such as the payload of a NaN.
+func (b *builder) placesByText(elements []any) map[string]int {
 	places := make(map[string]int, len(elements))
 	for i, element := range slices.Backward(elements) {
-		g := b.reader.objects.givenValue(element)
-		places[string(g.appendKey(nil))] = i
+		places[b.reader.objects.Show(element)] = i
 	}
 	return places
 }
@@ -195,17 +190,14 @@ func (b *builder) patchElement(g *given, a *Array, element slot) (same bool, err
 func (b *builder) element(g *given, s slot, i int) (value any, same bool, err error) {
 	b.enter(doc.Index(i))
 	defer b.leave()
-	switch {
+	switch data, isRaw := g.carried.(Raw); {
 	case s.size > 0 && g.form == formTyped && !strings.HasPrefix(g.text, "{"):
 		value, err = b.typedElement(g, s)
-	case g.form == formRaw && b.from != nil && (s.size == len(g.raw) || s.size == 0 && s.Type == ""):
-		value, err = Raw(g.raw), b.checkOrigin(g.raw)
-	case g.form == formRaw:
-		return nil, false, b.expected("a value", g)
-	case s.Type == "":
+		return value, err == nil && equal(value, s.Value), err
+	case isRaw && len(data) != s.size && (s.size > 0 || s.Type != ""), g.form == formRaw:
+		return nil, false, b.expected("a value", &given{form: formRaw})
+	case s.Type == "" && !isRaw:
 		return nil, false, b.untyped("the type of the array's elements is not known", s.needs, "element_type")
-	default:
-		return b.value(g, s)
 	}
-	return value, err == nil && equal(value, s.Value), err
+	return b.value(g, s)
 }

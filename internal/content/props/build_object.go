@@ -26,16 +26,16 @@ func (r *Reader) ParseObject(text string, old Ref) (Ref, error) {
 
 // object takes a reference by its number, its path or both.
 func (b *builder) object(g *given, s slot) (Ref, error) {
-	number, target, hasTarget := g.text, g.target, g.hasTarget
+	number, target := g.text, g.target
 	switch text := strings.TrimSpace(g.text); g.form {
 	case formObject, formNumber:
 	case formTyped, formString:
 		_, notNumber := strconv.Atoi(text)
 		number = text
 		if match := shownObject.FindStringSubmatch(text); match != nil {
-			number, target, hasTarget = match[2], match[1], true
+			number, target = match[2], &match[1]
 		} else if notNumber != nil {
-			number, target, hasTarget = "", text, true
+			number, target = "", &text
 		}
 	default:
 		return 0, b.expected("an object's number or path, or None", g)
@@ -43,14 +43,10 @@ func (b *builder) object(g *given, s slot) (Ref, error) {
 	old, hadOld := s.Value.(Ref)
 	var ref Ref
 	var err error
-	switch {
-	case b.from != nil:
-		n, _ := strconv.Atoi(number)
-		return b.carryObject(Ref(n))
-	case number == "":
-		ref, err = b.objectAt(target, old)
-	default:
-		ref, err = b.numberedObject(g, number, target, hasTarget, s.Value)
+	if number == "" {
+		ref, err = b.objectAt(*target, old)
+	} else {
+		ref, err = b.numberedObject(g, number, target, s.Value)
 	}
 	if err != nil || ref == 0 || hadOld && ref == old || b.fits(ref, s.field) != classes.No {
 		return ref, err
@@ -58,7 +54,7 @@ func (b *builder) object(g *given, s slot) (Ref, error) {
 	return 0, b.refuseObject(ref, s.field)
 }
 
-func (b *builder) numberedObject(g *given, number, target string, hasTarget bool, old any) (Ref, error) {
+func (b *builder) numberedObject(g *given, number string, target *string, old any) (Ref, error) {
 	objects := b.reader.objects
 	n, ok := wholeNumber(number, math.MinInt32, math.MaxInt32)
 	if !ok {
@@ -69,10 +65,10 @@ func (b *builder) numberedObject(g *given, number, target string, hasTarget bool
 		return 0, b.refuse("there is no object %d: the package has the exports 1 to %d and the imports -1 to %d",
 			ref, objects.NumExports(), -objects.NumImports())
 	}
-	if path, _ := objects.Path(ref); !hasTarget || strings.EqualFold(path, target) || objects.spell(ref, false) == target {
+	if path, _ := objects.Path(ref); target == nil || strings.EqualFold(path, *target) || objects.spell(ref, false) == *target {
 		return ref, nil
 	}
-	return 0, b.refuse("object %d is %s, not %.200s; give only the number or only the path", ref, objects.spell(ref, false), target)
+	return 0, b.refuse("object %d is %s, not %.200s; give only the number or only the path", ref, objects.spell(ref, false), *target)
 }
 
 // objectAt finds an object by its path. One that only the game has is imported.
@@ -111,29 +107,6 @@ func (b *builder) importFromGame(path string) (Ref, error) {
 	}
 	ref, err := b.draft.Import(from.Objects(), export)
 	return Ref(ref), err
-}
-
-// carryObject returns the object with the path that ref has in the other package.
-func (b *builder) carryObject(ref Ref) (Ref, error) {
-	objects := b.reader.objects
-	path, ok := b.from.Path(ref)
-	found := objects.Find(path)
-	switch {
-	case ref == 0:
-		return 0, nil
-	case !ok:
-		return 0, b.refuse("it refers to object %d, which does not exist", ref)
-	case slices.Contains(found, int32(ref)):
-		return ref, nil
-	case len(found) == 1:
-		return Ref(found[0]), nil
-	case len(found) > 1:
-		return 0, b.refuse("it refers to %.200s, and %d objects have that path", path, len(found))
-	case ref > 0:
-		return 0, b.refuse("it refers to the export %.200s, which this package lacks", path)
-	}
-	imported, err := b.draft.Import(b.from.Objects, int32(ref))
-	return Ref(imported), err
 }
 
 // fits says whether an object is what the field declares.
@@ -187,7 +160,7 @@ func (b *builder) delegate(g *given, s slot) (any, error) {
 	if g.form == formTyped {
 		function.text, object.text, _ = strings.Cut(strings.TrimSpace(g.text), " of ")
 	}
-	if function.text == "" || object.text == "" && !object.hasTarget {
+	if function.text == "" || object.text == "" && object.target == nil {
 		return nil, b.expected("a function and its object, as in Glow of Sample.Lamp", g)
 	}
 	var inner slot

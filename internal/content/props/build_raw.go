@@ -2,6 +2,7 @@ package props
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/content/classes"
 )
 
 // Bytes of unknown type have no one spelling: 20 may be an integer, a float or an
@@ -127,31 +129,23 @@ func (b *builder) holds(s slot, g *given) bool {
 	return bytes.Equal(stored, g.raw)
 }
 
-// checkOrigin refuses raw bytes that may hold the numbers of another package.
-func (b *builder) checkOrigin(data Raw) error {
-	if b.from != nil && !b.reader.objects.canTake(data, b.from) {
-		return withGame(b.refuse("it has raw bytes, which may be the numbers of names or objects that differ between the packages"), "")
-	}
+// mayHoldNumbers tells bytes that could name a name or an object from floats and zeros.
+func mayHoldNumbers(data Raw) bool {
 	const largestTable = 1 << 20
-	for i := 0; b.mayBeForeign && i < len(data)/WordSize; i++ {
+	for i := range len(data) / WordSize {
 		if n := data.Word(i); n != 0 && max(n, -n) < largestTable {
-			return withGame(b.risk(`its raw bytes may be the numbers of names or objects, and without an "index" the line may be from another package`), "")
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
-// raw takes bytes. If their declaration is at hand, they are decoded and checked like any value.
+// raw takes the bytes of a line of JSON. If their declaration is at hand, they must fit it.
 func (b *builder) raw(g *given, s slot) (value any, same bool, err error) {
-	if same = b.holds(s, g); g.elementType != "ByteProperty" && (!same || b.from != nil) {
-		err = b.checkOrigin(g.raw)
-	}
-	if same || err != nil {
-		return s.Value, same, err
-	}
 	value = Raw(g.raw)
-	element := s.field.Element()
 	switch {
+	case b.holds(s, g):
+		return s.Value, true, nil
 	case s.Type == "ArrayProperty" && g.count > len(g.raw):
 		return nil, false, b.refuse("%s cannot hold %s", plural.Count(len(g.raw), "byte"), plural.Count(g.count, "element"))
 	case s.Type == "ArrayProperty":
@@ -159,9 +153,14 @@ func (b *builder) raw(g *given, s slot) (value any, same bool, err error) {
 	case s.Type != "StructProperty" && isKnownType(s.Type):
 		return nil, false, b.refuse(`a %s needs a "value"`, s.Type)
 	}
+	if b.mayBeForeign && g.elementType != "ByteProperty" && mayHoldNumbers(g.raw) {
+		if err := b.risk(`its raw bytes may be the numbers of names or objects, and without an "index" the line may be from another package`); err != nil {
+			return nil, false, err
+		}
+	}
 	data := b.encoder.value(nil, s.Type, value)
 	d, p := b.reader.decoder(b.export.Member, data), Property{Type: s.Type, Of: s.Of}
-	switch {
+	switch element := s.field.Element(); {
 	case element != nil:
 		err = d.array(d.stream(data), &p, element, "")
 	case s.Type == "StructProperty" && (s.field.Struct() != nil || d.layoutOf(s.Of.String()) != nil):
@@ -169,14 +168,21 @@ func (b *builder) raw(g *given, s slot) (value any, same bool, err error) {
 	default:
 		return value, false, nil
 	}
-	typed := b.reader.objects.givenValue(p.Value)
-	switch {
-	case err != nil:
+	if err = cmp.Or(err, d.damage); err != nil {
 		return nil, false, b.refuse("%w", err)
-	case typed.form != formRaw:
-		return b.value(&typed, s)
-	case isRaw(p.Value) && p.Needs == "":
+	} else if isRaw(p.Value) && p.Needs == "" {
 		return nil, false, b.refuse("the raw bytes are not what is declared for it")
 	}
-	return value, false, nil
+	return p.Value, false, b.checkObjects(p.Value, s.field.Element())
+}
+
+// checkObjects refuses an element of an array that is not of the declared class.
+func (b *builder) checkObjects(array any, element *classes.Field) error {
+	elements, _ := elementsOf(array)
+	for _, value := range elements {
+		if ref, _ := value.(Ref); ref != 0 && b.fits(ref, element) == classes.No {
+			return b.refuseObject(ref, element)
+		}
+	}
+	return nil
 }

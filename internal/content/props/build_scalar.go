@@ -155,7 +155,7 @@ func (b *builder) byteValue(g *given, s slot) (any, error) {
 		return name, nil
 	case i >= 0:
 		return b.encoder.respell(text, values[i]), nil
-	case text == "None" || b.from != nil: // the games store the last value as None
+	case text == "None": // the games store the last value as None
 		return name, err
 	case len(values) > 0:
 		if strings.HasSuffix(values[len(values)-1], "_MAX") {

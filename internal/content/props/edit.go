@@ -139,7 +139,7 @@ func (b *builder) edit(e doc.Edit, old []Property) ([]Property, error) {
 // givenBy turns an edit into a change to the whole list.
 func (b *builder) givenBy(e doc.Edit) (*given, error) {
 	if l, ok := e.Node.(*list); ok {
-		b.mayBeForeign = l.index == 0
+		b.mayBeForeign = l.Index == 0
 		return l.parse()
 	}
 	steps, err := parsePath(e.Path)
@@ -167,9 +167,7 @@ func (b *builder) givenBy(e doc.Edit) (*given, error) {
 // all of them, so that what a mod has added needs no declaration.
 func (n *Node) give(steps []given) {
 	last := &steps[len(steps)-1]
-	value := n.export.Objects.givenValue(n.Value)
-	value.name, value.index, value.hasIndex, value.repeat = last.name, last.index, last.hasIndex, last.repeat
-	*last = value
+	last.form, last.carried = formCarried, n.Value
 	for i := len(steps) - 1; i >= 0 && n.parent != nil; i, n = i-1, n.parent {
 		if n.field == nil { // an element shares a step with its array
 			n = n.parent

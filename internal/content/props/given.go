@@ -32,12 +32,13 @@ type given struct {
 	text  string  // of a scalar, or of anything that was typed
 	items []given // fields or elements
 	// An object has its number in text, its path in target, or both.
-	target    string
-	hasTarget bool
-	function  string // of a delegate
+	target   *string
+	function string // of a delegate
 	// raw is the bytes of a value of formRaw, and of some others. count is the elements in them.
 	raw   []byte
 	count int
+	// carried is the value of formCarried, as another package has it.
+	carried any
 }
 
 type form uint8
@@ -51,6 +52,7 @@ const (
 	formList                // all the fields or elements
 	formPatch               // those to change; the others stay
 	formRaw                 // bytes
+	formCarried             // a value of another package
 	formZero                // whatever is zero for the type
 	formRemoved             // the field or element is to go
 )
@@ -179,68 +181,4 @@ func typedFields(text string) (fields []given, ok bool) {
 func parseHex(text string) ([]byte, bool) {
 	data, err := hex.DecodeString(strings.Join(strings.Fields(text), ""))
 	return data, err == nil
-}
-
-// givenField returns a property as a line of JSON would give it.
-func (o *Objects) givenField(p *Property) given {
-	g := o.givenValue(p.Value)
-	g.name, g.index, g.valueType = p.Name.String(), p.ArrayIndex, p.Type
-	if p.Of.Text != "" {
-		g.of = p.Of.String()
-	}
-	return g
-}
-
-func (o *Objects) givenValue(value any) given {
-	switch v := value.(type) {
-	case bool:
-		return given{form: formBool, text: o.Show(v)}
-	case string:
-		return given{form: formString, text: v}
-	case Name:
-		return given{form: formString, text: v.String()}
-	case Ref:
-		path, ok := o.Path(v)
-		return given{form: formObject, text: strconv.Itoa(int(v)), target: path, hasTarget: ok}
-	case Delegate:
-		g := o.givenValue(v.Object)
-		g.function = v.Function.String()
-		return g
-	case Struct:
-		g := given{form: formList, isBinary: v.IsBinary(), items: make([]given, len(v))}
-		for i := range v {
-			g.items[i] = o.givenField(&v[i])
-		}
-		return g
-	case *Array:
-		g := given{form: formList, elementType: v.ElementType, of: v.Of.String(), items: make([]given, len(v.Elements))}
-		if v.Elements == nil {
-			g.form, g.raw, g.count = formRaw, v.Raw, v.Count
-		}
-		for i, element := range v.Elements {
-			g.items[i] = o.givenValue(element)
-			g.isBinary = g.items[i].isBinary
-		}
-		return g
-	case Raw:
-		return given{form: formRaw, raw: v}
-	}
-	return given{form: formNumber, text: o.Show(value)}
-}
-
-// appendKey appends what tells a value from others of its type.
-func (g *given) appendKey(key []byte) []byte {
-	switch {
-	case g.hasTarget:
-		key = append(key, g.target...)
-	case g.form == formRaw:
-		key = append(key, g.raw...)
-	default:
-		key = append(key, g.text...)
-	}
-	key = append(append(append(key, 0), g.function...), g.name...)
-	for i := range g.items {
-		key = g.items[i].appendKey(key)
-	}
-	return append(key, 1, byte(g.index))
 }

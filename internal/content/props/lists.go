@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"example.com/kdump/decompress"
@@ -26,22 +27,25 @@ var startOfLists = regexp.MustCompile(`(?s)^\s*[\[{].*?"properties"\s*:`)
 
 // A list is one such line, as the Node of an edit. It is only read, so it can serve many files at once.
 type list struct {
-	doc.Plain
+	doc.Plain `json:"-"`
+	File      string `json:"file"`  // the package as props printed it, or empty
+	Index     whole  `json:"index"` // 0 if only the object is given
+	Object    string `json:"object"`
+	// Properties stay JSON until they are used, since they then take four times the memory.
+	Properties jsontext.Value `json:"properties"`
+	Problem    string         `json:"error"`
+	Trailing   *whole         `json:"trailing_bytes"`
+
 	origin doc.Origin
-	file   string // the package as props printed it, or empty
-	index  int64  // 0 if only the object is given
-	object string
-	// properties stay JSON until they are used, since they then take four times the memory.
-	properties []byte
 }
 
 func (l *list) export(f *doc.File) (*decompress.Member, error) {
-	if l.index == 0 {
-		return f.Draft.Find(l.object)
+	if l.Index == 0 {
+		return f.Draft.Find(l.Object)
 	}
-	m, err := f.Draft.Find(strconv.FormatInt(l.index, 10))
-	if err == nil && l.object != "" && !strings.EqualFold(l.object, m.Object) {
-		return nil, fmt.Errorf(`export %d is %s, not %.200s; if this is the right package, delete "index" or "object"`, l.index, m.Object, l.object)
+	m, err := f.Draft.Find(strconv.Itoa(int(l.Index)))
+	if err == nil && l.Object != "" && !strings.EqualFold(l.Object, m.Object) {
+		return nil, fmt.Errorf(`export %d is %s, not %.200s; if this is the right package, delete "index" or "object"`, l.Index, m.Object, l.Object)
 	}
 	return m, err
 }
@@ -68,9 +72,10 @@ func editsOf(lists []*list, f *doc.File) (edits []doc.Edit, err error) {
 
 // parse returns the properties.
 func (l *list) parse() (*given, error) {
-	g, err := newJSONReader(l.properties).valueOf("properties", formList, "a list")
-	if err == nil && slices.ContainsFunc(g.items, func(p given) bool { return p.name == "" }) {
-		err = errors.New(`each of the "properties" needs a "name"`)
+	var g given
+	err := plainly(json.Unmarshal(l.Properties, &g))
+	if err == nil && (g.form != formList || slices.ContainsFunc(g.items, func(p given) bool { return p.name == "" })) {
+		err = errors.New(`"properties" must be a list, in which each has a "name"`)
 	}
 	return &g, err
 }
@@ -85,34 +90,33 @@ func readLists(_ context.Context, name string, r io.Reader, limits decompress.Li
 	if int64(len(text)) > limit {
 		return nil, fault.InFile(fault.OverLimit("tables", limit, "has at least %d bytes", len(text)), name)
 	}
-	j, line, counted := newJSONReader(text), 1, int64(0)
+	d, line, counted := jsontext.NewDecoder(bytes.NewBuffer(text)), 1, 0
 	byFile := map[string][]*list{}
 	for {
-		token, err := j.ReadToken()
-		line += bytes.Count(text[counted:j.InputOffset()], lineEnd)
-		counted = j.InputOffset()
+		kind := d.PeekKind()
+		start := len(text) - len(bytes.TrimLeft(text[d.InputOffset():], " \t\r\n,"))
+		line, counted = line+bytes.Count(text[counted:start], lineEnd), start
 		l := &list{origin: doc.Origin{File: name, Line: line}}
-		switch kind := token.Kind(); {
+		if kind == '{' {
+			err = l.take(d)
+		} else if _, err = d.ReadToken(); err == nil && (kind == '[' || kind == ']') {
+			continue
+		} else if err == nil {
+			err = errNoExport
+		}
+		switch {
 		case err == io.EOF && batches == nil:
 			return nil, fmt.Errorf("%s: lists no export; expected JSON as props prints it", name)
 		case err == io.EOF:
 			return batches, nil
 		case err != nil:
-		case kind == '[' || kind == ']':
-			continue
-		case kind == '{':
-			err = l.take(j, text)
-		default:
-			err = errNoExport
+			return nil, l.explain(err, text[start:], int64(start))
 		}
-		if err != nil {
-			return nil, l.explain(err, text[counted:], counted)
+		if byFile[l.File] == nil {
+			edits := func(_ context.Context, f *doc.File) ([]doc.Edit, error) { return editsOf(byFile[l.File], f) }
+			batches = append(batches, doc.Batch{File: l.File, Origin: l.origin, Edits: edits})
 		}
-		if byFile[l.file] == nil {
-			edits := func(_ context.Context, f *doc.File) ([]doc.Edit, error) { return editsOf(byFile[l.file], f) }
-			batches = append(batches, doc.Batch{File: l.file, Origin: l.origin, Edits: edits})
-		}
-		byFile[l.file] = append(byFile[l.file], l)
+		byFile[l.File] = append(byFile[l.File], l)
 	}
 }
 
@@ -121,33 +125,13 @@ var (
 	errNoExport = errors.New(`expected an export as props prints it, with its "index" or "object", and its "properties"`)
 )
 
-// take reads an export from after its brace. text is all that j reads.
-func (l *list) take(j *jsonReader, text []byte) error {
-	var hasError, hasEnd bool
-	err := j.keys(func(key string) (err error) {
-		switch key {
-		case "file":
-			l.file, err = j.text(key)
-		case "object":
-			l.object, err = j.text(key)
-		case "index":
-			l.index, err = j.number(key, math.MaxInt32)
-		case "properties":
-			var value jsontext.Value // which is only lent
-			value, err = j.ReadValue()
-			l.properties = text[j.InputOffset()-int64(len(value)) : j.InputOffset()]
-		default:
-			hasError, hasEnd = hasError || key == "error", hasEnd || key == "trailing_bytes"
-			err = j.SkipValue()
-		}
-		return err
-	})
-	switch {
+func (l *list) take(d *jsontext.Decoder) error {
+	switch err := plainly(json.UnmarshalDecode(d, l)); {
 	case err != nil:
 		return err
-	case l.properties == nil || l.index == 0 && l.object == "":
+	case l.Properties == nil || l.Index == 0 && l.Object == "":
 		return errNoExport
-	case hasError && !hasEnd:
+	case l.Problem != "" && l.Trailing == nil:
 		return errors.New("props could not read all of this export, so its list is not whole; delete the line")
 	}
 	return nil
