@@ -36,6 +36,7 @@ type Package struct {
 type Export struct {
 	Name                string
 	Class, Super, Outer int
+	Archetype           int
 	Flags               uint64
 	Data                []byte
 	// SharesData gives it the very bytes of the export before it.
@@ -149,7 +150,7 @@ func (p *Package) Bytes() []byte {
 		if !e.SharesData {
 			offset, size, data = atData+len(data), len(e.Data), append(data, e.Data...)
 		}
-		entry := Join(e.Class, e.Super, e.Outer, p.Name(e.Name), 0, e.Flags, size, offset)
+		entry := Join(e.Class, e.Super, e.Outer, p.Name(e.Name), e.Archetype, e.Flags, size, offset)
 		exports = append(append(exports, entry...), make([]byte, entrySize-len(entry))...)
 	}
 	return Join(p.summary(atNames, atImports, atExports, atDepends, atData), names, imports, exports, depends, data)
