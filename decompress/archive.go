@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
@@ -34,6 +35,7 @@ type Archive struct {
 	naming      sync.Once
 
 	byName func() sortedMembers
+	finds  atomic.Int64 // counts the calls of Find
 }
 
 // Info describes an archive.

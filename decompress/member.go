@@ -100,6 +100,13 @@ func (a *Archive) Find(query string) (*Member, error) {
 		}
 		return members[index-1], nil
 	}
+	// Sorting takes about as long as this many searches, and a file of rows can name every member.
+	const searchesPerSort = 32
+	if a.finds.Add(1) > searchesPerSort {
+		if found := a.byName().startingWith(query); len(found) > 0 && found[0].Name == query {
+			return found[0], nil
+		}
+	}
 	folded := membername.Fold(strings.ReplaceAll(query, `\`, "/"))
 	for _, matches := range []func(*Member) bool{
 		func(m *Member) bool { return m.Name == query },

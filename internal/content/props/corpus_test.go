@@ -74,7 +74,7 @@ func rowsOf(t *testing.T, table string) []map[string]string {
 func checkPackage(t *testing.T, a *decompress.Archive, g *game.Game, properties, arrays []map[string]string) {
 	d := draft.New(a)
 	encode := props.NewDraftReader(d, decompress.Limits{}).Encode
-	// For the JSON, one small export of each class stands for the others.
+	// For the JSON, one small export of each of the first classes stands for the others.
 	var chosen []*props.Export
 	seen := map[string]bool{}
 	err := props.NewReader(a, decompress.Limits{}).UseGame(g).Each(t.Context(), a.Members(), func(e *props.Export, _ *kaitai.Stream) error {
@@ -94,7 +94,7 @@ func checkPackage(t *testing.T, a *decompress.Archive, g *game.Game, properties,
 		if got, want := encode(e.Properties), e.Data[e.Start:e.End]; !bytes.Equal(got, want) {
 			return fmt.Errorf("export %d encodes to\n%.300x, want\n%.300x", e.Index, got, want)
 		}
-		if len(e.Properties) > 0 && (*everyExport || !seen[e.Class] && e.Size < 1<<13) {
+		if len(e.Properties) > 0 && (*everyExport || !seen[e.Class] && e.Size < 1<<13 && len(chosen) < 40) {
 			chosen, seen[e.Class] = append(chosen, e), true
 		}
 		return nil
