@@ -167,14 +167,16 @@ func (p Part) Store(data []byte) { p.File.SetBytes(p.Member, data) }
 
 // Locate names the file and the member that an error is about.
 func (p Part) Locate(err error) error {
-	switch {
-	case err == nil || fault.From(err).File != "":
-		return err
+	if err == nil {
+		return nil
+	}
+	switch known := fault.From(err); {
+	case known.File != "" && known.File != p.File.Path(): // such as a template
 	case p.IsExport():
-		if !strings.HasPrefix(fault.From(err).Layer, "export ") {
+		if !strings.HasPrefix(known.Layer, "export ") {
 			err = exports.Locate(err, p.Member)
 		}
-	case p.Member != nil && !strings.HasPrefix(fault.From(err).Layer, p.Member.Name):
+	case p.Member != nil && !strings.HasPrefix(known.Layer, p.Member.Name):
 		err = fault.InMember(err, p.Member.Name)
 	}
 	return fault.InFile(err, p.File.Path())

@@ -83,6 +83,8 @@ func TestSweep(t *testing.T) {
 				err := exerciseLibrary(t, data)
 				if cases++; cases%17 == 0 {
 					exerciseDump(t, data)
+				} else if cases%29 == 0 {
+					exerciseJobs(t, s.data, data)
 				}
 				if used := allocated() - before; used > maxAllocation {
 					t.Fatalf("allocated %d MiB", used>>20)

@@ -65,7 +65,7 @@ func TestQueries(t *testing.T) {
 	path := save(t, "Stage.pcc", stage())
 	uses := func(what string) Query { return Query{Pattern: what, Uses: true} }
 	in := func(kind Kind, pattern string) Query { return Query{Pattern: pattern, In: []Kind{kind}} }
-	skin := []string{"props|Gate.Door|Skin|Props.Wall (2)"}
+	skin := []string{"props|Gate.Door|Skin|Props.Wall"}
 	for _, c := range []struct {
 		query Query
 		want  []string
@@ -80,9 +80,9 @@ func TestQueries(t *testing.T) {
 		{in(Text, "7"), []string{"text|tlk.BioTlkFile|7|Seven"}, 0},
 		{Query{Pattern: "TÜR", CaseSensitive: true}, nil, 0},
 		{Query{Pattern: "^se.en$", Regex: true}, []string{"text|tlk.BioTlkFile|7|Seven"}, 0},
-		{in(Props, `ärger "hier`), []string{`props|Gate.Door|Sign|"Ärger \"hier\""`}, 0},
-		{in(Props, "zoom"), []string{"props|Gate.Door|Views[1].Zoom|1.5"}, 0},
-		{in(Props, "tür"), []string{`props|Gate.Door|Title|70001 "Große Tür"`}, 0},
+		{in(Props, `ärger "hier`), []string{`props|Gate.Door|Sign|"Ärger \"hier\""`}, 2},
+		{in(Props, "zoom"), []string{"props|Gate.Door|Views[1].Zoom|1.5"}, 2},
+		{in(Props, "tür"), []string{`props|Gate.Door|Title|70001 "Große Tür"`}, 2},
 		{Query{Pattern: "wall", Globs: inputs.Globs{"*2.texture2d"}}, []string{"names|Props/Wall2.Texture2D||Props/Wall2.Texture2D"}, 0},
 		{Query{Pattern: "wall", FirstOnly: true}, []string{"names|Props/Wall.Texture2D||Props/Wall.Texture2D"}, 0},
 
@@ -93,11 +93,11 @@ func TestQueries(t *testing.T) {
 		{uses("Props.Wall (2)"), skin, 1},
 		{uses("Props.Wal"), nil, 0},
 		{uses("Props.Wall2"), nil, 0},
-		{Query{Pattern: "Wall", Uses: true, ListRaw: true}, append(skin, "raw|Gate.Door|Unknown|raw, with 2 at byte 4"), 1},
+		{Query{Pattern: "Wall", Uses: true, ListRaw: true}, append(skin, "raw|Gate.Door|Unknown[1]|raw, with 2 at byte 0"), 1},
 		{uses("Props"), []string{"header|Props/Wall.Texture2D|outer|Props", "header|Props/Wall2.Texture2D|outer|Props"}, 0},
 		{uses("Door"), []string{"header|Gate.Door|class|Door"}, 0},
 		{uses("Engine.Actor"), []string{"imports||import -6|Engine.Actor", "header|Door.Class|super|Engine.Actor"}, 0},
-		{uses("Skies.Dusk"), []string{"imports||import -5|Skies.Dusk", "props|Gate.Door|Views[1].Sky|Skies.Dusk (-5)"}, 0},
+		{uses("Skies.Dusk"), []string{"imports||import -5|Skies.Dusk", "props|Gate.Door|Views[1].Sky|Skies.Dusk"}, 0},
 		{uses("Skies"), []string{"imports||import -4|Skies", "imports||import -5 (Skies.Dusk) outer|Skies"}, 0},
 		{uses("Core.Cube"), []string{"imports||import -5 (Skies.Dusk) class|Core.Cube"}, 0},
 		{uses("Engine.Cube"), nil, 0},

@@ -53,7 +53,7 @@ func TestEverySpellingGivesTheSameRows(t *testing.T) {
 
 var documents = map[string][]Row{
 	"<cnvrsText><sheet name='en'>\r\n<text name='a' font='body'>\r\n      <color name='Orange' value='FFFF8000'><var name='n'/>:</color> {\r\n      \r\n       <image name='b' />\r\n    </text>" +
-		"<text name='b'/><textEntry name='c'><text> \uE024-x</text><parameters><parameter/></parameters></textEntry></sheet><fonts><font/></fonts></cnvrsText>": {
+		"<text name='b'/><textEntry name='c'><text> \uE024-x</text><parameters></parameters></textEntry></sheet><fonts><font/></fonts></cnvrsText>": {
 		{Address: Address{Language: "en"}, Key: "a", Font: "body", Text: "{color:FFFF8000:Orange}{var:n}:{/color} {{\n\n {image:b}"},
 		{Address: Address{Language: "en"}, Key: "b"},
 		{Address: Address{Language: "en"}, Key: "c", Text: " {tag4:002D}x"},
