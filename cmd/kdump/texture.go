@@ -63,7 +63,7 @@ func (f *textureFlags) run(a *app, args []string) (err error) {
 	}
 	f.PNG = f.PNG || f.Opaque
 	f.Written = f.print
-	a.outlivesReader = true
+	a.outlivesReader, a.opensLoose = true, true
 
 	found, many := a.findContent(args[:1])
 	export := textures.NewExport(found, many, f.ExportOptions)

@@ -20,24 +20,24 @@ func cubeOf(p *draft.Objects, m *decompress.Member) int32 {
 // otherFaces returns the replacements that scale the rest of a cube to a face's new sides, since all must match.
 func (r *replacement) otherFaces() (faces []*replacement, _ error) {
 	objects := r.target.File.Objects()
-	cube := cubeOf(objects, r.Member)
-	if cube == 0 || sameSides(r.Old, r.New) {
+	cube := cubeOf(objects, r.old.Member)
+	if cube == 0 || sameSides(r.old.Full, r.shape) {
 		return nil, nil
 	}
-	if r.New.Width < r.Old.Width {
-		if err := r.risk("is smaller than %s, and the other faces of its cube would have to shrink with it", r.Member.Name); err != nil {
+	if r.shape.Width < r.old.Full.Width {
+		if err := r.risk("is smaller than %s, and the other faces of its cube would have to shrink with it", r.old.Name); err != nil {
 			return nil, err
 		}
 	}
 	for _, p := range r.target.File.Parts() {
-		if m := p.Member; m == r.Member || !Holds(p) || cubeOf(objects, m) != cube {
+		if m := p.Member; m == r.old.Member || !Holds(p) || cubeOf(objects, m) != cube {
 			continue
 		}
 		old, err := Open(r.ctx, p, AllMips)
 		if err != nil {
 			return nil, err
 		}
-		if sameSides(old.Full, r.New) {
+		if sameSides(old.Full, r.shape) {
 			continue
 		}
 		face, err := r.scaled(p, old)
@@ -53,12 +53,12 @@ func (r *replacement) otherFaces() (faces []*replacement, _ error) {
 func (r *replacement) scaled(target doc.Part, old *Texture) (*replacement, error) {
 	img, err := old.Part(0)
 	if err == nil {
-		img, err = resize(r.ctx, img, r.New.Width, r.New.Height)
+		img, err = resize(r.ctx, img, r.shape.Width, r.shape.Height)
 	}
 	if err != nil {
 		return nil, old.Locate(err)
 	}
-	picture, err := PictureOf(r.Picture, img).open(old.limit)
+	picture, err := PictureOf(r.picture.Name, img).open(old.limit)
 	if err != nil {
 		return nil, err
 	}

@@ -119,7 +119,7 @@ func (r *replacement) judge(found traits) (keepsAlpha bool, err error) {
 	case found.given == solid:
 		return true, nil
 	case !old.format.Alpha || (isOpaqueBC1 || old.meaning.clearIsBlack) && found.given == blended:
-		r.note("is an opaque %s texture, so the alpha of %s is left out", old.Format, r.Picture)
+		r.note("is an opaque %s texture, so the alpha of %s is left out", old.Format, r.picture.Name)
 		return true, nil
 	case isOpaqueBC1:
 		return false, r.risk("its clear pixels would be black in %s, which is opaque; fill them, or give a DDS", old.Name)
@@ -136,7 +136,7 @@ func (r *replacement) encodeOver(img image.Image, count int, keepsAlpha bool, ol
 	if old.HasPixels() {
 		stored = old.mip(r.oldPart()) // findTraits has checked its size
 	}
-	if old.HasPixels() && sameSides(old.Shape, r.New) {
+	if old.HasPixels() && sameSides(old.Shape, r.shape) {
 		shown, err := old.Image(r.oldPart())
 		if err != nil {
 			return nil, err
@@ -146,7 +146,7 @@ func (r *replacement) encodeOver(img image.Image, count int, keepsAlpha bool, ol
 	if keepsAlpha && (oldAlpha == solid || !old.HasPixels()) {
 		DropAlpha(img)
 	} else if keepsAlpha {
-		source, err := resize(r.ctx, old.format.Decode(stored), r.New.Width, r.New.Height)
+		source, err := resize(r.ctx, old.format.Decode(stored), r.shape.Width, r.shape.Height)
 		if err != nil {
 			return nil, err
 		}

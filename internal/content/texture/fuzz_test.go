@@ -64,9 +64,9 @@ func FuzzFile(f *testing.F) {
 		d := draft.New(openWith(t, samples.Read(t, "pac-members/members.pac"), fuzzLimits))
 		m := d.Original.Members()[target.Index-1]
 		o := beside(t, folderWith(t, map[string][]byte{"sample.ntsp": streamed}))
-		if change, err := Replace(t.Context(), partOf(t, d, m.Name, o), Whole, NewPicture("picture", member)); err == nil && change != nil {
-			if tex := readDraft(t, d, m.Name); tex.Shape != change.New {
-				t.Fatalf("%v gives %+v", change, tex.Shape)
+		if err := Replace(t.Context(), partOf(t, d, m.Name, o), Whole, NewPicture("picture", member)); err == nil && !d.IsUnchanged() {
+			if tex := readDraft(t, d, m.Name); tex.Shape != tex.Full {
+				t.Fatalf("a texture of %+v has only %+v", tex.Full, tex.Shape)
 			}
 		}
 		d.SetBytes(m, member)

@@ -16,7 +16,7 @@ import (
 )
 
 // Kind shows a texture's sizes and format, and one value for all its pixels. Only a picture changes them.
-var Kind = &doc.Kind{Name: "texture", Region: doc.Data, Holds: Holds, Open: openDocument, Owns: doc.Under(dataStep)}
+var Kind = &doc.Kind{Name: "texture", Region: doc.Data, Holds: Holds, Open: openDocument, Owns: doc.Under(dataStep), Accepts: accepts}
 
 // dataStep leads to the binary data of an export.
 const dataStep doc.Step = "#data"
@@ -158,8 +158,7 @@ func paintContent(ctx context.Context, p doc.Part, e doc.Edit) error {
 		return fault.OverLimit("tables", limit, "the picture takes %d bytes", e.Content.Size())
 	}
 	picture := &Picture{Name: cmp.Or(e.Origin.File, "the picture"), Load: func() ([]byte, error) { return readContent(e.Content) }}
-	_, err := Replace(ctx, p, part, picture)
-	return err
+	return Replace(ctx, p, part, picture)
 }
 
 // A dataNode is all of an export's mips, which a merge takes from one mod.

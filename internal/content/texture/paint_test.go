@@ -33,7 +33,7 @@ func encodedDDS(t *testing.T, format string, img image.Image) []byte {
 
 func painted(t *testing.T, p doc.Part, img image.Image) *image.NRGBA {
 	t.Helper()
-	if _, err := Replace(t.Context(), p, Whole, PictureOf("picture", img)); err != nil {
+	if err := Replace(t.Context(), p, Whole, PictureOf("picture", img)); err != nil {
 		t.Fatal(err)
 	}
 	got, err := Image(t.Context(), p, 0)
@@ -133,12 +133,12 @@ func TestRisks(t *testing.T) {
 		"beyond white":            {loose(t, "a.dds", bright, Options{}), grey(1), "would be cut off"},
 		"one mip in ME3":          {inPackage("ME3", "Sample.Dot"), grey(4), "has crashed ME3"},
 	} {
-		_, err := Replace(t.Context(), c.part, Whole, c.picture)
+		err := Replace(t.Context(), c.part, Whole, c.picture)
 		if !strings.Contains(fmt.Sprint(err), c.reason) || !slices.Contains(fault.WaysOut(err), fault.Anyway) || !c.part.File.IsUnchanged() {
 			t.Errorf("%s: got %v, want %q", name, err, c.reason)
 		}
 		c.part.File.Anyway = true
-		if _, err := Replace(t.Context(), c.part, Whole, c.picture); err != nil || c.part.File.IsUnchanged() {
+		if err := Replace(t.Context(), c.part, Whole, c.picture); err != nil || c.part.File.IsUnchanged() {
 			t.Errorf("%s, anyway: %v", name, err)
 		}
 	}
@@ -227,7 +227,7 @@ func TestBiasFollowsFromThePictureAlone(t *testing.T) {
 
 func TestFacesOfACubeKeepOneSize(t *testing.T) {
 	d := cubeAndFlat(t, "LE1")
-	if _, err := Replace(t.Context(), partOf(t, d, "Cube.A", Options{}), Whole, pngOf(t, gradient(4, 4))); !strings.Contains(fmt.Sprint(err), "shrink") {
+	if err := Replace(t.Context(), partOf(t, d, "Cube.A", Options{}), Whole, pngOf(t, gradient(4, 4))); !strings.Contains(fmt.Sprint(err), "shrink") {
 		t.Errorf("a smaller face: %v", err)
 	}
 	replace(t, d, "Cube.A", pngOf(t, gradient(16, 16)))

@@ -18,36 +18,36 @@ import (
 
 // intoExport keeps the texture's format, on which its materials depend, and puts
 // every mip into the package. That needs neither a cache nor a compressor.
-func (r *replacement) intoExport() (changed bool, err error) {
+func (r *replacement) intoExport() error {
 	if err := r.checkExport(); err != nil {
-		return false, err
+		return err
 	}
 	faces, err := r.otherFaces()
 	if err != nil {
-		return false, err
+		return err
 	}
 	// All is encoded before anything is stored, so that a refusal changes nothing.
 	all := append(faces, r)
 	encoded := make([]*Texture, len(all))
 	for i, each := range all {
 		if encoded[i], err = each.encodeExport(); err != nil {
-			return false, err
+			return err
 		}
 	}
 	for _, version := range r.old.versions() {
-		if version.Shape == r.New && bytes.Equal(version.body, encoded[len(faces)].body) {
-			return false, nil
+		if version.Shape == r.shape && bytes.Equal(version.body, encoded[len(faces)].body) {
+			return nil
 		}
 	}
 	if faces != nil {
-		r.note("the faces of a cube must match, so the others are now %dx%d too", r.New.Width, r.New.Height)
+		r.note("the faces of a cube must match, so the others are now %dx%d too", r.shape.Width, r.shape.Height)
 	}
 	for i, each := range all {
 		if err := each.storeExport(encoded[i]); err != nil {
-			return false, err
+			return err
 		}
 	}
-	return true, nil
+	return nil
 }
 
 func (r *replacement) storeExport(encoded *Texture) error {
@@ -98,17 +98,17 @@ func (r *replacement) parseExport() (*props.Export, *gen.PccTexture, error) {
 }
 
 func (r *replacement) checkExport() error {
-	width, height := r.New.Width, r.New.Height
+	width, height := r.shape.Width, r.shape.Height
 	switch {
 	case r.old.format == nil:
 		return cmp.Or(r.old.Err, r.old.Warning)
-	case r.New.Layers*r.New.Depth > 1:
-		return r.picture.errorf("has %s, but %s is one image", r.picture.described.countParts(), r.Member.Name)
-	case sameSides(r.Old, r.New):
+	case r.shape.Layers*r.shape.Depth > 1:
+		return r.picture.errorf("has %s, but %s is one image", r.picture.described.countParts(), r.old.Name)
+	case sameSides(r.old.Full, r.shape):
 	case bits.OnesCount(uint(width)) != 1 || bits.OnesCount(uint(height)) != 1:
-		return r.picture.errorf("is %dx%d, but the sides of a Mass Effect texture are powers of two; %s is %dx%d", width, height, r.Member.Name, r.Old.Width, r.Old.Height)
-	case int64(width)*int64(r.Old.Height) != int64(height)*int64(r.Old.Width):
-		return r.picture.errorf("is %dx%d, but must keep the aspect ratio of %s, which is %dx%d", width, height, r.Member.Name, r.Old.Width, r.Old.Height)
+		return r.picture.errorf("is %dx%d, but the sides of a Mass Effect texture are powers of two; %s is %dx%d", width, height, r.old.Name, r.old.Full.Width, r.old.Full.Height)
+	case int64(width)*int64(r.old.Full.Height) != int64(height)*int64(r.old.Full.Width):
+		return r.picture.errorf("is %dx%d, but must keep the aspect ratio of %s, which is %dx%d", width, height, r.old.Name, r.old.Full.Width, r.old.Full.Height)
 	}
 	return r.checkEncoded()
 }
@@ -120,36 +120,36 @@ func (r *replacement) encodeExport() (*Texture, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.New.Mips = pixels.MipCount(r.New.Width, r.New.Height)
+	r.shape.Mips = pixels.MipCount(r.shape.Width, r.shape.Height)
 	if len(parsed.Mips) == 1 {
-		r.New.Mips = 1
+		r.shape.Mips = 1
 	}
-	if size := bodySize(r.old.format, r.New); size > min(r.old.limit, math.MaxInt32) {
+	if size := bodySize(r.old.format, r.shape); size > min(r.old.limit, math.MaxInt32) {
 		return nil, r.picture.errorf("takes %d bytes as %s, which is too much for one export", size, r.old.Format)
 	}
-	if r.New.Mips == 1 && r.New.Width > r.Old.Width && p.GameNumber() == 3 && !p.IsLegendary() {
-		if err := r.risk("is larger than %s, which has one mip, and enlarging such a texture has crashed ME3", r.Member.Name); err != nil {
+	if r.shape.Mips == 1 && r.shape.Width > r.old.Full.Width && p.GameNumber() == 3 && !p.IsLegendary() {
+		if err := r.risk("is larger than %s, which has one mip, and enlarging such a texture has crashed ME3", r.old.Name); err != nil {
 			return nil, err
 		}
 	}
 	encoded := *r.old
-	if mips := r.storedMips(r.New.Mips); mips != nil {
+	if mips := r.storedMips(r.shape.Mips); mips != nil {
 		mips, err = r.completeMips(mips)
-		r.New.Mips, encoded.body = len(mips), joinMips(mips)
+		r.shape.Mips, encoded.body = len(mips), joinMips(mips)
 	} else {
 		if !r.picture.isPNG {
-			r.note("%s was encoded anew, from %s to the texture's %s", r.Picture, r.picture.described.Format, r.old.Format)
+			r.note("%s was encoded anew, from %s to the texture's %s", r.picture.Name, r.picture.described.Format, r.old.Format)
 		}
-		encoded.body, err = r.encode(r.New)
+		encoded.body, err = r.encode(r.shape)
 	}
-	encoded.Shape = r.New
+	encoded.Shape = r.shape
 	return &encoded, err
 }
 
 // completeMips adds the smaller mips that a DDS lacks, which its last one gives.
 func (r *replacement) completeMips(mips []pixels.Mip) ([]pixels.Mip, error) {
 	last := mips[len(mips)-1]
-	if len(mips) == r.New.Mips || len(mips) > 1 && min(last.Width, last.Height) <= leastStoredSide {
+	if len(mips) == r.shape.Mips || len(mips) > 1 && min(last.Width, last.Height) <= leastStoredSide {
 		return mips, nil // the games' own chains may end there too
 	}
 	rest := *r.old
@@ -158,7 +158,7 @@ func (r *replacement) completeMips(mips []pixels.Mip) ([]pixels.Mip, error) {
 	if err != nil {
 		return nil, r.picture.errorf("%w", err)
 	}
-	smaller, err := rest.encodeMips(r.ctx, img, r.New.Mips-len(mips)+1, r.workers())
+	smaller, err := rest.encodeMips(r.ctx, img, r.shape.Mips-len(mips)+1, r.workers())
 	if err != nil {
 		return nil, err
 	}

@@ -18,13 +18,11 @@ import (
 	"example.com/kdump/internal/write/draft"
 )
 
-func replace(t *testing.T, d *draft.Draft, name string, p *Picture) *Change {
+func replace(t *testing.T, d *draft.Draft, name string, p *Picture) {
 	t.Helper()
-	change, err := Replace(t.Context(), partOf(t, d, name, Options{}), Whole, p)
-	if err != nil || change == nil {
-		t.Fatalf("%s: %v, %v", name, change, err)
+	if err := Replace(t.Context(), partOf(t, d, name, Options{}), Whole, p); err != nil || d.Replacement(member(t, d.Original, name)) == nil {
+		t.Fatalf("%s was not replaced: %v", name, err)
 	}
-	return change
 }
 
 // distance returns the greatest difference in red or green, which every format has, where a is not clear.
@@ -52,8 +50,8 @@ func checkOwnPictures(t *testing.T, a *decompress.Archive, withCaches Options) {
 			pictures := []*Picture{ddsOf(tex), pngOf(t, img)}
 			DropAlpha(img)
 			for _, p := range append(pictures, pngOf(t, img)) {
-				if change, err := Replace(t.Context(), partOf(t, d, tex.Name, withCaches), Whole, p); change != nil || err != nil || !d.IsUnchanged() {
-					t.Fatalf("%s: %v, %v", tex.Name, change, err)
+				if err := Replace(t.Context(), partOf(t, d, tex.Name, withCaches), Whole, p); err != nil || !d.IsUnchanged() {
+					t.Fatalf("%s: %v", tex.Name, err)
 				}
 			}
 		}
@@ -120,7 +118,7 @@ func TestMipsAreFilteredByMeaning(t *testing.T) {
 func TestOneFaceIsReplacedAlone(t *testing.T) {
 	d, want := draft.New(openSample(t)), gradient(8, 8)
 	old := readDraft(t, d, "bc7_array.dds")
-	if _, err := Replace(t.Context(), partOf(t, d, old.Name, Options{}), 1, pngOf(t, want)); err != nil {
+	if err := Replace(t.Context(), partOf(t, d, old.Name, Options{}), 1, pngOf(t, want)); err != nil {
 		t.Fatal(err)
 	}
 	tex := readDraft(t, d, "bc7_array.dds")
@@ -158,7 +156,7 @@ func TestRefusals(t *testing.T) {
 		{exports, "Sample.DeskLamp", square, "is not a texture"},
 	} {
 		d := draft.New(c.archive)
-		_, err := Replace(t.Context(), partOf(t, d, c.name, Options{}), Whole, c.picture)
+		err := Replace(t.Context(), partOf(t, d, c.name, Options{}), Whole, c.picture)
 		if !strings.Contains(fmt.Sprint(err), c.reason) || !d.IsUnchanged() {
 			t.Errorf("%s: got %v, want %q", c.name, err, c.reason)
 		}

@@ -11,6 +11,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/write/draft"
 )
 
@@ -35,6 +36,18 @@ func CheckDraft(ctx context.Context, d *draft.Draft) error {
 	return errors.Join(append(refusals, checkAddedPNGs(d), ctx.Err())...)
 }
 
+// accepts judges a sound DDS or stand-in that is to replace a member as it is.
+func accepts(ctx context.Context, old, new doc.Part) error {
+	content, err := new.Content()
+	switch {
+	case err != nil || old.IsExport():
+		return err
+	case content.Size() == 0:
+		return old.File.Risk("the new content is empty, and so no texture")
+	}
+	return checkFile(ctx, old.File.Draft, "the new content", old.Member, content)
+}
+
 // checkFile judges the content for a member, which is nil for one that is added.
 func checkFile(ctx context.Context, d *draft.Draft, name string, m *decompress.Member, content draft.Content) error {
 	head, err := headOf(content)
@@ -45,7 +58,7 @@ func checkFile(ctx context.Context, d *draft.Draft, name string, m *decompress.M
 		return riskOfPNG(d, fmt.Errorf("%s: is a PNG under the name of a DDS, which the game cannot load", name))
 	}
 	given := &Texture{}
-	if m == nil || given.loadDDS(head, Header) != nil {
+	if m == nil || d.IsAdded(m) || given.loadDDS(head, Header) != nil {
 		return nil // there are no two shapes to compare
 	}
 	oldHead, err := readHead(m)

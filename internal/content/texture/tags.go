@@ -27,18 +27,18 @@ func (r *replacement) tags(old []props.Property) (set []props.Property, remove [
 		set = append(set, props.Property{Name: props.Name{Text: name}, Type: "IntProperty", Value: int64(value)})
 	}
 	remove = slices.Clone(cacheTags)
-	setInt("SizeX", r.New.Width)
-	setInt("SizeY", r.New.Height)
-	if r.New.Mips > 1 {
-		setInt("MipTailBaseIdx", r.New.Mips-1)
+	setInt("SizeX", r.shape.Width)
+	setInt("SizeY", r.shape.Height)
+	if r.shape.Mips > 1 {
+		setInt("MipTailBaseIdx", r.shape.Mips-1)
 	}
-	if r.New.Mips > maxStreamedMips {
+	if r.shape.Mips > maxStreamedMips {
 		set = append(set, props.Property{Name: props.Name{Text: "NeverStream"}, Type: "BoolProperty", Value: true})
 	}
 	p := r.target.File.Objects()
 	if p.EngineNumber() >= 3 {
-		setInt("OriginalSizeX", r.New.Width)
-		setInt("OriginalSizeY", r.New.Height)
+		setInt("OriginalSizeX", r.shape.Width)
+		setInt("OriginalSizeY", r.shape.Height)
 	}
 	if !p.IsLegendary() {
 		return set, remove
@@ -46,10 +46,10 @@ func (r *replacement) tags(old []props.Property) (set []props.Property, remove [
 	// The texture's group caps the size that is shown, and each step of the bias down doubles that.
 	group, _ := props.Find(old, "LODGroup").(props.Name)
 	bias := 0
-	for shown := greatestShown(group.String(), p.GameNumber()); shown < max(r.New.Width, r.New.Height); shown *= 2 {
+	for shown := greatestShown(group.String(), p.GameNumber()); shown < max(r.shape.Width, r.shape.Height); shown *= 2 {
 		bias--
 	}
-	if bias == 0 || cubeOf(p, r.Member) != 0 {
+	if bias == 0 || cubeOf(p, r.old.Member) != 0 {
 		return set, append(remove, "InternalFormatLODBias")
 	}
 	setInt("InternalFormatLODBias", bias)

@@ -1,6 +1,7 @@
 package textures
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,8 +17,10 @@ import (
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/imports"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/write/draft"
 )
 
 // Sources are the pictures to import, and the inputs that they are for.
@@ -123,11 +126,31 @@ func splitNamed(argument string) (member, path string) {
 
 // Paint makes the changes to one input. It may be called for several at once, and again.
 func (im *Import) Paint(ctx context.Context, f *doc.File, in inputs.Input) error {
-	_, err := im.paint(ctx, f, in)
-	return err
+	steps, err := im.stepsIn(ctx, f, in)
+	if err != nil {
+		return err
+	}
+	var refusals []error
+	var members spill
+	for _, s := range steps {
+		err := texture.Replace(ctx, partOf(f, s.member), s.part, s.picture)
+		if content, isInMemory := f.Replacement(s.member).(*bytes.Reader); isInMemory && err == nil {
+			var moved draft.Content
+			if moved, err = members.move(content); err == nil {
+				f.Replace(s.member, moved)
+			}
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			refusals = append(refusals, fault.InFile(err, in.Path))
+		}
+	}
+	return imports.FirstRefusals(refusals...)
 }
 
-func (im *Import) paint(ctx context.Context, f *doc.File, in inputs.Input) (changes []texture.Change, err error) {
+// stepsIn returns the pictures for an input's textures. A texture that is named takes none from a folder.
+func (im *Import) stepsIn(ctx context.Context, f *doc.File, in inputs.Input) ([]step, error) {
 	if err := im.faults[in.Path]; err != nil || im.isPicture(in) {
 		return nil, err
 	}
@@ -136,36 +159,11 @@ func (im *Import) paint(ctx context.Context, f *doc.File, in inputs.Input) (chan
 	if err != nil {
 		return nil, err
 	}
-	// A texture that is named takes no picture from a folder.
 	rest := slices.DeleteFunc(all, func(m *decompress.Member) bool {
 		return slices.ContainsFunc(named, func(s step) bool { return s.member == m })
 	})
 	steps, err := im.stepsFor(ctx, f, rest, in.Path)
-	if err != nil {
-		return nil, fault.InFile(err, in.Path)
-	}
-	var refusals []error
-	var members spill
-	for _, s := range slices.Concat(named, steps) {
-		change, err := texture.Replace(ctx, partOf(f, s.member), s.part, s.picture)
-		if content := f.Replacement(s.member); change != nil && content != nil {
-			if content, err = members.move(content); err == nil {
-				f.Replace(s.member, content)
-			}
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		} else if err != nil {
-			refusals = append(refusals, fault.InFile(err, in.Path))
-		} else if change != nil {
-			changes = append(changes, *change)
-		}
-	}
-	const enough = 10 // a missing cache has all of a folder's pictures refused
-	if more := len(refusals) - enough; more > 0 {
-		refusals = append(refusals[:enough], fmt.Errorf("%s: %s refused too", in.Path, plural.Count(more, "other picture")))
-	}
-	return changes, errors.Join(refusals...)
+	return slices.Concat(named, steps), fault.InFile(err, in.Path)
 }
 
 // A step is one replacement.

@@ -89,12 +89,16 @@ func importInto(t *testing.T, path string, sources Sources) string {
 			t.Fatal(err)
 		}
 		defer a.Close()
-		changes, err := im.paint(t.Context(), kinds.Open(a, doc.Options{Game: finder.Around(in.Path)}), in)
-		if err != nil {
+		f := kinds.Open(a, doc.Options{Game: finder.Around(in.Path)})
+		if err := im.Paint(t.Context(), f, in); err != nil {
 			lines = append(lines, err.Error())
+			continue
 		}
-		for _, c := range changes {
-			lines = append(lines, fmt.Sprint(in.Relative, " ", c.Member.Name, " from ", c.Picture))
+		steps, _ := im.stepsIn(t.Context(), f, in)
+		for _, s := range steps {
+			if f.Replacement(s.member) != nil {
+				lines = append(lines, fmt.Sprint(in.Relative, " ", s.member.Name, " from ", s.picture.Name))
+			}
 		}
 	}
 	if err := im.Unused(); err != nil {
