@@ -13,13 +13,15 @@ import (
 // A level describes a package as another tool would save it, with changes that kdump itself cannot make.
 type level struct {
 	// firstName comes before all others, and so gives each another number.
-	firstName, unusedName string
+	firstName string
 	// owner is a class to import and to refer to.
-	owner, addedExport string
-	watts, volume      int
-	flags              uint64
-	hasSuper           bool
-	lacksSpare         bool
+	owner string
+	// addedExport may be several names.
+	addedExport         string
+	watts, volume, tone int
+	flags, spareFlags   uint64
+	hasSuper            bool
+	lacksSpare          bool
 	// words is the array Words, and data the binary data of Horn.
 	words, data string
 	// soundName is a name whose number is added to that data.
@@ -36,6 +38,7 @@ func (l level) bytes() []byte {
 		p.Name(name)
 	}
 	actor := p.Class("Actor")
+	p.Import(p.Import(0, "Core", "Package"), "Package", "Class") // the class of trash
 	lamp := pcctest.Export{Name: "Lamp", Class: actor, Flags: l.flags}
 	owner, data := 0, []byte(l.data+"aaaabbbbcccc"[min(len(l.data), 12):])
 	if l.owner != "" {
@@ -57,13 +60,10 @@ func (l level) bytes() []byte {
 	p.Add(lamp)
 	p.Object(0, "Horn", "Actor", p.List(p.Tag("Volume", "IntProperty", l.volume)), data)
 	if !l.lacksSpare {
-		p.Object(0, "Spare", "Actor", p.List())
+		p.Add(pcctest.Export{Name: "Spare", Class: actor, Flags: l.spareFlags, Data: pcctest.Join(-1, p.List())})
 	}
-	if l.addedExport != "" {
-		p.Object(0, l.addedExport, "Actor", p.List())
-	}
-	if l.unusedName != "" {
-		p.Name(l.unusedName)
+	for name := range strings.FieldsSeq(l.addedExport) {
+		p.Object(0, name, "Actor", p.List(p.Tag("Volume", "IntProperty", l.tone)))
 	}
 	return append(p.Bytes(), l.trailer...)
 }
@@ -85,8 +85,8 @@ func TestDiffOfPackages(t *testing.T) {
 		{level{firstName: "Early"}, nil},
 		{level{firstName: "Early", watts: 5}, []string{"changed Lamp.Actor: Watts: 0 -> 5"}},
 		{level{owner: "Pawn"}, []string{"changed Level.pcc: import Engine.Pawn: none -> Core.Class", "changed Lamp.Actor: Owner: None -> Engine.Pawn"}},
-		{level{hasSuper: true}, []string{"changed Level.pcc: import Engine.Light: none -> Core.Class", "changed Lamp.Actor: super: None -> Engine.Light"}},
-		{level{flags: 0x10}, []string{"changed Lamp.Actor: object flags: 0x0 -> 0x10"}},
+		{level{hasSuper: true}, []string{"changed Level.pcc: import Engine.Light: none -> Core.Class", "changed Lamp.Actor: #header.super: none -> Engine.Light"}},
+		{level{flags: 0x10}, []string{"changed Lamp.Actor: #header.object_flags: 0x0 -> 0x10"}},
 		{level{lacksSpare: true, addedExport: "Bell"}, []string{"removed Spare.Actor", "added Bell.Actor"}},
 		{level{data: "aaaaB"}, []string{"changed Horn.Actor: bytes: 62 -> 42"}},
 	} {
@@ -101,13 +101,16 @@ func TestMergeOfPackages(t *testing.T) {
 		warning    string
 	}{
 		"one adds an export":        {a: level{addedExport: "Bell"}, b: level{watts: 5}, want: level{addedExport: "Bell", watts: 5}},
+		"each adds an export":       {a: level{addedExport: "Bell"}, b: level{addedExport: "Gong"}, want: level{addedExport: "Bell Gong"}},
+		"both add the same export":  {a: level{addedExport: "Bell"}, b: level{addedExport: "Gong Bell"}, want: level{addedExport: "Bell Gong"}},
+		"one adds, one removes":     {a: level{addedExport: "Bell"}, b: level{lacksSpare: true}, want: level{addedExport: "Bell", lacksSpare: true}},
+		"each appends an element":   {a: level{words: "xyzA"}, b: level{words: "xyzB"}, want: level{words: "xyzAB"}},
 		"one removes an export":     {a: level{lacksSpare: true}, b: level{volume: 5}, want: level{lacksSpare: true, volume: 5}},
 		"each adds an import":       {a: level{owner: "Pawn"}, b: level{hasSuper: true}, want: level{owner: "Pawn", hasSuper: true}},
 		"both add one import":       {a: level{owner: "Light"}, b: level{hasSuper: true}, want: level{owner: "Light", hasSuper: true}},
 		"a header and a property":   {a: level{flags: 0x10}, b: level{watts: 5}, want: level{flags: 0x10, watts: 5}},
 		"the same change, and more": {a: level{watts: 5}, b: level{watts: 5, volume: 6}, want: level{watts: 5, volume: 6}},
 		"names are numbered anew":   {a: level{firstName: "One", watts: 5}, b: level{firstName: "Two", owner: "Pawn", volume: 6}, want: level{watts: 5, owner: "Pawn", volume: 6}},
-		"an unused name":            {a: level{unusedName: "Unused"}, b: level{watts: 5}, want: level{unusedName: "Unused", watts: 5}},
 		"data and a property":       {a: level{data: "longer than it was"}, b: level{volume: 5}, want: level{data: "longer than it was", volume: 5}},
 		"different words of data":   {a: level{data: "A"}, b: level{data: "aaaaB"}, want: level{data: "AaaaB"}},
 		"data with a new name":      {a: level{soundName: "Honk"}, b: level{owner: "Pawn"}, want: level{soundName: "Honk"}},
@@ -128,9 +131,6 @@ func TestMergeOfPackages(t *testing.T) {
 					continue
 				}
 				sameLines(t, "diff", differences(t, paths[3], out), nil)
-				if c.want.unusedName != "" {
-					kdump(t, "find", "--in", "names", c.want.unusedName, out)
-				}
 			}
 		})
 	}
@@ -143,15 +143,14 @@ func TestConflictsOfPackages(t *testing.T) {
 		// first and last are what --prefer gives.
 		first, last level
 	}{
-		"a property":         {level{watts: 5, volume: 7}, level{watts: 6, flags: 1}, "Lamp.Actor: Watts", level{watts: 5, volume: 7, flags: 1}, level{watts: 6, volume: 7, flags: 1}},
-		"a header":           {level{flags: 1}, level{flags: 2, watts: 5}, "Lamp.Actor: object flags", level{flags: 1, watts: 5}, level{flags: 2, watts: 5}},
-		"binary data":        {level{data: "A"}, level{data: "B", watts: 5}, "Horn.Actor: binary data", level{data: "A", watts: 5}, level{data: "B", watts: 5}},
-		"elements that move": {level{words: "-"}, level{words: "xyQ"}, "Lamp.Actor: Words", level{words: "-"}, level{words: "xyQ"}},
-		"appended elements":  {level{words: "xyzA"}, level{words: "xyzB"}, "Lamp.Actor: Words[3]", level{words: "xyzA"}, level{words: "xyzB"}},
-		"added exports":      {level{addedExport: "Bell"}, level{addedExport: "Gong"}, "Level.pcc: added exports", level{addedExport: "Bell"}, level{addedExport: "Gong"}},
-		"two sets of tables": {level{addedExport: "Bell"}, level{lacksSpare: true}, "Level.pcc: the package's tables", level{addedExport: "Bell"}, level{lacksSpare: true}},
+		"a property":            {level{watts: 5, volume: 7}, level{watts: 6, flags: 1}, "Lamp.Actor: Watts", level{watts: 5, volume: 7, flags: 1}, level{watts: 6, volume: 7, flags: 1}},
+		"a header":              {level{flags: 1}, level{flags: 2, watts: 5}, "Lamp.Actor: #header.object_flags", level{flags: 1, watts: 5}, level{flags: 2, watts: 5}},
+		"binary data":           {level{data: "A"}, level{data: "B", watts: 5}, "Horn.Actor: binary data", level{data: "A", watts: 5}, level{data: "B", watts: 5}},
+		"one element":           {level{words: "xyP"}, level{words: "xyQ"}, "Lamp.Actor: Words[2]", level{words: "xyP"}, level{words: "xyQ"}},
+		"one path, added twice": {level{addedExport: "Bell"}, level{addedExport: "Bell", tone: 2}, "Bell.Actor: the whole member", level{addedExport: "Bell"}, level{addedExport: "Bell", tone: 2}},
+		"removed and changed":   {level{lacksSpare: true}, level{spareFlags: 1}, "Spare.Actor: the whole member", level{lacksSpare: true}, level{spareFlags: 1}},
 		// Each has its new name under one number, which the data holds.
-		"data that cannot move": {level{addedExport: "Bell"}, level{soundName: "Honk"}, "Horn.Actor: binary data", level{addedExport: "Bell"}, level{soundName: "Honk"}},
+		"data that cannot move": {level{soundName: "Beep"}, level{soundName: "Honk"}, "Horn.Actor: the whole member", level{soundName: "Beep"}, level{soundName: "Honk"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			paths := writeLevels(t, level{}, c.a, c.b, c.first, c.last)

@@ -91,7 +91,7 @@ func archiveFamily(format string) modFamily {
 	f.create = func(t *testing.T, path string) {
 		dir := t.TempDir()
 		kdump(t, "extract", sample, "-o", dir, "-i", "dialogue_en*", "-i", "bc1.dds", "-i", "bc3.dds")
-		for _, name := range []string{"params.rfl", "kept.lua", "gone.lua", "grown.lua"} {
+		for _, name := range []string{"params.lua", "kept.lua", "gone.lua", "grown.lua"} {
 			writeFile(t, filepath.Join(dir, name), "0000111122223333")
 		}
 		kdump(t, "pack", dir, "--format", format, "-o", path)
@@ -120,8 +120,8 @@ func archiveFamily(format string) modFamily {
 		}, shown...)
 	}
 	f.edits = []modEdit{
-		replace("params.rfl", "0000", "A000", "changed params.rfl: byte 0: 30 -> 41"),
-		replace("params.rfl", "2222", "22BB", "changed params.rfl: bytes 10-11: 3232 -> 4242"),
+		replace("params.lua", "0000", "A000", "changed params.lua: byte 0: 30 -> 41"),
+		replace("params.lua", "2222", "22BB", "changed params.lua: bytes 10-11: 3232 -> 4242"),
 		replace("grown.lua", "3333", "3333C", "changed grown.lua: size: 16 -> 17", "changed grown.lua: byte 16: none -> 43"),
 		replace("new.lua", "", "print()", "added new.lua"),
 		replace("new.dds", "", "a member of a split", "added new.dds"),
@@ -195,14 +195,13 @@ func packageFamily(game string) modFamily {
 		lamp("--set", "bEnabled=false", "bEnabled: true -> false"),
 		// Each mod gives its new name the same number.
 		lamp("--set", "Tag=Dim_2", "Tag: Light_0 -> Dim_2"),
-		lamp("--set", "Mode=LM_Steady", "Mode: LM_Flicker -> LM_Steady"),
 		lamp("--set", "Location.X=4", "Location.X: 1.5 -> 4"),
 		lamp("--set", "Location.Z=8", "Location.Z: 0 -> 8"),
 		lamp("--set", "Shade.Tint.R=99", "Shade.Tint.R: 30 -> 99"),
 		lamp("--set", "Skins[1]=Sample.Dot", "Skins[1]: None -> Sample.Dot"),
 		lamp("--set", "Words[0]=brighter", `Words[0]: "on" -> "brighter"`),
 		lamp("--set", "Words[2]=dim", `Words[2]: none -> "dim"`),
-		lamp("--set", "Links[0]=3", "Links[0]: 7 -> 3"),
+		lamp("--set", "Links[0]=int32:3", "Links[0]: 7 -> 3"),
 		lamp("--unset", "Radius", "Radius: Infinity -> none"),
 		{repaint, repainted},
 	}

@@ -41,3 +41,19 @@ func LoadedBefore(game, name string) []string {
 func IsLoadedBefore(game, name, other string) bool {
 	return slices.ContainsFunc(LoadedBefore(game, name), func(loaded string) bool { return strings.EqualFold(loaded, other) })
 }
+
+// Import returns the draft's reference to an export of another package of the game, and appends
+// an import if need be. It is 0 if no package has an export with the path.
+func (s *Set) Import(path []string) (int32, error) {
+	d := s.own.draft
+	from, export := s.Find(path)
+	if from == nil || from == d {
+		return 0, nil
+	}
+	if file := from.Objects().FileName(); !IsLoadedBefore(d.Original.Game, s.own.FileName(), file) {
+		if err := d.Risk("%.200s is in %s, which the game does not always have loaded, and an import loads nothing", strings.Join(path, "."), file); err != nil {
+			return 0, err
+		}
+	}
+	return d.Import(from.Objects(), export)
+}

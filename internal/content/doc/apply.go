@@ -25,6 +25,7 @@ func (f *File) Apply(ctx context.Context, edits []Edit) error {
 		a.refusals = append(a.refusals, e.Refuse(a.take(ctx, e)))
 	}
 	a.flush(ctx)
+	a.flushRun(ctx)
 	return cmp.Or(ctx.Err(), errors.Join(a.refusals...))
 }
 
@@ -33,9 +34,11 @@ func (f *File) Apply(ctx context.Context, edits []Edit) error {
 // unless they add, remove or rename one.
 type applying struct {
 	*File
-	batches  []*batch
-	pending  map[*decompress.Member]*batch
-	found    map[string]Part
+	batches []*batch
+	pending map[*decompress.Member]*batch
+	found   map[string]Part
+	// run has the edits that wait for the container's ApplyRun.
+	run      []Edit
 	refusals []error
 }
 
@@ -46,6 +49,10 @@ type batch struct {
 }
 
 func (a *applying) take(ctx context.Context, e Edit) error {
+	// A clone may be what the next edit names, and so waits for none.
+	if last := len(a.run) - 1; last >= 0 && (e.Op != a.run[last].Op || e.Path != "" || e.From.File != a.run[last].From.File || e.Op != OpRemove && e.From.File == a.File) {
+		a.flushRun(ctx)
+	}
 	if e.Op == OpCopy {
 		return a.copy(ctx, e)
 	}
@@ -115,11 +122,22 @@ func (a *applying) flush(ctx context.Context) {
 	clear(a.found)
 }
 
+func (a *applying) flushRun(ctx context.Context) {
+	if len(a.run) > 0 {
+		a.refusals = append(a.refusals, a.Container().ApplyRun(ctx, a.File, a.run))
+		a.run = nil
+	}
+}
+
 func (a *applying) changeMembers(ctx context.Context, e Edit) error {
 	a.flush(ctx)
 	container := a.Container()
 	if container == nil {
 		return e.RefuseOp()
+	}
+	if container.ApplyRun != nil {
+		a.run = append(a.run, e)
+		return nil
 	}
 	part, err := a.FindPart(e.Member)
 	mayBeAbsent := e.Op != OpRemove && (e.Op != OpCopy || e.From.File != a.File)

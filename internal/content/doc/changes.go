@@ -44,6 +44,10 @@ func (f *File) ChangesSince(ctx context.Context, before *File) (changes []Change
 			changes = append(changes, Change{Address: Address{Member: m.Name}, Kind: KindHeader, New: size(m)})
 			continue
 		}
+		if ref := int32(m.Index); m.Object != old.Object && f.Objects().IsTrash(ref) && !before.Objects().IsTrash(ref) {
+			earlier[identify(before, old)] = old // it was removed
+			continue
+		}
 		found, err := changesOf(ctx, before.Part(old), f.Part(m))
 		if err != nil {
 			return nil, err

@@ -100,6 +100,10 @@ type Container struct {
 	// Apply makes a Replace, a Remove, a Copy or a New. m is the member that the
 	// edit's address names, or nil if there is none.
 	Apply func(ctx context.Context, f *File, m *decompress.Member, e Edit) error
+	// ApplyRun, if set, is called in place of Apply, with all the edits in a row that have
+	// one Op and are From one file. It finds their members itself. So exports that refer
+	// to each other can be copied or removed together.
+	ApplyRun func(ctx context.Context, f *File, edits []Edit) error
 	// Tables returns a Record of what the archive's tables say of a member beyond
 	// its documents, or of the archive itself if the part has no member. It is
 	// compared, but neither shown nor edited. It may return nil.

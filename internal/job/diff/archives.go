@@ -131,12 +131,12 @@ func pair(a, b *side) pairing.Pairs {
 // unpaired adds what one side alone has.
 func (c *comparison) unpaired(a, b *side, pairs pairing.Pairs) {
 	for i, j := range pairs.OfA {
-		if name := a.items[i].name; j == pairing.None && !b.hidden.mayHide(name) {
+		if name := a.items[i].name; j == pairing.None && !b.hidden.mayHide(name) && !(c.Deep && a.isTrash(i)) {
 			c.add(Removed, name, "", nil)
 		}
 	}
 	for j, i := range pairs.OfB {
-		if name := b.items[j].name; i == pairing.None && !a.hidden.mayHide(name) {
+		if name := b.items[j].name; i == pairing.None && !a.hidden.mayHide(name) && !(c.Deep && b.isTrash(j)) {
 			c.add(Added, "", name, nil)
 		}
 	}

@@ -194,3 +194,8 @@ func (s *side) digestFiles(ctx context.Context, o decompress.Options) (problems 
 	}
 	return problems
 }
+
+// isTrash reports whether an item only fills the place of a removed export.
+func (s *side) isTrash(i int) bool {
+	return s.archive != nil && s.archive.IsPackage() && s.file.Objects().IsTrash(int32(i+1))
+}

@@ -4,7 +4,6 @@ package draft
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -50,7 +49,6 @@ type Draft struct {
 	replaced map[int]Content
 	removed  map[int]bool
 	renamed  map[int]*decompress.Member
-	donors   map[int]*decompress.Member
 	tables
 }
 
@@ -61,7 +59,6 @@ func New(original *decompress.Archive) *Draft {
 		replaced: map[int]Content{},
 		removed:  map[int]bool{},
 		renamed:  map[int]*decompress.Member{},
-		donors:   map[int]*decompress.Member{},
 		tables:   tables{headers: map[int32]Header{}},
 	}
 }
@@ -71,7 +68,7 @@ func (d *Draft) Atomically(change func() error) error {
 	before, rewind := *d, d.MarkTables()
 	before.Added, before.headers = slices.Clone(d.Added), maps.Clone(d.headers)
 	before.replaced, before.removed = maps.Clone(d.replaced), maps.Clone(d.removed)
-	before.renamed, before.donors = maps.Clone(d.renamed), maps.Clone(d.donors)
+	before.renamed = maps.Clone(d.renamed)
 	err := change()
 	if err != nil {
 		rewind()
@@ -105,18 +102,6 @@ func (d *Draft) Replace(m *decompress.Member, content Content) {
 	d.replaced[m.Index] = content
 }
 
-// Transplant is Replace with an export of another package, whose offsets count in that one.
-func (d *Draft) Transplant(m, from *decompress.Member) error {
-	content, err := originalOf(from)
-	if err == nil {
-		d.replaced[m.Index], d.donors[m.Index] = content, from
-	}
-	return err
-}
-
-// Donor returns the member by whose place the offsets inside an export count: itself, unless it was transplanted.
-func (d *Draft) Donor(m *decompress.Member) *decompress.Member { return cmp.Or(d.donors[m.Index], m) }
-
 // SetBytes is Replace, but the original's own bytes count as no change. A nil
 // member is all of a file that has none.
 func (d *Draft) SetBytes(m *decompress.Member, data []byte) {
@@ -128,7 +113,6 @@ func (d *Draft) SetBytes(m *decompress.Member, data []byte) {
 		d.Whole = append([]byte{}, data...) // not nil, even if it is empty
 	case isOriginal:
 		delete(d.replaced, m.Index)
-		delete(d.donors, m.Index)
 	default:
 		d.Replace(m, bytes.NewReader(data))
 	}

@@ -3,7 +3,7 @@ package draft
 import (
 	"bytes"
 	"io"
-	"reflect"
+	"slices"
 	"strconv"
 
 	"example.com/kdump/decompress"
@@ -24,6 +24,13 @@ type Header struct {
 	NetObjectCounts []int32
 	PackageGUID     [16]byte
 	PackageFlags    uint32
+}
+
+// Equal reports whether two headers have the same numbers.
+func (h Header) Equal(o Header) bool {
+	return h.Class == o.Class && h.Super == o.Super && h.Outer == o.Outer && h.Name == o.Name && h.Archetype == o.Archetype &&
+		h.ObjectFlags == o.ObjectFlags && h.ExportFlags == o.ExportFlags && h.PackageGUID == o.PackageGUID && h.PackageFlags == o.PackageFlags &&
+		slices.Equal(h.Components, o.Components) && slices.Equal(h.NetObjectCounts, o.NetObjectCounts)
 }
 
 // A Component is a subobject that an export's entry lists by name.
@@ -91,15 +98,6 @@ func (d *Draft) NewHeader(export int32) (h Header, ok bool) {
 	return h, ok
 }
 
-// Headers returns all that NewHeader would.
-func (d *Draft) Headers() map[*decompress.Member]Header {
-	headers := map[*decompress.Member]Header{}
-	for export, h := range d.headers {
-		headers[d.Member(int(export))] = h
-	}
-	return headers
-}
-
 // Revision changes whenever a header does, and so tells when to forget what was worked out from them.
 func (d *Draft) Revision() int { return d.revision }
 
@@ -120,7 +118,7 @@ func (d *Draft) SetHeaders(headers map[int32]Header) error {
 			d.addedExports++
 		}
 		d.headers[ref] = h
-		if int(ref) <= len(d.storedHeaders) && reflect.DeepEqual(h, d.storedHeaders[ref-1]) {
+		if int(ref) <= len(d.storedHeaders) && h.Equal(d.storedHeaders[ref-1]) {
 			delete(d.headers, ref)
 		}
 	}

@@ -2,6 +2,7 @@ package draft
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -91,10 +92,26 @@ func (d *Draft) Find(query string) (*decompress.Member, error) {
 		}
 	}
 	m, err := d.Original.Find(query)
+	if len(d.headers) > 0 && (err != nil || !strings.EqualFold(m.Object, query) && membername.Fold(m.Name) != folded || d.renamed[m.Index] != nil) {
+		if found := d.exportsEndingIn(query); len(found) == 1 {
+			return found[0], nil
+		} else if len(found) > 1 {
+			err := fmt.Errorf("%q fits %d exports; name one, such as %q or %q", query, len(found), found[0].Name, found[1].Name)
+			return nil, fault.InFile(err, d.Original.Options().Name)
+		}
+	}
 	if err == nil && (d.IsRemoved(m) || d.renamed[m.Index] != nil) {
 		return nil, fault.InFile(fault.New(fs.ErrNotExist, "an earlier change has removed or renamed %q", query), d.Original.Options().Name)
 	}
 	return m, err
+}
+
+// exportsEndingIn returns those whose path ends in some names, as it does in an export's own.
+func (d *Draft) exportsEndingIn(names string) []*decompress.Member {
+	suffix := "." + strings.ToLower(names)
+	return slices.DeleteFunc(slices.Clone(d.Members()), func(m *decompress.Member) bool {
+		return !strings.HasSuffix("."+strings.ToLower(m.Object), suffix)
+	})
 }
 
 // findExport goes by an export's number or path, if exports were added or changed. It returns nil if in doubt.

@@ -155,3 +155,15 @@ func (o *Objects) Named(name string) (found []int32) {
 	}
 	return found
 }
+
+// TrashPackage is the group in which Legendary Explorer keeps what is left of removed exports.
+const TrashPackage = "ME3ExplorerTrashPackage"
+
+// IsTrash reports whether an object is what a removal has left in its place.
+func (o *Objects) IsTrash(ref int32) bool {
+	if entry, _ := o.Entry(ref); entry.Outer != 0 {
+		ref = entry.Outer
+	}
+	name, _ := o.ObjectName(ref)
+	return name == TrashPackage
+}

@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/content/exports"
-	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/exports"
+	"example.com/kdump/internal/format/layout"
+	"example.com/kdump/internal/parse/schema"
 	"example.com/kdump/internal/parse/stream"
 	"example.com/kdump/internal/write/draft"
 )
@@ -21,8 +23,9 @@ type placement struct {
 	// origin is where the original has it, and 0 for an added export.
 	origin int64
 	// content is nil for an export that keeps its bytes, but for its pointers.
-	content  draft.Content
-	pointers []pointer
+	content draft.Content
+	// pointers are its fields that hold an offset in the plain package.
+	pointers []layout.Link
 }
 
 // placeExports puts the exports back to back from offset on.
@@ -38,37 +41,23 @@ func placeExports(d *draft.Draft, offset int64) (placed []placement, end int64) 
 	return placed, offset
 }
 
-// findPointers gives the exports that move or change their pointers.
+// findPointers finds the file offsets in the exports that move or change.
 func findPointers(ctx context.Context, d *draft.Draft, placed []placement) error {
 	a, limits := d.Original, d.Original.Options().Limits
-	reader := props.NewDraftReader(d, limits)
+	reader := layout.NewReader(d.Objects(), limits)
 	find := func(m *decompress.Member, export []byte, err error) error {
-		if err != nil {
-			return exports.Locate(err, m)
+		if err == nil {
+			placed[m.Index-1].pointers, err = pointersIn(reader, m, export)
 		}
-		place, donor := &placed[m.Index-1], d.Donor(m)
-		data := &binaryData{pkg: a.Package, limits: limits, class: m.Class, export: export}
-		// What follows a change is as far from the export's end as it was, and the rest from its start.
-		data.origins = []int64{donor.Offset() + donor.Size - place.size, donor.Offset()}
-		bounds, err := reader.Bounds(m, export)
-		data.start = max(bounds.End, 0)
-		switch {
-		case err == nil:
-			place.pointers, err = finderOf(m.Class)(data)
-		case m.Class != shaderCache:
-			place.pointers, err = data.searchRecords()
-		}
-		if err != nil && !errors.Is(err, fault.ErrLimit) {
+		if err != nil && m.Class == shaderCache && !errors.Is(err, fault.ErrLimit) {
 			return fault.Unsupported("cannot be saved, as the offsets in its shader cache could not be kept right: %v", exports.Locate(err, m))
 		}
-		slices.SortFunc(place.pointers, func(a, b pointer) int { return cmp.Compare(a.field, b.field) })
 		return exports.Locate(err, m)
 	}
 	var kept []*decompress.Member
 	for i, m := range d.Members() {
-		entry, _ := d.Objects().Entry(int32(m.Index))
 		switch {
-		case finderOf(m.Class) == nil || entry.IsClassDefault || placed[i].size == 0:
+		case placed[i].size == 0 || !reader.MayHoldOffsets(int32(m.Index)):
 		case placed[i].content != nil:
 			export, err := d.Bytes(ctx, m, limits)
 			if err := find(m, export, err); err != nil {
@@ -84,9 +73,23 @@ func findPointers(ctx context.Context, d *draft.Draft, placed []placement) error
 	return exports.Each(ctx, a, limits, kept, find)
 }
 
+const shaderCache = "ShaderCache"
+
+// pointersIn tries both origins that the offsets in a changed export may count from: what
+// follows the change is as far from the export's end as it was, and the rest from its start.
+func pointersIn(reader *layout.Reader, m *decompress.Member, export []byte) (pointers []layout.Link, err error) {
+	for _, origin := range slices.Compact([]int64{m.Offset() + m.Size - int64(len(export)), m.Offset()}) {
+		if pointers, err = reader.Offsets(layout.Export{Ref: int32(m.Index), Data: export, Origin: origin}); len(pointers) > 0 {
+			break
+		}
+	}
+	slices.SortFunc(pointers, func(a, b layout.Link) int { return cmp.Compare(a.At, b.At) })
+	return pointers, err
+}
+
 // largeTexturePointers steps over the pixels, which can be most of a package and
 // need not be decompressed. It returns nil for an export that must be read whole.
-func largeTexturePointers(a *decompress.Archive, reader *props.Reader, m *decompress.Member) []pointer {
+func largeTexturePointers(a *decompress.Archive, reader *layout.Reader, m *decompress.Member) (pointers []layout.Link) {
 	const large, roomForProperties = 256 << 10, 4 << 10
 	if m.Size < large || !slices.Contains(exports.TextureClasses, m.Class) {
 		return nil
@@ -96,13 +99,32 @@ func largeTexturePointers(a *decompress.Archive, reader *props.Reader, m *decomp
 	if err != nil || readAt(content, head, 0) != nil {
 		return nil
 	}
-	bounds, err := reader.Bounds(m, head)
+	bounds, err := reader.Bounds(int32(m.Index), head)
 	if err != nil {
 		return nil
 	}
-	s := stream.New(content, m.Size, stream.Options{MaxItems: a.Options().Limits.Count, Record: true})
-	pointers, _ := mipPointers(a.Package, s, bounds.End)
+	texture, err := exports.ParseMips(a.Package, stream.New(content, m.Size, stream.Options{MaxItems: a.Options().Limits.Count, Record: true}), bounds.End)
+	if err != nil {
+		return nil
+	}
+	pointers = appendPointer(nil, texture.SourceArt)
+	for _, mip := range texture.Mips {
+		pointers = appendPointer(pointers, mip.Pixels)
+	}
 	return pointers
+}
+
+// appendPointer appends that of a bulk record whose data follows it, whatever it holds now.
+func appendPointer(pointers []layout.Link, record *gen.PccTexture_BulkData) []layout.Link {
+	if record == nil {
+		return pointers
+	}
+	isExternal, _ := record.IsExternal() // a comparison cannot fail
+	if isUnused, _ := record.IsUnused(); isExternal || isUnused {
+		return pointers
+	}
+	field := schema.RangeOf(record, "ofs_external")
+	return append(pointers, layout.Link{Kind: layout.FileOffset, At: field.Start, Value: field.End})
 }
 
 // appendExport adds an export with its pointers set for its new place.
@@ -118,10 +140,10 @@ func (p *plainPackage) appendExport(export placement) {
 		done = end
 	}
 	for _, pointer := range export.pointers {
-		if pointer.field >= done { // only a chance match can overlap the one before
-			keepUpTo(pointer.field)
-			p.put(origin+done, appendNumbers(nil, export.offset+pointer.target))
-			done += pointerSize
+		if pointer.At >= done { // only a chance match can overlap the one before
+			keepUpTo(pointer.At)
+			p.put(origin+done, appendNumbers(nil, export.offset+pointer.Value))
+			done += layout.LinkSize
 		}
 	}
 	keepUpTo(export.size)

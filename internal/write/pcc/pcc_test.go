@@ -41,7 +41,7 @@ func record(before int) holder {
 }
 
 func wwiseStream(p *pcctest.Package, at int) []byte {
-	return record(map[string]int{"ME1": 32, "ME2": 32, "LE1": 8, "LE2": 8}[p.Game])(p, at)
+	return record(map[string]int{"ME2": 32, "LE2": 8}[p.Game])(p, at)
 }
 
 func externalRecord(*pcctest.Package, int) []byte { return pcctest.Join(1, 5, 5, 1234) }
@@ -73,6 +73,9 @@ func TestOffsetsFollowTheirExport(t *testing.T) {
 		"no record in a list": {"Level", func(*pcctest.Package, int) []byte { return pcctest.Join(0, 0, 0, 300) }, 0},
 	} {
 		for _, game := range pcctest.Games {
+			if c.class == "WwiseStream" && (game == "ME1" || game == "LE1") {
+				continue // their sound is not Wwise's
+			}
 			for _, grown := range [][2]int{{11, 0}, {0, 6}, {11, 6}} {
 				want := build(game, c.class, c.hold, grown[0], grown[1], 0)
 				original := pcctest.Open(t, build(game, c.class, c.hold, 0, 0, c.stale))
@@ -106,19 +109,6 @@ func TestMipsOfALargeTextureFollowIt(t *testing.T) {
 		if got, _ := layerBytes(t, saved); !bytes.Equal(got, want) {
 			t.Errorf("after %d bytes of properties, the mip's offset is not set", ownPadding)
 		}
-	}
-}
-
-func TestTransplantedExportKeepsItsOffsetsRight(t *testing.T) {
-	original := pcctest.Open(t, build("LE2", "ShaderCache", shaderCache, 0, 0, 0))
-	donor := pcctest.Open(t, build("LE2", "ShaderCache", shaderCache, 500, 6, 0))
-	d := draft.New(original)
-	if err := d.Transplant(original.Members()[1], donor.Members()[1]); err != nil {
-		t.Fatal(err)
-	}
-	saved, _ := save(t, d)
-	if got, _ := layerBytes(t, saved); !bytes.Equal(got, build("LE2", "ShaderCache", shaderCache, 0, 6, 0)) {
-		t.Error("the offsets do not count in the new package")
 	}
 }
 

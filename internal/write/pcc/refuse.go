@@ -9,8 +9,8 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/content/exports"
-	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/exports"
+	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/parse/stream"
 )
 
@@ -21,12 +21,12 @@ func refuseSharedMips(ctx context.Context, a *decompress.Archive, output string)
 		return nil
 	}
 	limits := a.Options().Limits
-	reader := props.NewReader(a, limits)
+	reader := layout.NewReader(a.Package, limits)
 	return exports.Each(ctx, a, limits, exports.OfClass(a, exports.TextureClasses...), func(m *decompress.Member, export []byte, err error) error {
 		if err != nil {
 			return exports.Locate(err, m)
 		}
-		bounds, err := reader.Bounds(m, export)
+		bounds, err := reader.Bounds(int32(m.Index), export)
 		if err != nil {
 			return nil // no other package can have been cooked against it
 		}
@@ -40,6 +40,7 @@ func refuseSharedMips(ctx context.Context, a *decompress.Archive, output string)
 }
 
 func isLZO(mip *gen.PccTexture_Mip) bool {
+	const lzoFlags = 0x10 // of a bulk record whose data is in the export, under LZO
 	return mip != nil && mip.Pixels != nil && mip.Pixels.Flags == lzoFlags
 }
 
