@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/job/survey"
 	"example.com/kdump/internal/job/verify"
 	"example.com/kdump/internal/render"
 )
@@ -21,7 +22,11 @@ func newVerifyCommand(a *app) *cobra.Command {
 Each fault is reported with the members that it affects. The texture caches that a
 file uses are checked too, where they are found. In a folder, a file that cannot be
 read or is a failed download is a fault. LZ4, LZO and Oodle have no checksum, so
-not all damage to their content can be found.`,
+not all damage to their content can be found.
+
+Of a mod, and of a game's enabled mods, it also finds what would keep them from
+loading: a missing or dead folder, a line that the loaders reject, equal priorities,
+a missing language, a stale table of contents, or a start-up package in a DLC.`,
 		Example: `  kdump verify download.pak
   kdump verify --json mods`,
 		Args:       needs("a file or a folder", 1, -1),
@@ -37,12 +42,25 @@ not all damage to their content can be found.`,
 			if asJSON {
 				show = render.VerifyJSON
 			}
-			found := a.search(inputs.Search{Inside: true, Strict: true}, args)
+			subjects := survey.Find(a.ctx, args, finder.Folders(), a.options())
+			found := a.searchBeside(subjects, inputs.Search{Inside: true, Strict: true}, args)
 			r, finish := a.runner(found.Inputs, "verifying")
 			count := verify.Run(a.ctx, r, found, finder, func(result verify.Result) {
 				_ = show(a, result) // the console reports a failed write
 			})
 			finish()
+			for _, s := range subjects {
+				for _, verdict := range s.Check() {
+					for _, p := range verdict.Problems {
+						a.report(p)
+					}
+					result := verify.Result{File: verdict.Path, Problems: verdict.Problems}
+					if count.Mods++; !result.OK() {
+						count.Failed++
+					}
+					_ = show(a, result)
+				}
+			}
 			switch {
 			case !found.Walked || a.ctx.Err() != nil:
 			case asJSON:

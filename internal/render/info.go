@@ -7,7 +7,6 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/plural"
-	"example.com/kdump/internal/base/safetext"
 )
 
 // Info is the summary of an archive, and its record in JSON.
@@ -51,8 +50,7 @@ func (info Info) WriteText(w io.Writer) error {
 	for i, layer := range info.Layers {
 		layers[i] = layer.Name
 	}
-	text := safetext.Line(info.File) + "\n"
-	for _, row := range [][2]string{
+	return writeFacts(w, info.File, [][2]string{
 		{"format", info.Format + " " + info.Version},
 		{"game", info.Game},
 		{"codec", info.Codec},
@@ -60,11 +58,5 @@ func (info Info) WriteText(w io.Writer) error {
 		{"members", fmt.Sprintf("%d, with %s", info.Members, plural.Count(info.MemberSize, "byte"))},
 		{"layers", strings.Join(layers, ", ")},
 		{"parents", strings.Join(info.Parents, ", ")},
-	} {
-		if row[1] != "" {
-			text += fmt.Sprintf("  %-8s %s\n", row[0], safetext.Line(row[1]))
-		}
-	}
-	_, err := io.WriteString(w, text)
-	return err
+	})
 }

@@ -16,6 +16,10 @@ type mergeRecord struct {
 	From    []string         `json:"from"`
 	Files   []string         `json:"files"`
 	Settled []conflictRecord `json:"settled"`
+	// These tell which mod's copy the game loads without the merge.
+	Loaded     string   `json:"loaded,omitempty"`
+	Overridden []string `json:"overridden,omitempty"`
+	Conflicts  int      `json:"conflicts,omitzero"`
 }
 
 type conflictRecord struct {
@@ -26,17 +30,39 @@ type conflictRecord struct {
 	Why   string   `json:"why,omitempty"`
 }
 
+func recordOfConflict(c merge.Conflict) conflictRecord {
+	return conflictRecord{c.Name, c.Where, c.Mods, c.Kept, c.Why}
+}
+
 // MergedJSON writes the line of a file that merge wrote.
 func MergedJSON(w io.Writer, r merge.Result) error {
-	record := mergeRecord{File: r.Output, Changed: r.Members, From: r.Mods, Files: r.Files}
+	record := mergeRecord{File: r.Output, Changed: r.Members, From: r.Mods, Files: r.Files, Loaded: r.Loaded, Overridden: r.Overridden, Conflicts: r.Conflicts}
 	for _, c := range r.Settled {
-		record.Settled = append(record.Settled, conflictRecord(c))
+		record.Settled = append(record.Settled, recordOfConflict(c))
 	}
 	return WriteJSON(w, record)
 }
 
 // Merged is MergedJSON for reading.
 func Merged(w io.Writer, r merge.Result) error {
+	_, err := fmt.Fprintln(w, safetext.Line(r.Output+": "+whatChanged(r)))
+	return err
+}
+
+// WouldMerge is Merged for a dry run. It also tells who overrides whom.
+func WouldMerge(w io.Writer, r merge.Result) error {
+	text := r.Output + ": " + whatChanged(r)
+	if r.Loaded != "" {
+		text += "; " + r.Loaded + " overrides " + listOf(r.Overridden)
+	}
+	if r.Conflicts > 0 {
+		text += "; " + plural.Count(r.Conflicts, "conflict")
+	}
+	_, err := fmt.Fprintln(w, safetext.Line(text))
+	return err
+}
+
+func whatChanged(r merge.Result) string {
 	what := "nothing changed"
 	switch {
 	case r.IsNew && len(r.Mods) > 0:
@@ -46,14 +72,12 @@ func Merged(w io.Writer, r merge.Result) error {
 	case len(r.Mods) > 0:
 		what = "changed by " + listOf(r.Mods)
 	}
-	_, err := fmt.Fprintln(w, safetext.Line(r.Output+": "+what))
-	return err
+	return what
 }
 
 // ConflictJSON writes the line of a conflict that nothing settles.
 func ConflictJSON(w io.Writer, c merge.Conflict) error {
-	c.Kept = ""
-	return WriteJSON(w, conflictRecord(c))
+	return WriteJSON(w, recordOfConflict(c))
 }
 
 // Conflict is ConflictJSON for reading.

@@ -50,7 +50,11 @@ func Verify(w io.Writer, r verify.Result) error {
 
 // VerifyCount words the count with which the check of a folder ends.
 func VerifyCount(c verify.Count) string {
-	text := plural.Count(c.Checked, "file") + " checked"
+	text := plural.Count(c.Checked, "file")
+	if c.Mods > 0 {
+		text += " and " + plural.Count(c.Mods, "mod")
+	}
+	text += " checked"
 	joint := " with"
 	if c.Splits > 0 {
 		text, joint = text+joint+" "+plural.Count(c.Splits, "split file"), " and"

@@ -174,7 +174,15 @@ func (g *Game) NamedFolders() []string {
 	if g == nil {
 		return nil
 	}
-	return g.finder.folders
+	return g.finder.Folders()
+}
+
+// Folders returns the games that the user named.
+func (f *Finder) Folders() []string {
+	if f == nil {
+		return nil
+	}
+	return f.folders
 }
 
 // distinct drops the paths that an earlier listing has given already.

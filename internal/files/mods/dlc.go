@@ -51,8 +51,8 @@ var officialDLCs = sync.OnceValue(func() []officialDLC {
 	return all
 })
 
-// isOfficial goes by any game's list if the game is not known.
-func isOfficial(game, folder string) bool {
+// IsOfficial reports whether a DLC folder is one of BioWare's for a game, or for any if game is "".
+func IsOfficial(game, folder string) bool {
 	return slices.ContainsFunc(officialDLCs(), func(o officialDLC) bool { return (game == "" || o.game == game) && fold(o.folder) == fold(folder) })
 }
 
@@ -121,8 +121,8 @@ func (d *DLC) addTo(files *Map, game string) (startup []string) {
 		e := d.files[key]
 		name := path.Base(e.Target)
 		switch {
-		case !cookedPath.MatchString(d.Name+"/"+key) || !isKnownByFileName(e.Target):
-		case IsStartup(game, name) && (!isOfficial(game, d.Name) || game == decompress.GameLE3 && fold(name) == "startup.pcc"):
+		case !cookedPath.MatchString(d.Name+"/"+key) || !IsKnownByFileName(e.Target):
+		case IsStartup(game, name) && (!IsOfficial(game, d.Name) || game == decompress.GameLE3 && fold(name) == "startup.pcc"):
 			startup = append(startup, e.Path)
 		default:
 			files.add(e.as(name, d.Priority))

@@ -3,11 +3,13 @@ package mods
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
@@ -38,6 +40,43 @@ type Entry struct {
 	Splits  []*folder.File
 
 	isIdentified bool
+	// archived reads a file that lies in an SFAR.
+	archived *archivedFile
+}
+
+// Content returns a reader of all the file, unless it came through a pipe.
+func (e *Entry) Content() *io.SectionReader {
+	switch {
+	case e.File != nil:
+		return e.File.Content()
+	case e.archived != nil:
+		return io.NewSectionReader(e.archived, 0, e.archived.size)
+	}
+	return io.NewSectionReader(strings.NewReader(""), 0, 0)
+}
+
+// An archivedFile holds no descriptor between reads, since a game has thousands.
+type archivedFile struct {
+	sfar, member string
+	size         int64
+	options      decompress.Options
+}
+
+func (f *archivedFile) ReadAt(p []byte, offset int64) (int, error) {
+	archive, err := f.options.Open(f.sfar)
+	if err != nil {
+		return 0, err
+	}
+	defer archive.Close()
+	member, err := archive.Find(f.member)
+	if err != nil {
+		return 0, err
+	}
+	content, err := member.Open()
+	if err != nil {
+		return 0, err
+	}
+	return content.ReadAt(p, offset)
 }
 
 // A Listing is what a folder holds.
@@ -77,9 +116,8 @@ func scan(ctx context.Context, root, sub string, skip func(name string) bool) (*
 }
 
 // List walks dir and identifies its files, whatever a game would make of them.
-// skip, if set, leaves out the files and subfolders whose names it accepts.
-func List(ctx context.Context, dir string, options decompress.Options, skip func(name string) bool) (*Listing, error) {
-	l, err := scan(ctx, dir, "", skip)
+func List(ctx context.Context, dir string, options decompress.Options) (*Listing, error) {
+	l, err := scan(ctx, dir, "", nil)
 	if err != nil {
 		return nil, err
 	}

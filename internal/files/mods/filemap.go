@@ -3,7 +3,6 @@ package mods
 import (
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -47,11 +46,6 @@ func (m *Map) Entries() (entries []*Entry) {
 		entries = append(entries, m.Loaded(name)...)
 	}
 	return entries
-}
-
-// Namesakes returns the loaded copies that have a file name, in whatever folder.
-func (m *Map) Namesakes(fileName string) []*Entry {
-	return slices.DeleteFunc(m.Entries(), func(e *Entry) bool { return fold(path.Base(e.GameName)) != fold(fileName) })
 }
 
 // addPlain adds the files of dir, a folder without a manifest. A Sonic file goes by

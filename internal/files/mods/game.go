@@ -1,16 +1,13 @@
 package mods
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/ospath"
@@ -39,6 +36,8 @@ type Game struct {
 	modsList  string
 	active    []string // the folders of the enabled Sonic mods, the winning one first
 	activeErr error
+	// byFileName has the loaded Originals, once they are needed.
+	byFileName func() map[string][]*Entry
 }
 
 // IsInstalled tells a game from a plain folder.
@@ -53,7 +52,7 @@ func (g *Game) warn(err error) {
 // FamilyAt returns the family of the game whose root is dir, or "". It reads no file.
 func FamilyAt(dir string) Family {
 	switch {
-	case has(dir, SonicManifest) || has(dir, MassEffectManifest):
+	case HasManifest(dir):
 		return ""
 	case slices.ContainsFunc([]string{"CookedPCConsole", "CookedPC", "DLC"}, func(name string) bool { return has(dir, bioGame+"/"+name) }):
 		return MassEffect
@@ -86,6 +85,7 @@ func isPartOfGame(root, file string) bool {
 // ReadGame lists a game's own files. It opens only manifests, and one package.
 func ReadGame(ctx context.Context, dir string, o Options) (*Game, error) {
 	g := &Game{Root: dir, Family: FamilyAt(dir)}
+	g.byFileName = sync.OnceValue(g.indexFileNames)
 	switch parent := filepath.Join(dir, ".."); {
 	case g.Family == Sonic:
 		g.Name = sonicGameAt(dir)
@@ -147,79 +147,4 @@ func (g *Game) Mods(ctx context.Context, o Options) ([]*Mod, error) {
 // Place returns a mod's place among the enabled ones of a Sonic game, from 1 for the one that wins, or 0.
 func (g *Game) Place(m *Mod) int {
 	return slices.IndexFunc(g.active, func(folder string) bool { return isSameFolder(folder, m.Path) }) + 1
-}
-
-// A Copy is a mod's copy of one of the game's files.
-type Copy struct {
-	Mod *Mod
-	*Entry
-}
-
-// Winner returns the copy that the game loads if their mods are all enabled. It
-// is nil if nothing tells: the priorities are equal, or a Sonic mod is not in the game's list.
-func (g *Game) Winner(copies []Copy) *Copy {
-	ranks := make([]int, len(copies))
-	for i, c := range copies {
-		if ranks[i] = c.Priority; c.Mod.Family == Sonic {
-			ranks[i] = -g.Place(c.Mod)
-		}
-		if c.Mod.Family == "" || c.Mod.Family == Sonic && ranks[i] == 0 {
-			return nil
-		}
-	}
-	best := slices.Index(ranks, slices.Max(ranks))
-	if slices.Contains(ranks[best+1:], ranks[best]) {
-		return nil
-	}
-	return &copies[best]
-}
-
-// Original returns the game's copy that a mod's file stands in for, or nil. Of
-// several that nothing ranks, it takes the one at the same path, or any if they
-// have the same bytes. Otherwise the error is an *AmbiguousError.
-func (g *Game) Original(e *Entry) (*Entry, error) {
-	copies := g.Originals.Loaded(e.GameName)
-	if len(copies) == 0 {
-		return nil, g.unreadableAt(e)
-	}
-	for _, spell := range []func(string) string{path.Clean, fold} {
-		if i := slices.IndexFunc(copies, func(c *Entry) bool { return spell(c.Name) == spell(e.Name) }); i >= 0 {
-			return copies[i], nil
-		}
-	}
-	for _, other := range copies[1:] {
-		if !haveSameBytes(copies[0], other) {
-			return nil, &AmbiguousError{[]*Entry{copies[0], other}}
-		}
-	}
-	return copies[0], nil
-}
-
-// unreadableAt returns the error of a part of the game that may hide the original of e.
-func (g *Game) unreadableAt(e *Entry) error {
-	for _, u := range g.Unreadable {
-		name, _ := SonicName(u.Name + "/")
-		_, isWithin := below(e.GameName+"/", path.Clean(cmp.Or(name, u.Name)))
-		isRoot := strings.HasSuffix(fold(sonicRaw), fold(u.Name)) || strings.HasPrefix(fold(sonicRaw), fold(u.Name)+"/")
-		if isWithin || isRoot || isKnownByFileName(e.GameName) && (path.Ext(u.Name) == "" || fold(path.Base(u.Name)) == fold(e.GameName)) {
-			return u.Err
-		}
-	}
-	return nil
-}
-
-func haveSameBytes(a, b *Entry) bool {
-	if a.File == nil || b.File == nil || a.File.Size != b.File.Size {
-		return false
-	}
-	sumA, errA := Sum(a.File.Content())
-	sumB, errB := Sum(b.File.Content())
-	return errA == nil && errB == nil && sumA == sumB
-}
-
-// Sum returns the SHA-256 of a file's content, in hex.
-func Sum(content io.Reader) (string, error) {
-	hash := sha256.New()
-	_, err := io.CopyBuffer(hash, content, make([]byte, 256<<10))
-	return hex.EncodeToString(hash.Sum(nil)), err
 }

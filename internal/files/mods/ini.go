@@ -1,6 +1,7 @@
 package mods
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -53,6 +54,7 @@ type INI struct {
 	values   []iniValue
 	index    map[[2]string]int // of the last value, by folded section and key
 	sections []iniValue        // without keys
+	lineEnd  string
 	isUTF16  bool
 }
 
@@ -77,6 +79,7 @@ func ReadINI(path string) (*INI, error) {
 		return nil, fault.InFile(err, path)
 	}
 	f := &INI{Path: path, lines: lineEnd.Split(string(text), -1), isUTF16: len(data) > 0 && data[0] >= 0xFE}
+	f.lineEnd = cmp.Or(string(lineEnd.Find(text)), "\r\n")
 	return f, f.parse()
 }
 
@@ -176,19 +179,40 @@ func (f *INI) errorAt(line int, format string, args ...any) error {
 	return fault.Mark(fmt.Sprintf("%s: line %d: %s", f.Path, line, fmt.Sprintf(format, args...)), ErrManifest)
 }
 
-// Set gives a key a value. It replaces the key's line, or adds one to the section.
-func (f *INI) Set(section, key, value string) error {
-	line := key + " = " + value
-	switch old, header := f.get(section, key).line, f.sectionLine(section); {
-	case old > 0:
-		f.lines[old-1] = line
+// Sections returns the names of the sections, in their order.
+func (f *INI) Sections() (names []string) {
+	for _, s := range f.sections {
+		names = append(names, s.section)
+	}
+	return names
+}
+
+// Set gives a key a value of one line. It replaces the key's line, or adds one to the
+// section. An empty value removes the key, and a section that is then empty.
+func (f *INI) Set(section, key, value string) {
+	line, old, header := key+" = "+value, f.get(section, key), f.sectionLine(section)
+	var last, count int
+	for _, v := range f.values {
+		if fold(v.section) == fold(section) {
+			last, count = v.line, count+1
+		}
+	}
+	switch {
+	case old.text == value:
+		return
+	case value == "" && count == 1:
+		f.lines = slices.Delete(slices.Delete(f.lines, old.line-1, old.line), header-1, header)
+	case value == "":
+		f.lines = slices.Delete(f.lines, old.line-1, old.line)
+	case old.line > 0:
+		f.lines[old.line-1] = line
 	case header > 0:
-		f.lines = slices.Insert(f.lines, header, line)
+		f.lines = slices.Insert(f.lines, max(header, last), line)
 	default:
 		f.lines = append(f.lines, "["+section+"]", line, "")
 	}
-	return f.parse()
+	_ = f.parse() // every line has been parsed before, or is a key with its value
 }
 
-// Bytes returns the file's text, with the line ends of Windows.
-func (f *INI) Bytes() []byte { return []byte(strings.Join(f.lines, "\r\n")) }
+// Bytes returns the file's text.
+func (f *INI) Bytes() []byte { return []byte(strings.Join(f.lines, f.lineEnd)) }

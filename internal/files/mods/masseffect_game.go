@@ -41,6 +41,16 @@ func gameOfPackages(entries []*Entry, options decompress.Options) string {
 	return ""
 }
 
+// MassEffectName returns which Mass Effect game this is, or "". A plain folder goes by its packages.
+func (g *Game) MassEffectName() string {
+	if g.IsInstalled() && g.Family != MassEffect {
+		return ""
+	} else if g.Name != "" {
+		return g.Name
+	}
+	return gameOfPackages(g.Entries, decompress.Options{})
+}
+
 func gameOfProgram(root string) string {
 	for _, p := range programs {
 		if has(root, "Binaries/"+p[0]) {
@@ -61,7 +71,7 @@ func (g *Game) readMassEffect(ctx context.Context, only string, o Options) error
 	g.Listing = *listing
 	var base, others []*Entry
 	for _, e := range g.Entries {
-		if _, isBelow := below(e.Name, bioGame); isBelow && cookedPath.MatchString(e.Name) && isKnownByFileName(e.Name) {
+		if _, isBelow := below(e.Name, bioGame); isBelow && cookedPath.MatchString(e.Name) && IsKnownByFileName(e.Name) {
 			base = append(base, e)
 			g.Originals.add(e.as(path.Base(e.Name), 0))
 		} else {
@@ -78,7 +88,7 @@ func (g *Game) readMassEffect(ctx context.Context, only string, o Options) error
 	folder, _ = Find(g.Root, folder)
 	g.ModFolder = join(g.Root, folder)
 	for _, name := range subfolders(g.ModFolder) {
-		if !isOfficial(g.Name, name) {
+		if !IsOfficial(g.Name, name) {
 			continue
 		}
 		if err := g.addOfficial(ctx, path.Join(folder, name), o); err != nil {
@@ -126,7 +136,7 @@ func (g *Game) mountOfficial(d *DLC) {
 	if d.WhyNotLoaded == nil {
 		d.addTo(&g.Originals, g.Name)
 	} else {
-		g.fail(fmt.Errorf("%s: is not loaded, since %w", d.Path, d.WhyNotLoaded))
+		g.warn(fmt.Errorf("%s: is not loaded, since %w", d.Path, d.WhyNotLoaded))
 	}
 }
 
@@ -146,7 +156,7 @@ func (d *DLC) putArchived(sfar *Entry, options decompress.Options) error {
 		if rest, isBelow := below(m.Name, dlcRoot); isBelow {
 			_, name, _ = strings.Cut(rest, "/")
 		}
-		d.put(name, Entry{Name: path.Join(sfar.Name, m.Name), Path: filepath.Join(sfar.Path, m.Name)})
+		d.put(name, Entry{Name: path.Join(sfar.Name, m.Name), Path: filepath.Join(sfar.Path, m.Name), archived: &archivedFile{sfar.Path, m.Name, m.Size, options}})
 		if fold(path.Base(name)) != fold(MountFile) || m.Size > maxManifest {
 			continue
 		}
@@ -165,7 +175,7 @@ func (d *DLC) putArchived(sfar *Entry, options decompress.Options) error {
 // massEffectMods returns the DLC folders that are not BioWare's, the highest priority first.
 func (g *Game) massEffectMods(ctx context.Context, o Options) (installed []*Mod, _ error) {
 	for _, name := range subfolders(g.ModFolder) {
-		if isOfficial(g.Name, name) {
+		if IsOfficial(g.Name, name) {
 			continue
 		}
 		dir := join(g.ModFolder, name)

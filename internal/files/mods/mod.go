@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/plural"
 )
 
 // The names of manifests.
@@ -59,13 +60,14 @@ type Mod struct {
 	IsMerged bool
 	// Err is set if the mod cannot be understood. Its Files are then incomplete.
 	Err error
-	// Missing tells of the files and folders that its manifest installs and it lacks.
-	Missing []error
+	// Problems are those that reading came across. Check finds more.
+	Problems decompress.Report
+	// Missing is the one of them that tells of a DLC folder which the mod lacks, or nil.
+	Missing error
 	// Listing has all that the folder holds.
 	Listing
 
-	problems decompress.Report
-	moddesc  *INI
+	moddesc *INI
 }
 
 // Uncompared is a part of a mod that cannot be compared or merged.
@@ -75,6 +77,8 @@ type Uncompared struct {
 	Files []string
 }
 
+func (u Uncompared) String() string { return u.What + ": " + plural.Some(u.Files) }
+
 // Priority is the highest of the mod's DLC folders, or 0.
 func (m *Mod) Priority() (highest int) {
 	for _, dlc := range m.DLC {
@@ -83,10 +87,22 @@ func (m *Mod) Priority() (highest int) {
 	return highest
 }
 
-func (m *Mod) fail(err error) { m.problems = append(m.problems, decompress.Problem{Err: err}) }
+// Notes name what a comparison of the mod's Files leaves out: what the game would
+// not load, and what is not in files.
+func (m *Mod) Notes() (notes []error) {
+	for _, p := range m.Problems {
+		notes = append(notes, p.Err)
+	}
+	for _, u := range m.Uncompared {
+		notes = append(notes, fmt.Errorf("%s: not compared: %s", m.Path, u))
+	}
+	return notes
+}
+
+func (m *Mod) fail(err error) { m.Problems = append(m.Problems, decompress.Problem{Err: err}) }
 
 func (m *Mod) warn(err error) {
-	m.problems = append(m.problems, decompress.Problem{Err: err, Warning: true})
+	m.Problems = append(m.Problems, decompress.Problem{Err: err, Warning: true})
 }
 
 func (m *Mod) leaveUncompared(what string, files ...string) {
@@ -115,10 +131,11 @@ func (l *Listing) at(name string) *Entry {
 	return nil
 }
 
-// IsMod reports whether a folder has a mod's manifest, or is or holds a DLC folder with its mount file.
-func IsMod(dir string) bool {
-	return has(dir, SonicManifest) || has(dir, MassEffectManifest) || len(dlcFoldersIn(dir)) > 0
-}
+// HasManifest reports whether a folder has what a mod manager installs a mod by.
+func HasManifest(dir string) bool { return has(dir, SonicManifest) || has(dir, MassEffectManifest) }
+
+// IsMod reports whether a folder has a manifest, or is or holds a DLC folder with its mount file.
+func IsMod(dir string) bool { return HasManifest(dir) || len(dlcFoldersIn(dir)) > 0 }
 
 // ReadMods reads folders as mods of a game, which may be nil. They are read together,
 // since what one installs can depend on the others. It returns the mods even if some

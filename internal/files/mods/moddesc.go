@@ -87,7 +87,7 @@ func (m *Mod) install(game *Game, present map[string]bool) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(in.inPlace)) {
 		switch e := in.inPlace[key]; {
-		case isKnownByFileName(e.Target):
+		case IsKnownByFileName(e.Target):
 			m.Files.add(e.as(path.Base(e.Target), 0))
 		case path.Base(key) != "pcconsoletoc.bin": // the manager builds every table anew
 			m.Files.add(e.as(e.Target, 0))
@@ -115,8 +115,12 @@ func (in *installation) pairs(job, sourceKey, targetKey string) (sources, target
 func (in *installation) addCustomDLC() error {
 	sources, targets, line, err := in.pairs(CustomDLC, "sourcedirs", "destdirs")
 	for i, source := range sources {
-		in.dlcNamed(targets[i]).Path, _ = locate(in.Path, source)
+		folder, exists := locate(in.Path, source)
+		in.dlcNamed(targets[i]).Path = folder
 		in.copyFolder(line, CustomDLC, source, targets[i])
+		if !exists {
+			in.Missing = in.Problems[len(in.Problems)-1].Err
+		}
 	}
 	return err
 }
@@ -150,15 +154,9 @@ func (in *installation) dlcNamed(name string) *DLC {
 func (in *installation) source(line int, name string) *Entry {
 	e := in.at(name)
 	if e == nil && !has(in.Path, name) { // it may have been left out on purpose
-		in.missing(in.f.errorAt(line, "the file %s is missing", name))
+		in.fail(in.f.errorAt(line, "the file %s is missing", name))
 	}
 	return e
-}
-
-// missing records what keeps the manager from installing the mod.
-func (in *installation) missing(err error) {
-	in.fail(err)
-	in.Missing = append(in.Missing, err)
 }
 
 func (in *installation) copyFile(line int, job, source, target string) {
@@ -169,7 +167,7 @@ func (in *installation) copyFile(line int, job, source, target string) {
 
 func (in *installation) copyFolder(line int, job, source, target string) {
 	if !has(in.Path, source) {
-		in.missing(in.f.errorAt(line, "the folder %s is missing", source))
+		in.fail(in.f.errorAt(line, "the folder %s is missing", source))
 	}
 	for rest, e := range in.under(source) {
 		in.put(job, path.Join(target, rest), e)

@@ -67,8 +67,8 @@ func SonicName(name string) (gameName, modFolder string) {
 	return name[at[1]:], ForcesFolder
 }
 
-// isKnownByFileName reports whether Mass Effect takes the file for any other of its file name.
-func isKnownByFileName(name string) bool {
+// IsKnownByFileName reports whether Mass Effect takes the file for any other of its file name.
+func IsKnownByFileName(name string) bool {
 	if IsPackageName(name) || fold(path.Ext(name)) == ".tlk" {
 		return true
 	}
@@ -77,11 +77,17 @@ func isKnownByFileName(name string) bool {
 
 // nameWithoutManifest returns the game's name of a file if its path tells that.
 func nameWithoutManifest(name string) (gameName string, tells bool) {
-	if isKnownByFileName(name) {
+	if IsKnownByFileName(name) {
 		return path.Base(name), true
 	}
 	gameName, _ = SonicName(name)
 	return gameName, gameName != ""
+}
+
+// TellsName reports whether the path of a file tells what a game loads it for.
+func TellsName(name string) bool {
+	_, tells := nameWithoutManifest(name)
+	return tells
 }
 
 // IsStartup reports whether a game loads the package before any DLC, which

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/kdump/internal/base/ospath"
 )
 
 const (
@@ -34,6 +36,15 @@ func sonicGameAt(root string) string {
 		return Shadow
 	}
 	return Frontiers
+}
+
+// IsAmongSonicMods reports whether dir lies in a folder where the game at root keeps mods.
+func IsAmongSonicMods(root, dir string) bool {
+	relative, _ := filepath.Rel(ospath.Absolute(root), ospath.Absolute(dir))
+	return slices.ContainsFunc(sonicModFolders, func(folder string) bool {
+		_, isBelow := below(filepath.ToSlash(relative), folder)
+		return isBelow
+	})
 }
 
 // sonicPriority ranks the copies within a game: an installed file is above a
@@ -122,7 +133,7 @@ func (g *Game) activeMods() (folders []string, _ error) {
 }
 
 func (g *Game) readSonic(ctx context.Context, o Options) error {
-	g.modsList = g.findModsList()
+	g.modsList, g.LastWins = g.findModsList(), g.Name == Forces
 	g.active, g.activeErr = g.activeMods()
 	skip := o.skipIn(g.Root)
 	listing, err := scan(ctx, g.Root, "", func(name string) bool {

@@ -27,6 +27,11 @@ const maxIncludes = 1000
 // classicFolders hold loose members of the data packs of Origins' classic games.
 var classicFolders = []string{"Sonic1u", "Sonic2u", "Sonic3ku", "SonicCDu"}
 
+// IsClassic reports whether a game's name is that of a file of Origins' classic games.
+func IsClassic(gameName string) bool {
+	return slices.ContainsFunc(classicFolders, func(folder string) bool { return strings.HasPrefix(fold(gameName), fold(folder)+"/") })
+}
+
 func (m *Mod) readSonic(game string) error {
 	f, err := ReadINI(m.Manifest)
 	if err != nil {
@@ -151,6 +156,17 @@ func (m *Mod) addInclude(folder string, place int) {
 			}
 		}
 	}
+}
+
+// UnchosenFolders returns the folders of a Sonic mod that only other options load.
+func (m *Mod) UnchosenFolders() (folders []string) {
+	for _, in := range m.Includes {
+		isChosen := slices.ContainsFunc(m.Includes, func(other Include) bool { return other.IsChosen && fold(other.Folder) == fold(in.Folder) })
+		if !isChosen && in.Folder != "" && has(m.Path, in.Folder) && !slices.Contains(folders, in.Folder) {
+			folders = append(folders, in.Folder)
+		}
+	}
+	return folders
 }
 
 // OwnFolder returns the include folder that further files of a Sonic mod belong in:

@@ -49,7 +49,7 @@ func (s *Standings) Of(file string) Standing {
 	standing := Standing{Priority: sonicPriority(file), IsInstalled: installedPath.MatchString(outer)}
 	if folder := dlcPath.FindString(outer); folder != "" {
 		d := s.dlcAt(path.Clean(folder))
-		isTooLate := d.Game != "" && IsStartup(d.Game, path.Base(file)) && !isOfficial(d.Game, d.Name)
+		isTooLate := d.Game != "" && IsStartup(d.Game, path.Base(file)) && !IsOfficial(d.Game, d.Name)
 		standing.Priority, standing.IsIgnored = d.Priority, standing.IsInstalled && (d.WhyNotLoaded != nil || isTooLate)
 	}
 	return standing

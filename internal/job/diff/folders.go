@@ -16,7 +16,7 @@ import (
 	"example.com/kdump/internal/base/pairing"
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/files/inputs"
-	"example.com/kdump/internal/files/roster"
+	"example.com/kdump/internal/files/mods"
 	"example.com/kdump/internal/job/extract"
 	"example.com/kdump/internal/job/runner"
 )
@@ -26,7 +26,7 @@ const FilesAtOnce = 2
 
 // A tree is one of two folders.
 type tree struct {
-	*roster.Roster
+	*mods.Listing
 	path   string
 	hidden hiddenNames
 	// extracted has the subfolders that hold the members of the other's archives.
@@ -36,7 +36,7 @@ type tree struct {
 // A match is what the folders have under one name. Either entry may be nil.
 type match struct {
 	name    string
-	entries [2]*roster.Entry
+	entries [2]*mods.Entry
 	// folder stands in for the entry that is nil: it has the members of the other.
 	folder string
 }
@@ -46,22 +46,34 @@ func (m match) size() int64 {
 	if m.folder == "" && slices.Contains(m.entries[:], nil) {
 		return 0
 	}
-	return cmp.Or(m.entries[:]...).File.Size
+	return cmp.Or(m.entries[1], m.entries[0]).File.Size
 }
 
-func (d Job) compareFolders(ctx context.Context, pathA, pathB string, found func(Finding)) error {
+// matchFolders pairs the files of two folders by their paths.
+func (d Job) matchFolders(ctx context.Context, pathA, pathB string) ([]match, error) {
 	var trees [2]*tree
 	for i, path := range []string{pathA, pathB} {
-		listed, err := roster.List(ctx, path, d.Options, nil)
+		listed, err := mods.List(ctx, path, d.Options)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		trees[i] = &tree{listed, path, hiddenBy(listed.Unreadable), map[string]bool{}}
 		for _, u := range listed.Unreadable {
 			d.Report(decompress.Problem{Err: u.Err})
 		}
 	}
-	matches := d.match(trees)
+	return d.match(trees), nil
+}
+
+func (d Job) compareFolders(ctx context.Context, pathA, pathB string, found func(Finding)) error {
+	pair := d.matchFolders
+	if d.Mod {
+		pair = d.matchMod
+	}
+	matches, err := pair(ctx, pathA, pathB)
+	if err != nil {
+		return err
+	}
 	tasks := make([]inputs.Input, len(matches))
 	var done, total int64
 	for i, m := range matches {
@@ -94,7 +106,7 @@ func (d Job) match(trees [2]*tree) (matches []match) {
 	pairs := pairing.New(len(a), len(b))
 	pairs.By(func(i int) string { return a[i].Name }, func(i int) string { return b[i].Name })
 	pairs.By(func(i int) string { return membername.Fold(a[i].Name) }, func(i int) string { return membername.Fold(b[i].Name) })
-	folders := [2]map[*roster.Entry]string{trees[0].findExtracted(trees[1], pairs.OfA), trees[1].findExtracted(trees[0], pairs.OfB)}
+	folders := [2]map[*mods.Entry]string{trees[0].findExtracted(trees[1], pairs.OfA), trees[1].findExtracted(trees[0], pairs.OfB)}
 	hasPairs := slices.ContainsFunc(pairs.OfA, func(j int) bool { return j != pairing.None })
 	for side, partners := range [][]int{pairs.OfA, pairs.OfB} {
 		own, other := trees[side], trees[1-side]
@@ -108,13 +120,11 @@ func (d Job) match(trees [2]*tree) (matches []match) {
 			case partners[i] != pairing.None:
 				m.entries[0] = a[partners[i]]
 			case m.folder != "":
-			case other.hidden.mayHide(e.Name), d.Mod && side == 0:
+			case other.hidden.mayHide(e.Name):
 				continue
 			case len(other.extracted) > 0 && !hasPairs && !hasMembers(e):
 				notExtracted = append(notExtracted, e.Name)
 				continue
-			case d.Mod:
-				m.entries[0] = other.Replaced(e)
 			}
 			matches = append(matches, m)
 		}
@@ -127,13 +137,13 @@ func (d Job) match(trees [2]*tree) (matches []match) {
 	return matches
 }
 
-func hasMembers(e *roster.Entry) bool {
+func hasMembers(e *mods.Entry) bool {
 	return e.Archive != nil && e.Archive.Format != decompress.FormatTLK && e.Archive.Format != decompress.FormatLoose
 }
 
 // findExtracted returns the path of the folder in other that holds the members of
 // each archive without a partner. extract keeps the archives' extensions or drops them.
-func (t *tree) findExtracted(other *tree, partners []int) map[*roster.Entry]string {
+func (t *tree) findExtracted(other *tree, partners []int) map[*mods.Entry]string {
 	var archives []inputs.Input
 	var indices []int
 	for i, e := range t.Entries {
@@ -141,7 +151,7 @@ func (t *tree) findExtracted(other *tree, partners []int) map[*roster.Entry]stri
 			archives, indices = append(archives, *e.Archive), append(indices, i)
 		}
 	}
-	found := map[*roster.Entry]string{}
+	found := map[*mods.Entry]string{}
 	for _, dropsExtension := range []bool{false, true} {
 		for n, name := range extract.Folders(other.path, archives, dropsExtension) {
 			e := t.Entries[indices[n]]
@@ -186,5 +196,5 @@ func (c *comparison) match(ctx context.Context, m match) error {
 			return nil
 		}
 	}
-	return errors.Join(failed, c.files(ctx, old.File.Path, new.File.Path, old.File.Content(), new.File.Content()))
+	return errors.Join(failed, c.files(ctx, old.Path, new.Path, old.Content(), new.Content()))
 }

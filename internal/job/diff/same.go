@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"example.com/kdump/internal/content/bytewise"
-	"example.com/kdump/internal/files/roster"
+	"example.com/kdump/internal/files/mods"
 )
 
 // SameFiles reports whether two entries on disk have the same bytes, and so do their split files.
-func SameFiles(ctx context.Context, a, b *roster.Entry) (same bool, err error) {
+func SameFiles(ctx context.Context, a, b *mods.Entry) (same bool, err error) {
 	if a.File == nil || b.File == nil || len(a.Splits) != len(b.Splits) {
 		return false, nil
 	}

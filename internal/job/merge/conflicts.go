@@ -26,10 +26,23 @@ func preferred[C contender](m *merging, contenders []C) C {
 
 // clash records a conflict between contenders, if there are several, and returns the winner.
 func clash[C contender](m *merging, member, where, why string, contenders []C) C {
+	return decide(m, Conflict{Name: m.nameOf(member), Where: where, Why: why}, contenders)
+}
+
+// decide is clash for a conflict that lacks only its mods.
+func decide[C contender](m *merging, c Conflict, contenders []C) C {
 	winner := preferred(m, contenders)
-	if len(contenders) > 1 {
-		m.conflicts = append(m.conflicts, Conflict{m.nameOf(member), where, namesOf(contenders), winner.source().mod, why})
+	if len(contenders) < 2 {
+		return winner
 	}
+	c.Mods = namesOf(contenders)
+	if m.Pick != nil {
+		if i := slices.Index(c.Mods, m.Pick(c)); i >= 0 {
+			winner = contenders[i]
+		}
+	}
+	c.Kept = winner.source().mod
+	m.conflicts = append(m.conflicts, c)
 	return winner
 }
 

@@ -12,9 +12,7 @@ import (
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/members"
-	"example.com/kdump/internal/files/roster"
 	"example.com/kdump/internal/job/diff"
-	"example.com/kdump/internal/write"
 	"example.com/kdump/internal/write/draft"
 )
 
@@ -31,19 +29,14 @@ type version struct {
 
 func (v *version) source() *version { return v }
 
-func (v *version) path() string {
-	if v.File != nil {
-		return v.File.Path
-	}
-	return v.Archive.Path
-}
+func (v *version) path() string { return v.Path }
 
 // A merging is the work on one unit. It ends in a copy of a file, a draft or new content.
 type merging struct {
 	*Job
-	name, output string
-	base         *version // nil if the game lacks the file
-	all          []*version
+	*unit
+	base *version // nil if the game lacks the file
+	all  []*version
 
 	copyOf  *version
 	draft   *draft.Draft
@@ -56,7 +49,7 @@ type merging struct {
 }
 
 func newMerging(j *Job, u *unit) *merging {
-	m := &merging{Job: j, name: u.name, output: u.output}
+	m := &merging{Job: j, unit: u}
 	for i, f := range u.mods {
 		m.all = append(m.all, &version{modFile: f, rank: i})
 	}
@@ -87,9 +80,6 @@ func (m *merging) note(format string, args ...any) {
 }
 
 func (m *merging) run(ctx context.Context) error {
-	if err := m.checkWritable(ctx); err != nil {
-		return err
-	}
 	mods, err := m.differing(ctx)
 	if err != nil {
 		return err
@@ -122,18 +112,6 @@ func (m *merging) run(ctx context.Context) error {
 	return err
 }
 
-// checkWritable refuses a base that was named if its format is not written, even if a
-// copy of one mod's would do. In a folder, a file that only one mod changes is copied.
-func (m *merging) checkWritable(ctx context.Context) error {
-	if m.name != "" || m.base.Archive == nil {
-		return nil
-	}
-	if err := m.open(ctx, m.base); err != nil {
-		return err
-	}
-	return write.Can(m.base.archive)
-}
-
 // open leaves a file of no known format without an archive.
 func (m *merging) open(ctx context.Context, v *version) (err error) {
 	if v.archive == nil && v.Archive != nil {
@@ -144,12 +122,11 @@ func (m *merging) open(ctx context.Context, v *version) (err error) {
 
 // differing returns the mods whose file is no copy of the base's.
 func (m *merging) differing(ctx context.Context) (mods []*version, _ error) {
+	if m.base == nil {
+		return m.all, nil
+	}
 	for _, v := range m.all {
-		base := new(roster.Entry)
-		if m.base != nil {
-			base = m.base.Entry
-		}
-		same, err := diff.SameFiles(ctx, base, v.Entry)
+		same, err := diff.SameFiles(ctx, m.base.Entry, v.Entry)
 		if err != nil {
 			return nil, err
 		}
@@ -245,7 +222,7 @@ func (m *merging) mergeWhole(ctx context.Context, mods []*version) error {
 func (m *merging) wholeOf(v *version) (doc.Part, error) {
 	if v.archive == nil {
 		var err error
-		if v.archive, err = kinds.Loose(v.path(), v.File.Content(), m.Runner.Options); err != nil {
+		if v.archive, err = kinds.Loose(v.path(), v.Content(), m.Runner.Options); err != nil {
 			return doc.Part{}, err
 		}
 	}
@@ -256,11 +233,11 @@ func (m *merging) wholeOf(v *version) (doc.Part, error) {
 func (m *merging) mergeUnopened(ctx context.Context, mods []*version) error {
 	var base draft.Content
 	if m.base != nil {
-		base = m.base.File.Content()
+		base = m.base.Content()
 	}
 	contents := make([]claim[draft.Content], len(mods))
 	for i, v := range mods {
-		contents[i] = claim[draft.Content]{v, v.File.Content()}
+		contents[i] = claim[draft.Content]{v, v.Content()}
 	}
 	content, winner, err := m.mergeBytes(ctx, "", wholeFile, base, contents)
 	m.content, m.copyOf = content, cmp.Or(winner, m.copyOf)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/pairing"
 	"example.com/kdump/internal/content/bytewise"
@@ -51,8 +52,8 @@ func (m *merging) mergeMembers(ctx context.Context, mods []*version) error {
 		return nil
 	}
 	host := m.withBase(changers)[0]
-	if err := write.Can(host.archive); err != nil {
-		return err
+	if err := write.Can(host.archive); err != nil && !m.isUnpacked {
+		return fault.WithCommand(err, "merge", "of the archives themselves writes a folder of their members")
 	}
 	m.draft = draft.New(host.archive)
 	for _, v := range changers {
@@ -140,7 +141,7 @@ func (m *merging) mergeSlot(ctx context.Context, s *slot, host *version) error {
 			m.draft.Remove(own.member)
 		}
 		label := filed.path() + ": " + name
-		m.draft.Added = append(m.draft.Added, draft.Addition{Label: label, StoredName: filed.member.StoredName, Type: filed.member.Type, Content: content})
+		m.draft.Add(&decompress.Member{Name: filed.member.Name, StoredName: filed.member.StoredName, Type: filed.member.Type}, label, content)
 	case sum != own.sum:
 		m.draft.Replace(own.member, content)
 	}

@@ -7,14 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
-	"example.com/kdump/internal/files/safe"
+	"example.com/kdump/internal/job/asmod"
 	"example.com/kdump/internal/job/diff"
 	"example.com/kdump/internal/job/runner"
 )
@@ -27,30 +25,39 @@ const (
 
 // A Job is one run of merge.
 type Job struct {
-	// Base and Mods are all files or all folders, and Output is the same.
+	// Base and Mods are all files or all folders, and Output is the same. Without
+	// Mods, they are those that the game Base has enabled, the winning one first.
+	// If any mod has a manifest, Output is a further mod that outranks them.
 	Base   string
 	Mods   []string
 	Output string
+	// DryRun writes nothing, and needs no Output.
+	DryRun bool
+	// Pick, if set, returns the one of a conflict's Mods that wins, or "" to leave it
+	// to Prefer. It is asked again when the file is written, from any goroutine.
+	Pick func(Conflict) string
 	// Prefer, unless it is empty, says which mod of a conflict wins.
 	Prefer string
 	// Bytes also merges equally long members by their words.
 	Bytes bool
 	// Exclude leaves files of the mods' folders out.
 	Exclude inputs.Globs
-	// Force and TOC are those of write.Options.
-	Force, TOC bool
+	// Force replaces outputs that exist, and Anyway is that of write.Folder.
+	Force, Anyway bool
 	kinds.Opener
 	// Runner gets the problems of single files.
 	Runner runner.Runner
 	// Progress, if set, is told how many bytes of the mods' files are done.
 	Progress func(done, total int64)
-	// Written is told of each file, and Conflicting of each conflict that nothing settles.
+	// Written is told of each file that is written or, in a dry run, that several
+	// mods have. Conflicting is told of each conflict that nothing settles.
 	Written     func(Result)
 	Conflicting func(Conflict)
 }
 
-// A Result is a file that was written.
+// A Result is a file that was written, or would be.
 type Result struct {
+	// Output is the game's name of the file in a dry run.
 	Output string
 	// Files has the output, its split files, then any table of contents that changed with it.
 	Files []string
@@ -61,8 +68,13 @@ type Result struct {
 	IsNew bool
 	// Mods are those that change the file.
 	Mods []string
-	// Settled are the conflicts that Prefer decided.
-	Settled []Conflict
+	// Loaded is the mod whose copy the game loads without the merge, if anything
+	// tells, and Overridden are the others that have the file.
+	Loaded     string
+	Overridden []string
+	// Settled are the conflicts that Pick or Prefer decided, and Conflicts counts the others.
+	Settled   []Conflict
+	Conflicts int
 }
 
 // A Conflict is something that mods change in ways that cannot all be had.
@@ -71,7 +83,7 @@ type Conflict struct {
 	Name string
 	// Where is a key, a property, a range of bytes or the like.
 	Where string
-	// Mods are as they were named, in their order. Kept is the one that Prefer lets win.
+	// Mods are as they were named, in their order. Kept is the one that wins, or "" if nothing settles it.
 	Mods []string
 	Kept string
 	// Why is set if the changes are not simply to one thing.
@@ -79,94 +91,128 @@ type Conflict struct {
 }
 
 // A Summary counts what a run did.
-type Summary struct{ Written, Conflicts, Failed int }
+type Summary struct {
+	Written, Conflicts, Failed int
+	// Removed are the paths of earlier outputs that are no longer needed.
+	Removed []string
+	// IsOfMods is set if the output is, or would be, a further mod. Mod describes it once it is written.
+	IsOfMods bool
+	Mod      *asmod.Summary
+}
 
 // Run merges. If there is a conflict, or a file that cannot be merged, it writes nothing.
 func (j *Job) Run(ctx context.Context) (summary Summary, err error) {
-	units, err := j.findUnits(ctx)
+	p, err := j.makePlan(ctx)
 	if err != nil {
 		return summary, err
 	}
-	existing := existingOutputs(units)
-	if len(existing) > 0 && !j.Force {
-		return summary, fmt.Errorf("%s: %w", plural.Some(existing), safe.ErrExists)
+	summary.IsOfMods = p.isOfMods
+	shared := filter(p.units, func(u *unit) bool { return len(u.mods) > 1 || u.name == "" })
+	if j.DryRun {
+		j.each(ctx, shared, diff.FilesAtOnce, &summary, func(m *merging, task *runner.Task) error {
+			result := m.result(m.nameOf(""))
+			task.Then(func() { summary.Written++; j.Written(result) })
+			return nil
+		})
+		return summary, ctx.Err()
 	}
-	if len(units) > 1 {
+	replaces, err := j.checkOutputs(p)
+	if err != nil {
+		return summary, err
+	}
+	if len(p.units) > 1 {
 		// No draft is kept for later, since a whole game's would not fit in memory.
-		contested := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return len(u.mods) < 2 || u.isRepeat })
-		j.each(ctx, contested, diff.FilesAtOnce, &summary, func(*merging, *runner.Task) error { return nil })
+		j.each(ctx, shared, diff.FilesAtOnce, &summary, nil)
 		if summary.Conflicts+summary.Failed > 0 {
 			return summary, ctx.Err()
 		}
 	}
 	atOnce := diff.FilesAtOnce
-	if len(existing) > 0 {
+	if replaces {
 		atOnce = 1 // a file may be replaced only while no task uses it as the game's
 	}
-	var done, total int64
-	for _, u := range units {
-		total += u.size()
-	}
 	// A mod's table of contents must be there before the packages that it lists.
-	for _, areArchives := range []bool{false, true} {
-		some := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return (u.mods[0].Archive != nil) != areArchives })
-		j.each(ctx, some, atOnce, &summary, func(m *merging, task *runner.Task) error {
-			for _, warning := range m.warnings {
-				task.Warn(warning)
-			}
-			result, err := m.save(ctx, task.Warn)
-			if err == nil {
-				task.Then(func() {
+	for _, areListed := range []bool{false, true} {
+		j.each(ctx, filter(p.units, func(u *unit) bool { return u.isTOC() != areListed }), atOnce, &summary, func(m *merging, task *runner.Task) error {
+			results, err := m.save(ctx, p, task.Warn)
+			task.Then(func() {
+				for _, result := range results {
 					summary.Written++
 					j.Written(result)
-					if j.Progress != nil {
-						done += some[task.Index].size()
-						j.Progress(done, total)
-					}
-				})
-			}
+				}
+			})
 			return err
 		})
+	}
+	if p.further != nil && summary.Conflicts+summary.Failed == 0 && ctx.Err() == nil {
+		return summary, p.further.finish(ctx, p.units, &summary)
 	}
 	return summary, ctx.Err()
 }
 
-func existingOutputs(units []*unit) (paths []string) {
-	for _, u := range units {
-		if info, err := os.Stat(u.output); err == nil && (info.IsDir() || info.Size() > 0) {
-			paths = append(paths, u.output)
-		}
-	}
-	return paths
-}
-
-// each merges units in memory, reports their conflicts, and gives use those that have none.
+// each merges units in memory and reports their conflicts. use, unless it is nil,
+// gets those that have none or, in a dry run, all.
 func (j *Job) each(ctx context.Context, units []*unit, atOnce int, summary *Summary, use func(*merging, *runner.Task) error) {
+	var done, total int64
 	tasks := make([]inputs.Input, len(units))
 	for i, u := range units {
-		tasks[i].Path = u.output
+		tasks[i].Path = u.label
+		total += u.size()
 	}
 	r := j.Runner
 	r.Options.Workers, r.Progress = atOnce, nil
-	sound := r.Each(ctx, tasks, func(task *runner.Task) error {
+	sound := r.Each(ctx, tasks, func(task *runner.Task) (err error) {
 		m := newMerging(j, units[task.Index])
 		defer m.close()
 		if err := m.run(ctx); err != nil {
 			task.Report(faultsOf(err))
 			return nil
 		}
-		if j.Prefer != "" || len(m.conflicts) == 0 {
-			return use(m, task)
+		_, open := m.sortConflicts()
+		if use != nil && (len(open) == 0 || j.DryRun) {
+			for _, warning := range m.warnings {
+				task.Warn(warning)
+			}
+			err = use(m, task)
 		}
 		task.Then(func() {
-			summary.Conflicts += len(m.conflicts)
-			for _, c := range m.conflicts {
+			summary.Conflicts += len(open)
+			for _, c := range open {
 				j.Conflicting(c)
 			}
+			if done += m.size(); j.Progress != nil {
+				j.Progress(done, total)
+			}
 		})
-		return nil
+		return err
 	})
 	summary.Failed += len(units) - sound
+}
+
+// sortConflicts tells those that the user has settled from the others.
+func (m *merging) sortConflicts() (settled, open []Conflict) {
+	for _, c := range m.conflicts {
+		if m.Prefer != "" || m.Pick != nil && m.Pick(c) == c.Kept {
+			settled = append(settled, c)
+		} else {
+			c.Kept = ""
+			open = append(open, c)
+		}
+	}
+	return settled, open
+}
+
+func (m *merging) result(output string) Result {
+	settled, open := m.sortConflicts()
+	r := Result{
+		Output: output, Members: m.members, IsNew: m.base == nil, Mods: m.changers,
+		Loaded: m.loaded, Settled: settled, Conflicts: len(open),
+	}
+	r.HasMembers = m.copyOf.archive != nil && m.copyOf.archive.HasMembers()
+	if m.loaded != "" {
+		r.Overridden = slices.DeleteFunc(namesOf(m.all), func(mod string) bool { return mod == m.loaded })
+	}
+	return r
 }
 
 func faultsOf(err error) decompress.Report {
@@ -181,6 +227,6 @@ type damageError decompress.Report
 
 func (d damageError) Error() string { return decompress.Report(d).Err().Error() }
 
-func (j *Job) warn(format string, args ...any) {
-	j.Runner.Report(decompress.Problem{Err: fmt.Errorf(format, args...), Warning: true})
-}
+func (j *Job) warn(format string, args ...any) { j.warnOf(fmt.Errorf(format, args...)) }
+
+func (j *Job) warnOf(err error) { j.Runner.Report(decompress.Problem{Err: err, Warning: true}) }

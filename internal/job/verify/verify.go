@@ -35,6 +35,8 @@ type Count struct {
 	// Splits and Caches were checked through the inputs that use them.
 	Splits, Caches int
 	PassedOver     int
+	// Mods were checked as a whole too. Those with faults are among the Failed.
+	Mods int
 }
 
 // Run checks all that was found. It reports the problems through r, and gives

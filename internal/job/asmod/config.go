@@ -1,0 +1,127 @@
+package asmod
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/format/coalesced"
+	"example.com/kdump/internal/write"
+	"example.com/kdump/internal/write/draft"
+)
+
+func isConfig(a *decompress.Archive) bool {
+	if !a.IsLoose() {
+		return false
+	}
+	content, err := draft.New(a).Open(nil)
+	if err != nil {
+		return false
+	}
+	head := make([]byte, 512)
+	n, _ := content.ReadAt(head, 0)
+	return coalesced.Is(head[:n])
+}
+
+// isConfigOfDLC tells the changes that a DLC makes to the config from the config itself.
+func isConfigOfDLC(f File) bool {
+	return f.IsLayer && strings.HasPrefix(strings.ToLower(filepath.Base(f.Path)), "default_")
+}
+
+// writeConfig tells the game where a new DLC's packages are.
+func (m *Mod) writeConfig(ctx context.Context) error {
+	d := m.dlc
+	switch m.kind {
+	case decompress.GameLE1:
+		return nil
+	case decompress.GameLE2:
+		return m.WriteNew(ctx, d.cooked("BIOEngine.ini"), lines(
+			"[Core.System]", "!CookPaths=CLEAR", `+SeekFreePCPaths=..\BIOGame\DLC\`+d.name+`\CookedPC`, "",
+			"[Engine.DLCModules]", fmt.Sprint(d.name, "=", d.module), "",
+			"[DLCInfo]", "Version=0", "Flags=0", fmt.Sprint("Name=", d.NameID),
+		))
+	}
+	config := coalesced.New(coalesced.Game3)
+	for _, folder := range []string{"DLC_Shared", d.name} {
+		entry := coalesced.Entry{Key: "seekfreepcpaths", Action: coalesced.Add, Value: `..\..\BIOGame\DLC\` + folder + `\` + cooked}
+		config.Section(`..\..\biogame\config\bioengine.ini`, "core.system").Add(entry)
+	}
+	data, err := config.Write()
+	if err != nil {
+		return err
+	}
+	return m.WriteNew(ctx, d.cooked("Default_"+d.name+".bin"), data)
+}
+
+func (m *Mod) ownConfig() (coalesced.DLC, error) {
+	folder, err := m.Folder.Path(m.dlc.cooked("."))
+	return coalesced.DLC{Name: m.dlc.name, Cooked: os.DirFS(folder), ByDelta: m.kind == decompress.GameLE1}, err
+}
+
+func (m *Mod) bytesOf(d *draft.Draft) ([]byte, error) {
+	content, err := d.Open(nil)
+	if err != nil {
+		return nil, err
+	}
+	if limit := m.Reading.Limits.WithDefaults().Tables; content.Size() > limit {
+		return nil, fault.OverLimit("tables", limit, "the config takes %d bytes", content.Size())
+	}
+	return io.ReadAll(io.NewSectionReader(content, 0, content.Size()))
+}
+
+// layConfigOver returns the game's config with the mod's changes.
+func (m *Mod) layConfigOver(config *decompress.Archive) ([]byte, error) {
+	game, err := m.bytesOf(draft.New(config))
+	if err != nil {
+		return nil, err
+	}
+	own, err := m.ownConfig()
+	if err != nil {
+		return nil, err
+	}
+	return own.Overlay(game)
+}
+
+// saveConfig puts what a draft changes in the game's config into the DLC's own.
+func (m *Mod) saveConfig(ctx context.Context, d *draft.Draft, path string) (result write.Result, _ error) {
+	original, err := inputs.Open(ctx, path, m.Reading)
+	if err != nil {
+		return result, err
+	}
+	defer original.Close()
+	game, err := m.bytesOf(draft.New(original))
+	if err != nil {
+		return result, err
+	}
+	edited, err := m.bytesOf(d)
+	if err == nil && m.dlc.isNew {
+		err = m.writeConfig(ctx)
+	}
+	if err != nil {
+		return result, err
+	}
+	own, err := m.ownConfig()
+	if err != nil {
+		return result, err
+	}
+	files, err := own.Files(game, edited)
+	if err != nil {
+		return result, fault.InFile(err, path)
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		written, err := m.Write(ctx, m.dlc.cooked(name), files[name])
+		if err != nil {
+			return result, err
+		}
+		result.Files, result.Size = append(result.Files, written.Files...), result.Size+written.Size
+	}
+	return result, nil
+}
