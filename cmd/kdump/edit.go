@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
@@ -29,13 +30,16 @@ MEMBER:PATH, or PATH alone in a file without members. Changes may be repeated, a
 are made in the order given. If any is refused, nothing is written.
 
 The output is read back before it gets its name, so it may be the input. For a
-folder, only the files that change are written, at their relative paths under OUT.`,
+folder, only the files that change are written, at their relative paths under OUT.
+
+With --as-mod, OUT is a mod that HedgeModManager or ME3Tweaks Mod Manager installs
+as it is, named after its folder. A later run adds to it.`,
 		Example: `  kdump edit text_common_en.pac --text lines.csv -o mod/text_common_en.pac
   kdump edit stage.pac --texture sky.dds=sky.png -o mod/stage.pac
   kdump edit stage.pac --set "rock.material:floats.diffuse.x=0.5" -o mod/stage.pac
   kdump edit BioD_Nor.pcc --set "TheWorld.PersistentLevel.Light_3:Location.X=120" -o BioD_Nor.pcc
   kdump edit BioD_Nor.pcc --from BioA_Cit.pcc --copy Props.Chair -o BioD_Nor.pcc
-  kdump edit game --text german.csv --textures pictures -o mod`,
+  kdump edit game --text german.csv --textures pictures --as-mod -o mods/German`,
 		Args: needs("one file or folder", 1, 1),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			job.Input = args[0]
@@ -54,6 +58,8 @@ folder, only the files that change are written, at their relative paths under OU
 			defer job.Finder.Close()
 			if err := runEdit(a, &job, asJSON); err != nil {
 				a.failEach(err)
+			} else if job.Mod != nil {
+				a.say(asJSON, render.WrittenMod(*job.Mod))
 			}
 			return nil
 		},
@@ -84,7 +90,8 @@ folder, only the files that change are written, at their relative paths under OU
 	change("new", doc.OpNew, "add an export without properties: `OBJECT=CLASS`")
 	reading.add(command)
 	flags.BoolVar(&job.Anyway, "anyway", false, "make a change that would probably lose or break something")
-	flags.BoolVar(&job.TOC, "toc", false, "also update the file's entry in the game's PCConsoleTOC.bin")
+	asModFlag(command, &job.AsMod)
+	acceptTOC(command)
 	flags.BoolVar(&job.Force, "force", false, "replace an output that exists and is not the input")
 	flags.BoolVar(&asJSON, "json", false, "print a line of JSON for each file written")
 	return command
@@ -113,6 +120,9 @@ func runEdit(a *app, job *edit.Job, asJSON bool) error {
 	job.Runner = runner
 	summary, err := job.Folder(a.ctx, found)
 	finish()
+	for _, path := range summary.Withdrawn {
+		a.say(asJSON, safetext.Line(path)+": removed, since it no longer differs from its original\n")
+	}
 	switch {
 	case err != nil:
 	case asJSON:

@@ -30,8 +30,10 @@ type packRecord struct {
 
 type packer struct {
 	pack.Options
-	like, update string
-	asJSON       bool
+	like, update  string
+	asJSON, asMod bool
+	// hasWritten is set once the output has changed.
+	hasWritten bool
 }
 
 func newPackCommand(a *app) *cobra.Command {
@@ -51,6 +53,9 @@ first original is kept beside it as .orig. If ORIGINAL is a folder, DIR is what
 extract made of it, and each archive that has changed is written to its relative
 path in the folder OUT. One that no longer differs is removed from there.
 
+With --as-mod, OUT is a mod, and the archive gets the place in it that the path of
+ORIGINAL tells. A later run adds to it, and --update goes on from the mod's copy.
+
 No game has been run on what this command writes.`,
 		Example: `  kdump pack stage
   kdump pack stage --like stage.pac -o mod/stage.pac -x "*.psd"
@@ -67,6 +72,7 @@ No game has been run on what this command writes.`,
 	choiceFlag(command, &p.Format, "format", "", "write a new archive in format `F`: "+strings.Join(pack.Formats, ", "), pack.Formats...)
 	flags.VarP(&p.Exclude, "exclude", "x", "leave out the files and subfolders that match (repeatable)")
 	flags.StringArrayVar(&p.Parents, "parent", nil, "name `P` as an archive that the game loads with this one (repeatable; --parent= for none)")
+	asModFlag(command, &p.asMod)
 	acceptTOC(command)
 	flags.BoolVar(&p.Anyway, "anyway", false, "pack what was refused because it would probably lose or break something")
 	flags.BoolVar(&p.Force, "force", false, "replace OUT even if members or other content are lost by that")
@@ -83,6 +89,9 @@ func acceptTOC(command *cobra.Command) {
 // run returns an error only for wrong usage.
 func (p *packer) run(a *app, dir string) error {
 	p.Dir, p.Original, p.Update = dir, cmp.Or(p.like, p.update), p.update != ""
+	if p.asMod && p.Output == "" {
+		return errors.New("pack --as-mod needs -o OUT, the folder of the mod")
+	}
 	if dir == "" {
 		return errors.New("pack needs one folder")
 	}
@@ -109,10 +118,23 @@ func (p *packer) run(a *app, dir string) error {
 	}
 	a.outlivesReader = true
 	p.Reading, p.Report = a.options(), a.report
+	if p.asMod {
+		if err := p.OpenMod(a.ctx); err != nil {
+			a.failEach(err)
+			return nil
+		}
+	}
 	if isTree {
 		p.packTree(a)
 	} else {
 		p.packOne(a)
+	}
+	if p.asMod && p.hasWritten && a.ctx.Err() == nil {
+		if summary, err := p.Mod.Finish(a.ctx); err != nil {
+			a.failEach(err)
+		} else {
+			a.say(p.asJSON, render.WrittenMod(summary))
+		}
 	}
 	return nil
 }
@@ -125,6 +147,9 @@ func (p *packer) packOne(a *app) {
 	if err != nil {
 		a.failEach(err)
 		return
+	}
+	if p.asMod {
+		p.Output = result.Files[0]
 	}
 	p.print(a, p.Output, result)
 	if result.Backup != "" {
@@ -145,6 +170,7 @@ func (p *packer) packTree(a *app) {
 		return
 	}
 	for _, path := range s.Withdrawn {
+		p.hasWritten = true
 		p.say(a, safetext.Line(path)+": removed, since it no longer differs from its original")
 	}
 	summary := fmt.Sprintf("%s written, %d unchanged, %d failed", plural.Count(s.Written, "archive"), s.Unchanged, s.Failed)
@@ -154,17 +180,11 @@ func (p *packer) packTree(a *app) {
 	p.say(a, summary)
 }
 
-// say keeps a line out of the JSON.
-func (p *packer) say(a *app, line string) {
-	if p.asJSON {
-		a.message("kdump: "+line+"\n", exitOK)
-	} else {
-		fmt.Fprintln(a, line)
-	}
-}
+func (p *packer) say(a *app, line string) { a.say(p.asJSON, line+"\n") }
 
 // print leaves it to the console to report a failed write.
 func (p *packer) print(a *app, path string, r pack.Result) {
+	p.hasWritten = true
 	if p.asJSON {
 		_ = render.WriteJSON(a, packRecord{
 			File: path, Format: r.Format, Version: r.Info.Version, Size: r.Size,

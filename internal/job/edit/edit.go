@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -14,6 +15,7 @@ import (
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/job/asmod"
 	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/write"
 )
@@ -26,16 +28,21 @@ type Job struct {
 	Requests []Request
 	// Anyway makes the changes that would probably lose or break something.
 	Anyway bool
-	// Force and TOC are those of write.Options.
-	Force, TOC bool
+	// Force is that of write.Options.
+	Force bool
+	// AsMod makes the folder Output a mod, or adds to the one that it is.
+	AsMod bool
 	kinds.Opener
 	// Runner gets the problems of single files.
 	Runner runner.Runner
 	// Written is told of each file, in the order of the inputs.
 	Written func(Result)
+	// Mod is set by a run that has written one.
+	Mod *asmod.Summary
 
-	sources    []source
-	neighbours write.Neighbours
+	sources []source
+	folder  *write.Folder
+	mod     *asmod.Mod
 }
 
 // A Result is a file that was written.
@@ -51,8 +58,11 @@ type Result struct {
 
 // File edits one archive. Whether or not anything changes, it writes the output.
 func (j *Job) File(ctx context.Context, in inputs.Input) error {
+	if err := j.begin(ctx, false); err != nil {
+		return err
+	}
 	// The kind of file is checked first, since all else would be in vain.
-	archive, err := in.Open(ctx, j.Runner.Options)
+	archive, read, err := j.open(ctx, in, j.Runner.Options)
 	if err != nil {
 		return err
 	}
@@ -60,14 +70,14 @@ func (j *Job) File(ctx context.Context, in inputs.Input) error {
 	if err := write.Can(archive); err != nil {
 		return err
 	}
-	output, err := j.outputOfFile(in)
+	output, err := j.outputOfFile(in, archive)
 	if err != nil {
 		return err
 	}
 	if err := j.readRequests(ctx, "", []inputs.Input{in}); err != nil {
 		return err
 	}
-	t := j.newTarget(in, archive, j.warn)
+	t := j.newTarget(in, read, archive, j.warn)
 	if err := j.apply(ctx, t); err != nil {
 		return err
 	}
@@ -75,16 +85,21 @@ func (j *Job) File(ctx context.Context, in inputs.Input) error {
 		return err
 	}
 	result, err := j.save(ctx, t, output)
-	if err == nil {
-		j.Written(result)
+	if err != nil {
+		return err
 	}
-	return err
+	j.Written(result)
+	return j.finish(ctx)
 }
 
 func (j *Job) warn(err error) { j.Runner.Report(decompress.Problem{Err: err, Warning: true}) }
 
 // outputOfFile takes a folder for the place of a file with the input's name, as cp does.
-func (j *Job) outputOfFile(in inputs.Input) (string, error) {
+func (j *Job) outputOfFile(in inputs.Input, archive *decompress.Archive) (string, error) {
+	if j.mod != nil {
+		_, err := j.mod.Choose([]asmod.File{asmod.FileOf(in.Path, archive)})
+		return "", err
+	}
 	info, err := os.Stat(j.Output)
 	isFolder := err == nil && info.IsDir() || os.IsPathSeparator(j.Output[len(j.Output)-1])
 	if !isFolder {
@@ -99,13 +114,15 @@ func (j *Job) outputOfFile(in inputs.Input) (string, error) {
 // A target is an archive that is being edited.
 type target struct {
 	*doc.File
-	input  inputs.Input
+	input inputs.Input
+	// read is of the file that was opened: the input, or a mod's copy of it.
+	read   fs.FileInfo
 	donors map[string]*doc.File
 	notes  []string
 }
 
-func (j *Job) newTarget(in inputs.Input, archive *decompress.Archive, warn func(error)) *target {
-	t := &target{File: j.Open(archive, warn), input: in, donors: map[string]*doc.File{}}
+func (j *Job) newTarget(in inputs.Input, read fs.FileInfo, archive *decompress.Archive, warn func(error)) *target {
+	t := &target{File: kinds.Open(archive, j.Options(in.Path, warn)), input: in, read: read, donors: map[string]*doc.File{}}
 	t.Anyway, t.Notes = j.Anyway, func(note string) { t.notes = append(t.notes, note) }
 	return t
 }
@@ -127,17 +144,4 @@ func (j *Job) unused() error {
 		refusals = append(refusals, s.unused())
 	}
 	return errors.Join(refusals...)
-}
-
-func (j *Job) save(ctx context.Context, t *target, output string) (Result, error) {
-	changes, err := t.Changes(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	result := Result{Input: t.input.Path, Output: output, Members: t.Changed(), Changes: changes, Notes: t.notes}
-	result.Result, err = write.Save(ctx, t.Draft, output, write.Options{
-		Force: j.Force, TOC: j.TOC, Read: t.input.Info, Neighbours: &j.neighbours, Warn: t.Warnings,
-		Release: func() { j.Finder.Release(output) },
-	})
-	return result, err
 }

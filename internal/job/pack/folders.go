@@ -101,7 +101,7 @@ func FindTree(ctx context.Context, o Options) (*Tree, error) {
 	if len(t.Inputs) == 0 {
 		return nil, fmt.Errorf("%s: has no folder of any archive in %s; name the archive or the folder that it was extracted from", o.Dir, o.Original)
 	}
-	if err := t.out.Check(asked, unasked); err != nil {
+	if err := t.out.Check(asked, unasked); err != nil && o.Mod == nil { // a mod is added to
 		return nil, err
 	}
 	return t, cmp.Or(t.checkStrays(ctx), ctx.Err())
@@ -185,7 +185,7 @@ func (t *Tree) Pack(ctx context.Context, r runner.Runner, written func(path stri
 		result, err := j.run(task.Context)
 		switch {
 		case errors.Is(err, errUnchanged):
-			removed, err := t.out.WithdrawIf(task.Context, task.Relative, task.Path, func(path string) error { return j.mayReplace(path, false) })
+			removed, err := t.withdraw(task.Context, j, task.Input)
 			if err != nil {
 				return err
 			}

@@ -12,6 +12,7 @@ import (
 	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
+	"example.com/kdump/internal/job/asmod"
 	"example.com/kdump/internal/write"
 	"example.com/kdump/internal/write/draft"
 	"example.com/kdump/internal/write/output"
@@ -37,6 +38,8 @@ type Options struct {
 	Anyway bool
 	// KeepOriginal leaves a copy of the first original beside an output that replaces it.
 	KeepOriginal bool
+	// Mod is set by OpenMod.
+	Mod *asmod.Mod
 
 	// Reading is how archives are opened. Its Workers and Progress apply to writing too.
 	Reading decompress.Options
@@ -62,6 +65,9 @@ type job struct {
 	isExcluded func(name string) bool
 	// stage is write.Stage for the output.
 	stage func(context.Context, *draft.Draft, write.Options) (*write.Staged, error)
+
+	// file is what the archive stands for in a Mod.
+	file asmod.File
 
 	original *decompress.Archive
 	draft    *draft.Draft
@@ -107,7 +113,12 @@ func (j *job) run(ctx context.Context) (Result, error) {
 		if err := j.openOriginal(ctx); err != nil {
 			return Result{}, err
 		}
-		defer j.original.Close()
+		defer func() { j.original.Close() }()
+	}
+	if j.Mod != nil {
+		if err := j.startFromMod(ctx); err != nil {
+			return Result{}, err
+		}
 	}
 	j.draft = draft.New(j.original)
 	j.draft.Anyway = j.Anyway
@@ -130,6 +141,11 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	}
 	if j.skipsUnchanged && j.draft.IsUnchanged() {
 		return Result{}, errUnchanged
+	}
+	if j.Mod != nil {
+		if err := j.placeInMod(); err != nil {
+			return Result{}, err
+		}
 	}
 	j.warnOfTypes()
 	err = j.save(ctx)
