@@ -117,7 +117,7 @@ func (d *DLC) checkTOC(game string) (problems decompress.Report) {
 	var unlisted, outgrown, changed []string
 	for _, e := range present {
 		switch size, isListed := sizes[fold(e.Name())]; {
-		case !isListed && path.Dir(e.Name()) == ".": // such as the manager's notes, which the game never opens
+		case !isListed && (path.Dir(e.Name()) == "." || fold(path.Base(e.Name())) == fold(MountFile)): // real tables lack these too
 		case !isListed:
 			unlisted = append(unlisted, e.Name())
 		case e.Size > size && (game == decompress.GameME3 || size == 0):

@@ -186,6 +186,36 @@ func TestPlainFolders(t *testing.T) {
 	}
 }
 
+func TestLinesThatTheLoadersReject(t *testing.T) {
+	const main = "[Main]\nIncludeDirCount=1\nIncludeDir0=.\n"
+	long := "Note=" + strings.Repeat("x", 2100)
+	for text, want := range (files{
+		main:                            "",
+		main + long:                     "line 4: takes 2105 bytes",
+		main + long + ": goes on":       "",
+		main + "includedir0=.":          "line 4: repeats IncludeDir0 of line 3",
+		main + "  IncludeDir1=unused\n": "line 4: is indented",
+	}) {
+		err := mods.Check(nil, readMod(t, nil, modtest.Write(t, files{"mod.ini": text, "raw/x.pac": ""})), nil).Err()
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%.70q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestSteamGames(t *testing.T) {
+	const common = "steamapps/common/"
+	library := modtest.Write(t, files{common + "Trilogy/Game/ME2/BioGame" + cooked + "A.pcc": "", common + "Other/readme.txt": ""})
+	steam := modtest.Write(t, files{
+		common + "Frontiers/image/x64/raw/x.pac": "",
+		"steamapps/libraryfolders.vdf":           `"libraryfolders" { "1" { "path"  "` + strings.ReplaceAll(library, `\`, `\\`) + `" } }`,
+	})
+	want := []string{filepath.Join(steam, common, "Frontiers"), filepath.Join(library, common, "Trilogy/Game/ME2")}
+	if got := mods.SteamGames([]string{steam, steam}); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestMatch(t *testing.T) {
 	paths := []string{"raw/x.pac", "raw/de/x.pac", "raw/de/only.pac", "raw/a/y.pac", "raw/b/y.pac"}
 	for _, want := range []files{

@@ -99,5 +99,6 @@ func IsStartup(game, fileName string) bool {
 // isConfigLayer reports whether the game lays a DLC's file over its own config.
 func isConfigLayer(name string) bool {
 	name = fold(path.Base(name))
-	return strings.HasPrefix(name, "bio") && path.Ext(name) == ".ini" || path.Ext(name) == ".m3cd"
+	return strings.HasPrefix(name, "bio") && path.Ext(name) == ".ini" || path.Ext(name) == ".m3cd" ||
+		strings.HasPrefix(name, "default_") && path.Ext(name) == ".bin"
 }

@@ -1,6 +1,7 @@
 package mods
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"slices"
@@ -16,8 +17,11 @@ func (m *Mod) checkLoaderLines(f *INI) {
 		m.fail(f.errorAt(1, "is UTF-16, and the loaders read only UTF-8"))
 	}
 	for i, line := range f.lines {
-		if len(line) > maxLoaderLine {
-			m.fail(f.errorAt(i+1, "takes %d bytes; the loaders cut it at %d, and drop the whole mod if the rest is no key=value", len(line), maxLoaderLine))
+		for rest := range slices.Chunk([]byte(line[min(len(line), maxLoaderLine):]), maxLoaderLine) {
+			if len(bytes.TrimSpace(rest)) > 0 && !bytes.ContainsAny(rest, "=:") {
+				m.fail(f.errorAt(i+1, "takes %d bytes; the loaders cut it at %d, and drop the whole mod since the rest is no key=value", len(line), maxLoaderLine))
+				break
+			}
 		}
 	}
 	for i, v := range f.values {
@@ -57,11 +61,15 @@ func (m *Mod) checkDeadFolders() {
 			dead = append(dead, folder)
 		}
 	}
-	for _, folder := range dead {
-		m.warn(fmt.Errorf("%s: is never loaded, since it is not the %s or %s of any folder that %s or its options include", join(m.Path, folder), RawFolder, ForcesFolder, SonicManifest))
+	if dead != nil {
+		m.warn(fmt.Errorf("%s: never loaded, since neither %s nor an option includes it as a %s or %s: %s", m.Path, SonicManifest, RawFolder, ForcesFolder, strings.Join(dead, ", ")))
 	}
-	isMissing := func(in Include) bool { return in.IsChosen && in.Option == "" && !has(m.Path, in.Folder) }
-	if m.Files.Len() == 0 && (len(dead) > 0 || slices.ContainsFunc(m.Includes, isMissing)) {
+	chosen := slices.DeleteFunc(slices.Clone(m.Includes), func(in Include) bool { return !in.IsChosen || in.Folder == "" })
+	isMissing := func(in Include) bool { return in.Option == "" && !leadsOut(in.Folder) && !has(m.Path, in.Folder) }
+	switch {
+	case len(chosen) > 0 && !slices.ContainsFunc(chosen, func(in Include) bool { return !isMissing(in) }):
+		m.fail(fmt.Errorf("%s: has none of the folders that it includes", m.Path))
+	case dead != nil && m.Files.Len() == 0:
 		m.fail(fmt.Errorf("%s: the game would load none of its files", m.Path))
 	}
 }
