@@ -4,8 +4,10 @@ package kinds
 
 import (
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/config"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/gedit"
+	"example.com/kdump/internal/content/lines"
 	"example.com/kdump/internal/content/material"
 	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/content/props"
@@ -25,6 +27,8 @@ var Table = &doc.Table{
 		gedit.Kind,
 		rfl.Kind,
 		material.Kind,
+		config.Kind,
+		lines.Kind,
 		specdoc.Kind, // last, so that any kind with code of its own wins
 	},
 	Containers: []*doc.Container{

@@ -1,0 +1,5 @@
+-- Where the stage starts.
+function Start()
+	SetRings(20)
+	ShowHint("intro")
+end
