@@ -26,7 +26,7 @@ type Sink interface {
 func (a *Archive) Copy(ctx context.Context, members []*Member, create func(*Member) (Sink, error)) Report {
 	found := &findings{file: a.options.Name}
 	a.Members()
-	a.copyMembers(ctx, members, nil, create, found)
+	a.copyMembers(ctx, members, nil, create, false, found)
 	return found.report
 }
 
@@ -34,23 +34,32 @@ func (a *Archive) Copy(ctx context.Context, members []*Member, create func(*Memb
 // decodes the blocks that no member uses, and checks the archive's checksums.
 func (a *Archive) CopyAll(ctx context.Context, create func(*Member) (Sink, error)) Report {
 	return a.withChecks(ctx, func(found *findings) {
-		a.copyMembers(ctx, a.Members(), a.sources, create, found)
+		a.copyMembers(ctx, a.Members(), a.sources, create, false, found)
 	})
 }
 
 // Verify decodes everything, and checks every checksum, size and reference.
-func (a *Archive) Verify(ctx context.Context) Report {
+func (a *Archive) Verify(ctx context.Context) Report { return a.VerifyEach(ctx, nil) }
+
+// VerifyEach is Verify, and on the way sends the members to sinks as Copy does. If
+// they share more bytes than Copy allows, or create is nil, it sends none.
+func (a *Archive) VerifyEach(ctx context.Context, create func(*Member) (Sink, error)) Report {
+	if create != nil && a.CheckSharing(a.Members()) != nil {
+		create = nil
+	}
 	return a.withChecks(ctx, func(found *findings) {
-		var members, summed []*Member
-		if a.makeMembers == nil {
+		var members, copied []*Member
+		if create != nil {
+			members = a.Members()
+		} else if a.makeMembers == nil {
 			members = a.members
 		}
 		for _, m := range members {
-			if m.err == nil && m.crcKind != noCRC {
-				summed = append(summed, m)
+			if m.err == nil && (m.crcKind != noCRC || create != nil) {
+				copied = append(copied, m)
 			}
 		}
-		failures := a.copyMembers(ctx, summed, a.sources, nil, found)
+		failures := a.copyMembers(ctx, copied, a.sources, create, true, found)
 		if len(found.report) > 0 {
 			members = a.allMembers()
 		}
@@ -60,7 +69,7 @@ func (a *Archive) Verify(ctx context.Context) Report {
 				found.warn(m.err, m)
 			case m.err != nil:
 				found.fail(m.err, m)
-			case m.crcKind == noCRC:
+			case m.crcKind == noCRC && create == nil:
 				found.fail(blocks.FirstFailure(failures[m.layer.source], m.span()), m)
 			}
 		}
@@ -96,7 +105,7 @@ func (a *Archive) withChecks(ctx context.Context, work func(*findings)) Report {
 // copyMembers decodes members, and all of the sources in whole. Without create,
 // it only checks the members' CRCs. It returns the blocks that failed.
 func (a *Archive) copyMembers(ctx context.Context, members []*Member, whole []*blocks.Source,
-	create func(*Member) (Sink, error), found *findings) map[*blocks.Source][]blocks.Failure {
+	create func(*Member) (Sink, error), verifies bool, found *findings) map[*blocks.Source][]blocks.Failure {
 	if err := a.CheckSharing(members); err != nil {
 		found.fail(err)
 		return nil
@@ -108,9 +117,9 @@ func (a *Archive) copyMembers(ctx context.Context, members []*Member, whole []*b
 			found.fail(m.err, m)
 			continue
 		}
-		// Some archives have an id that may or may not be a CRC. Only Verify, which
-		// has no sinks, takes the time to find out.
-		summing := m.crcKind == certainCRC || m.crcKind == likelyCRC && create == nil
+		// Some archives have an id that may or may not be a CRC. Only Verify
+		// takes the time to find out.
+		summing := m.crcKind == certainCRC || m.crcKind == likelyCRC && verifies
 		copies = append(copies, memberCopy{member: m, summing: summing})
 		spans = append(spans, m.span())
 	}

@@ -19,6 +19,14 @@ var (
 // file should be: nothing, zeros, or a Git LFS pointer.
 var ErrFailedDownload = errors.New("failed download")
 
+// ErrBadReference is matched, beside ErrCorrupt, by a reference to an object that is not there.
+var ErrBadReference = errors.New("bad reference")
+
+// BadReference is Corrupt for such a reference. All around it can still be read.
+func BadReference(format string, args ...any) error {
+	return Corrupt("%w", Mark(fmt.Sprintf(format, args...), ErrBadReference))
+}
+
 // Mark returns an error with the given text that matches sentinel.
 func Mark(text string, sentinel error) error { return marked{text, sentinel} }
 

@@ -50,6 +50,9 @@ type Kind struct {
 	// Owns tells the paths of this kind from those of the others in an export. It
 	// is nil for a kind that is alone in its part, or that takes all other paths.
 	Owns func(Path) bool
+	// Skim, if set, tells from the first 8 KiB and the size whether a part that has no
+	// other kind is damaged. It spares reading one that is mostly bulk bytes.
+	Skim func(head []byte, size int64) error
 	// Accepts, if set, judges other bytes for a whole part, beyond that they can be read.
 	Accepts func(ctx context.Context, old, new Part) error
 	// IsDialogue marks lines that a player reads, which are searched as such.

@@ -18,8 +18,8 @@ import (
 	"example.com/kdump/internal/content/doc"
 )
 
-// Kind shows a text as lines[0], lines[1] and so on.
-var Kind = &doc.Kind{Name: "lines", Region: doc.Data, Holds: holds, Open: open}
+// Kind shows a text as lines[0], lines[1] and so on. No text counts as damaged.
+var Kind = &doc.Kind{Name: "lines", Region: doc.Data, Holds: holds, Open: open, Skim: func([]byte, int64) error { return nil }}
 
 const listStep doc.Step = "lines"
 

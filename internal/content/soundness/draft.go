@@ -1,0 +1,83 @@
+package soundness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
+	"example.com/kdump/internal/write/draft"
+)
+
+// CheckDraft refuses the files that a draft was given as they are, if they are broken.
+// One that is no worse than the member it replaces, a new one that does not even
+// start as its name says, and a bad reference are let through; warn is told of the last.
+func CheckDraft(ctx context.Context, d *draft.Draft, o decompress.Options, warn func(error)) error {
+	var refusals []error
+	refuse := func(v verdict) {
+		if v.isBroken() {
+			refusals = append(refusals, d.Risk("%w", v.err))
+		}
+		if v.err != nil && (d.Anyway || !v.isBroken()) {
+			warn(v.err)
+		}
+	}
+	if d.Original != nil {
+		f := kinds.Open(d.Original, doc.Options{})
+		for _, m := range d.Replaced() {
+			v, err := judgeContent(ctx, f.Part(m), d.Replacement(m))
+			if err != nil {
+				return err
+			}
+			if v.err != nil && !(v.isStranger && wasBroken(ctx, f.Part(m))) {
+				refuse(v)
+			}
+		}
+	}
+	for _, added := range d.Added {
+		// A file that is an archive itself, or is blank, is no loose member.
+		if a, err := kinds.Loose(added.Label, added.Content, o); err == nil && a.IsLoose() {
+			v, err := judgeContent(ctx, kinds.Open(a, doc.Options{}).Part(nil), added.Content)
+			if err != nil {
+				return err
+			}
+			if v.err != nil && kinds.Table.IsLoose("", kinds.Open(a, doc.Options{}).Part(nil).Head(headSize)) {
+				refuse(v)
+			}
+		}
+	}
+	return cmp.Or(ctx.Err(), errors.Join(refusals...))
+}
+
+func wasBroken(ctx context.Context, p doc.Part) bool {
+	content, err := p.Content()
+	if err != nil {
+		return true
+	}
+	v, err := judgeContent(ctx, p, content)
+	return err != nil || v.isBroken() || content.Size() == 0
+}
+
+// judgeContent is judge for a part as it would be with the content, of which it reads what it needs.
+func judgeContent(ctx context.Context, p doc.Part, content draft.Content) (verdict, error) {
+	read := func(size int64) (doc.Part, error) {
+		data := make([]byte, min(size, content.Size()))
+		_, err := io.ReadFull(io.NewSectionReader(content, 0, content.Size()), data)
+		return p.With(data), err
+	}
+	given, err := read(headSize)
+	held := given.Kinds()
+	if err == nil && needsAll(held) && content.Size() > headSize {
+		if content.Size() > p.File.Limits().Tables {
+			return verdict{}, nil
+		}
+		given, err = read(content.Size())
+	}
+	if err != nil {
+		return verdict{}, err
+	}
+	return judge(ctx, given, held, content.Size()), ctx.Err()
+}

@@ -1,0 +1,172 @@
+// Package soundness tells whether members can be read as what they are, by parsing
+// each with the kinds that hold it.
+package soundness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
+)
+
+// headSize is as much as any kind looks at to know a member, or to skim it.
+const headSize = 8 << 10
+
+// A verdict is what parsing one part has found. Its kind is nil if none holds the part.
+type verdict struct {
+	member *decompress.Member
+	kind   *doc.Kind
+	err    error
+	// isStranger is set if the part does not even start as its name or class says.
+	isStranger bool
+}
+
+// isBroken is false for a reference that leads nowhere, which real mods have.
+func (v verdict) isBroken() bool { return v.err != nil && !errors.Is(v.err, fault.ErrBadReference) }
+
+// needsAll reports whether a part of these kinds cannot be judged by its head.
+func needsAll(held []*doc.Kind) bool {
+	return slices.ContainsFunc(held, func(k *doc.Kind) bool { return k.Skim == nil }) || len(held) > 1
+}
+
+// judge is given all of a part, or only its head if that will do.
+func judge(ctx context.Context, p doc.Part, held []*doc.Kind, size int64) verdict {
+	if len(held) == 0 {
+		return verdict{}
+	}
+	v := verdict{member: p.Member, kind: held[len(held)-1]}
+	head := p.Head(headSize)
+	if needsAll(held) {
+		_, v.err = p.OpenAs(ctx, held)
+	} else {
+		v.err = p.Locate(v.kind.Skim(head, size))
+	}
+	if !errors.Is(v.err, decompress.ErrCorrupt) {
+		v.err = nil // a variant that kdump does not know, or one past a limit, may be sound
+	}
+	v.isStranger = v.err != nil && p.Member != nil && (p.IsExport() || !kinds.Table.IsLoose("", head))
+	return v
+}
+
+// Verify is [decompress.Archive.Verify], and parses the members while they are decoded.
+func Verify(ctx context.Context, a *decompress.Archive) decompress.Report {
+	if !a.HasMembers() || a.HoldsArchives() { // what an SFAR holds is verified as files
+		report := a.Verify(ctx)
+		if p := kinds.Open(a, doc.Options{}).Part(nil); a.IsLoose() {
+			if v := judge(ctx, p, p.Kinds(), a.StoredSize); v.err != nil {
+				report = append(report, decompress.Problem{Err: v.err, Warning: !v.isBroken()})
+			}
+		}
+		return report
+	}
+	c := &checker{ctx: ctx, archive: a}
+	report := a.VerifyEach(ctx, func(m *decompress.Member) (decompress.Sink, error) { return &sink{checker: c, member: m}, nil })
+	return append(report, c.problems()...)
+}
+
+// problems takes strangers for broken only among sound members. If most are strangers,
+// the archive is of another game or a test, and names mean something else in it.
+func (c *checker) problems() (report decompress.Report) {
+	slices.SortFunc(c.faults, func(a, b verdict) int { return a.member.Index - b.member.Index })
+	var strangers []*decompress.Member
+	for _, v := range c.faults {
+		if v.isStranger && v.isBroken() {
+			strangers = append(strangers, v.member)
+		}
+	}
+	isForeign := len(strangers) > c.sound
+	for _, v := range c.faults {
+		if !isForeign || !v.isStranger || !v.isBroken() {
+			report = append(report, decompress.Problem{Err: v.err, Members: []*decompress.Member{v.member}, Warning: !v.isBroken()})
+		}
+	}
+	if isForeign {
+		err := fmt.Errorf("%s: most members do not hold what their names or classes say", c.archive.Options().Name)
+		report = append(report, decompress.Problem{Err: err, Members: strangers, Warning: true})
+	}
+	return report
+}
+
+// A checker is the state of one Verify, whose sinks run side by side.
+type checker struct {
+	ctx     context.Context
+	archive *decompress.Archive
+
+	mu     sync.Mutex
+	idle   []*doc.File // each is for one goroutine at a time
+	sound  int
+	faults []verdict
+}
+
+func (c *checker) withFile(use func(*doc.File) verdict) {
+	var f *doc.File
+	c.mu.Lock()
+	if last := len(c.idle) - 1; last >= 0 {
+		f, c.idle = c.idle[last], c.idle[:last]
+	}
+	c.mu.Unlock()
+	if f == nil {
+		f = kinds.Open(c.archive, doc.Options{})
+	}
+	v := use(f)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.idle = append(c.idle, f)
+	if v.err != nil {
+		c.faults = append(c.faults, v)
+	}
+	if v.kind != nil && !v.isBroken() {
+		c.sound++
+	}
+}
+
+// A sink keeps a member's head, and the rest only if its kinds need that.
+type sink struct {
+	*checker
+	member           *decompress.Member
+	data             []byte
+	held             []*doc.Kind
+	isKnown, isWhole bool
+}
+
+func (s *sink) Write(p []byte) (int, error) {
+	rest := p
+	if !s.isKnown {
+		n := min(len(p), headSize-len(s.data))
+		s.data, rest = append(s.data, p[:n]...), p[n:]
+		if len(rest) > 0 {
+			s.withFile(func(f *doc.File) verdict { s.identify(f); return verdict{} })
+		}
+	}
+	if s.isWhole {
+		s.data = append(s.data, rest...)
+	}
+	return len(p), nil
+}
+
+func (s *sink) identify(f *doc.File) {
+	s.held, s.isKnown = f.Part(s.member).With(s.data).Kinds(), true
+	if s.isWhole = needsAll(s.held); s.isWhole && s.member.Size > f.Limits().Tables {
+		s.held, s.isWhole = nil, false
+	} else if s.isWhole {
+		s.data = slices.Grow(s.data, int(s.member.Size)-len(s.data))
+	}
+}
+
+func (s *sink) Finish(failed error) error {
+	if failed == nil {
+		s.withFile(func(f *doc.File) verdict {
+			if !s.isKnown {
+				s.identify(f)
+			}
+			return judge(s.ctx, f.Part(s.member).With(s.data), s.held, s.member.Size)
+		})
+	}
+	return nil
+}
