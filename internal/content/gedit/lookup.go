@@ -85,8 +85,8 @@ func (s *stage) numAncestors(o *object) (n int) {
 
 // tooDeep returns an object whose line of parents has no end in sight, or nil.
 func (s *stage) tooDeep() *object {
-	for o := range s.all() {
-		if s.numAncestors(o) > maxAncestors {
+	for _, o := range s.objects {
+		if o.parent != (structs.ID{}) && s.numAncestors(o) > maxAncestors {
 			return o
 		}
 	}

@@ -21,6 +21,7 @@ type Splitter struct {
 	// IsShared says that some bytes were taken twice. A change to them cannot be made in place.
 	IsShared bool
 
+	frame    *bina.File
 	body     []byte
 	pointers []bina.Pointer
 	starts   []int
@@ -33,7 +34,7 @@ type Splitter struct {
 func NewSplitter(frame *bina.File) (*Splitter, error) {
 	pointers, err := frame.Pointers()
 	const maxCopies = 4
-	return &Splitter{body: frame.Body, pointers: pointers, starts: []int{0, len(frame.Body)}, budget: maxCopies * int64(len(frame.Body))}, err
+	return &Splitter{frame: frame, body: frame.Body, pointers: pointers, starts: []int{0, len(frame.Body)}, budget: maxCopies * int64(len(frame.Body))}, err
 }
 
 // Start notes where a record or a block starts.
@@ -125,7 +126,8 @@ func (s *Splitter) block(at uint64, depth int) (*Block, error) {
 func (s *Splitter) link(p bina.Pointer, depth int) (l link, err error) {
 	switch count := s.count(p); {
 	case p.IsString:
-		return link{kind: toString, text: p.Text, mayBeArray: count == 0}, nil
+		text, err := s.frame.Text(p)
+		return link{kind: toString, text: text, mayBeArray: count == 0}, err
 	case p.To == 0:
 		return link{kind: toNothing}, nil
 	case count < 0, count == 0 && !s.HasEmptyArrays:

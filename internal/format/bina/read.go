@@ -25,15 +25,17 @@ type File struct {
 	Trailer []byte
 
 	frame *fragment.BinaFile
+	texts map[uint64]string
 }
 
 // A Pointer is one that the offset table lists.
 type Pointer struct {
 	At int
 	To uint64
-	// IsString says that it leads into the string table, to Text.
+	// IsString says that it leads into the string table.
 	IsString bool
-	Text     string
+
+	index int // in the table
 }
 
 // Read parses the frame of a member with 64-bit pointers.
@@ -45,7 +47,7 @@ func Read(data []byte, bounds stream.Options) (*File, error) {
 	if frame.Version != "210L" {
 		return nil, fault.At(fault.Unsupported("found BINA%s, but only the content of BINA210L is known", frame.Version), "version", 4)
 	}
-	return &File{Body: frame.Body, Trailer: data[frame.LenFile:], frame: frame}, nil
+	return &File{Body: frame.Body, Trailer: data[frame.LenFile:], frame: frame, texts: map[uint64]string{}}, nil
 }
 
 // Pointers returns the listed pointers in ascending order of position. With an
@@ -53,38 +55,46 @@ func Read(data []byte, bounds stream.Options) (*File, error) {
 func (f *File) Pointers() ([]Pointer, error) {
 	listed := f.frame.OffsetTable.Pointers
 	pointers := make([]Pointer, 0, len(listed))
-	texts := map[uint64]string{}
 	free := 0 // the end of the previous pointer
 	for i, entry := range listed {
 		if isPadding, _ := entry.IsPadding(); isPadding { // a comparison cannot fail
 			continue
 		}
-		p, err := f.pointer(entry, free, texts)
+		p, err := f.pointer(i, free)
 		if err != nil {
-			return pointers, fault.At(err, fmt.Sprintf("offset_table.pointers.%d", i), -1)
+			return pointers, atPointer(err, i)
 		}
 		pointers, free = append(pointers, p), p.At+PointerSize
 	}
 	return pointers, nil
 }
 
-// pointer reads each string once, however many pointers share it.
-func (f *File) pointer(entry *fragment.BinaFile_Pointer, free int, texts map[uint64]string) (p Pointer, err error) {
-	at, _ := entry.Position() // nor can a sum
+func (f *File) pointer(index, free int) (p Pointer, err error) {
+	entry := f.frame.OffsetTable.Pointers[index]
+	at, _ := entry.Position() // a sum cannot fail
 	if at < int64(free) || at%PointerSize != 0 || at+PointerSize > int64(len(f.Body)) {
 		return p, fault.Corrupt("found a pointer at 0x%X, but expected a new multiple of 8 within the body", HeaderSize+at)
 	}
-	p.At = int(at)
-	if p.To, err = entry.OfsTarget(); err != nil {
-		return p, err
-	}
-	if p.IsString, err = entry.IsString(); err != nil || !p.IsString {
-		return p, err
-	}
-	var isKnown bool
-	if p.Text, isKnown = texts[p.To]; !isKnown {
-		p.Text, err = entry.String()
-		texts[p.To] = p.Text
+	p.At, p.index = int(at), index
+	if p.To, err = entry.OfsTarget(); err == nil {
+		p.IsString, err = entry.IsString()
 	}
 	return p, err
+}
+
+// Text returns the string that a pointer leads to. It reads each once, however many pointers share it.
+func (f *File) Text(p Pointer) (text string, err error) {
+	text, isKnown := f.texts[p.To]
+	if isKnown {
+		return text, nil
+	}
+	if text, err = f.frame.OffsetTable.Pointers[p.index].String(); err != nil {
+		return "", atPointer(err, p.index)
+	}
+	f.texts[p.To] = text
+	return text, nil
+}
+
+func atPointer(err error, index int) error {
+	return fault.At(err, fmt.Sprintf("offset_table.pointers.%d", index), -1)
 }

@@ -15,7 +15,12 @@ type Writer struct {
 	Body []byte
 
 	pointers []int // the positions that the offset table lists
-	strings  []Pointer
+	strings  []stringPointer
+}
+
+type stringPointer struct {
+	at   int
+	text string
 }
 
 // Align pads the body to a multiple of a power of two, and returns its size.
@@ -52,7 +57,7 @@ func (w *Writer) List(at int) { w.pointers = append(w.pointers, at) }
 
 // PointToString sets a pointer to a text in the string table, and lists it.
 func (w *Writer) PointToString(from int, text string) {
-	w.strings = append(w.strings, Pointer{At: from, Text: text})
+	w.strings = append(w.strings, stringPointer{from, text})
 }
 
 // Finish returns the member: the header, the body and the two tables. Each
@@ -60,15 +65,15 @@ func (w *Writer) PointToString(from int, text string) {
 func (w *Writer) Finish() ([]byte, error) {
 	var strings []byte
 	stored := map[string]int{}
-	slices.SortStableFunc(w.strings, func(a, b Pointer) int { return cmp.Compare(a.At, b.At) })
+	slices.SortStableFunc(w.strings, func(a, b stringPointer) int { return cmp.Compare(a.at, b.at) })
 	for _, p := range w.strings {
-		to, isKnown := stored[p.Text]
+		to, isKnown := stored[p.text]
 		if !isKnown {
 			to = len(w.Body) + len(strings)
-			stored[p.Text] = to
-			strings = append(append(strings, p.Text...), 0)
+			stored[p.text] = to
+			strings = append(append(strings, p.text...), 0)
 		}
-		w.Point(p.At, to)
+		w.Point(p.at, to)
 	}
 	strings = append(strings, make([]byte, -(len(w.Body)+len(strings))&3)...)
 	slices.Sort(w.pointers)
