@@ -79,6 +79,12 @@ func parseHSON(name string, text []byte) (batches []doc.Batch, _ error) {
 		*value = number(text)
 		return err
 	})
+	refuseNull := json.UnmarshalFromFunc(func(d *jsontext.Decoder, _ *float64) error {
+		if d.PeekKind() == 'n' { // which JavaScript writes for NaN, and which would be taken for 0
+			return errors.New("null is no number")
+		}
+		return json.SkipFunc
+	})
 	// HedgeSet repeats the name of a field that a struct's parent has too.
 	d := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	for isFirst := true; ; isFirst = false {
@@ -86,7 +92,7 @@ func parseHSON(name string, text []byte) (batches []doc.Batch, _ error) {
 			Version *float64      `json:"version"`
 			Objects []*hsonObject `json:"objects"`
 		}
-		err := json.UnmarshalDecode(d, &top, json.WithUnmarshalers(json.JoinUnmarshalers(noteLine, keepNumber)))
+		err := json.UnmarshalDecode(d, &top, json.WithUnmarshalers(json.JoinUnmarshalers(noteLine, keepNumber, refuseNull)))
 		switch {
 		case err == io.EOF && !isFirst:
 			return batches, nil

@@ -148,9 +148,11 @@ func TestImportRefusals(t *testing.T) {
 		`{"id": "<Ring1>", "position": [1e39, 0, 0]}`:               "out of the range",
 		"{\"id\": \"<Ring1>\"},\n{\"id\": \"<Ring1>\"}":             "line 3: the id",
 		`{"id": "<New>", "instanceOf": "<New>"}`:                    "in a circle",
-		`{"type": "Ring"}`:                                          "would be zero",
-		`{"type": "Spring"}`:                                        "no Spring to clone",
-		`{"id": `:                                                   "line 2: the JSON is not valid",
+		`{"id": "<Ring1>", "position": [null, 0, 0]}`:               "/position/0",
+		`{"id": "<Ring1>", "parameters": {"respawnTime": null}}`:    "expected a value",
+		`{"type": "Ring"}`:   "would be zero",
+		`{"type": "Spring"}`: "no Spring to clone",
+		`{"id": `:            "line 2: the JSON is not valid",
 	} {
 		f := named(t)
 		if err := take(t, f, hsonOf(t, objects)); err == nil || !strings.Contains(err.Error(), want) || !f.IsUnchanged() {

@@ -16,7 +16,6 @@ import (
 func (im *importer) compareValue(path doc.Path, n doc.Node, given any) error {
 	switch given := given.(type) {
 	case nil:
-		return nil
 	case map[string]any:
 		if n.Shape() == doc.Record {
 			return im.compareFields(path, n, given)

@@ -110,7 +110,10 @@ func parseFloat(text string, size int) (uint64, error) {
 }
 
 // SpellWord gives 4 bytes of unknown type as 8 hex digits.
-func SpellWord(bits uint64) string { return fmt.Sprintf("%08X", bits) }
+func SpellWord(bits uint64) string {
+	digits := strings.ToUpper(strconv.FormatUint(bits, 16))
+	return "00000000"[min(len(digits), 8):] + digits
+}
 
 // ParseWord undoes SpellWord. It also takes hex after 0x, and a float with a decimal point.
 func ParseWord(text string) (uint64, error) {

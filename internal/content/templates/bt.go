@@ -41,7 +41,7 @@ func readBT(text string) (*Template, error) {
 		return nil, fmt.Errorf("an array has elements of the type %s, which is not defined", name)
 	}
 	if r.template.Root == nil {
-		return nil, errors.New("it is no template of an .rfl: no struct is declared after FSeek(BASE_OFFSET_VALUE);")
+		return nil, errors.New("it is no template: expected JSON that starts with {, or a .bt file with a struct declared after FSeek(BASE_OFFSET_VALUE);")
 	}
 	return r.template, nil
 }

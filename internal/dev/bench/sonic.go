@@ -32,9 +32,10 @@ func (b *bench) stageRows() {
 	} {
 		b.shell(c.line + " > rows.txt")
 		count := bytes.Count(must(os.ReadFile(filepath.Join(b.dir, "rows.txt"))), []byte("\n"))
-		seconds := b.compare(b.command(c.line))[0]
+		t := b.compare(b.command(c.line), b.command("kdump --version"))
+		rate := func(seconds float64) string { return fmt.Sprintf("%.1f million values/s", float64(count)/seconds/1e6) }
 		row(fmt.Sprintf("`props --rows` of the largest real stage %s, %d values", c.what, count),
-			fmt.Sprintf("%s, %.1f million values/s", ms(seconds), float64(count)/seconds/1e6), "", "", "")
+			ms(t[0])+", "+rate(t[0]), "starting kdump", ms(t[1]), rate(t[0]-t[1])+" without that")
 	}
 }
 
