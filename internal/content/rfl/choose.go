@@ -52,7 +52,8 @@ func (p *parameters) choose() error {
 	if len(fitting) == 1 {
 		p.adopt(fitting[0])
 		if named != nil {
-			structs.WarnOnce(p.part, fmt.Errorf("%w; it is read as %s", named[0].refusal(), p.layout.Name))
+			p.overruled = fmt.Errorf("%w; it is read as %s", named[0].refusal(), p.layout.Name)
+			structs.WarnOnce(p.part, p.overruled)
 		}
 		return nil
 	}

@@ -41,6 +41,8 @@ type parameters struct {
 	unnamed error
 	// template is the path of the file that has the layout.
 	template string
+	// overruled is set if the user named a struct, and only another fits.
+	overruled error
 }
 
 func open(ctx context.Context, part doc.Part) (doc.Doc, error) {
@@ -140,6 +142,8 @@ func (p *parameters) apply(editor *structs.Editor, e doc.Edit) error {
 		return nil
 	case isName && p.layout == nil:
 		return p.unnamed
+	case isName && p.overruled != nil && e.Node == nil && !p.part.File.Anyway:
+		return p.part.File.Risk("%w", p.overruled)
 	}
 	return editor.Apply(p.block, p.layout, steps, e)
 }

@@ -45,6 +45,17 @@ func TestRealTemplatesOfAnotherVersionAreRefused(t *testing.T) {
 	}
 }
 
+func TestRealStructOfAnotherMember(t *testing.T) {
+	f := sonictest.Real(t, Kind, "tool_403_playercommon.pac", "bt/frontiers")
+	f.Struct = "AmyParameters"
+	if got := f.Doc("player_common.rfl").Root().Type(); got != "SonicParameters" {
+		t.Errorf("read as %s", got)
+	}
+	if err := f.Edit("player_common.rfl:cyberspace.cyberMode.lowGravityScale=1"); err == nil || !strings.Contains(err.Error(), "does not fit") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestRealChangeOfAMod(t *testing.T) {
 	const member = "player_common.rfl"
 	f := sonictest.Real(t, Kind, "tool_403_playercommon.pac", "bt/frontiers").With(member + ":cyberspace.cyberMode.lowGravityScale=0.66")
