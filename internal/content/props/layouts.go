@@ -23,20 +23,20 @@ var onlyIn = map[string][]string{
 }
 
 // layoutOf returns nil for a struct that the spec does not have.
-func (r *Reader) layoutOf(name string) *layout {
+func (r *Reader) layoutOf(name string) *commonStruct {
 	found, known := r.layouts[name]
 	if games, varies := onlyIn[name]; !known && (!varies || slices.Contains(games, r.archive.Game)) {
 		const largest = 64
 		s, parsed := r.stream(make([]byte, largest)), gen.NewPccStruct(name)
 		if parsed.Read(s, nil, parsed) == nil && parsed.Fields != nil {
-			found = &layout{position(s), parsed.Fields}
+			found = &commonStruct{position(s), parsed.Fields}
 		}
 		r.layouts[name] = found
 	}
 	return found
 }
 
-type layout struct {
+type commonStruct struct {
 	size  int64
 	zeros any // as the spec parses them
 }

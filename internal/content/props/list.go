@@ -10,6 +10,7 @@ import (
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/classes"
+	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/parse/stream"
 )
 
@@ -44,31 +45,19 @@ func (o owner) field(name Name) (field *classes.Field, needs string) {
 	return o.Field(name.String())
 }
 
-// nextTag reads a pcc_property into the decoder, which spares an allocation for
-// each. more is false at the end of a list.
-func (d *decoder) nextTag(s *kaitai.Stream) (more bool, err error) {
-	d.tagName = gen.PccProperty_NameRef{}
-	if err := d.tagName.Read(s, nil, d.root); err != nil || d.name(&d.tagName) == none {
-		return false, fault.At(err, "name", -1)
+// nextTag reads a pcc_property that skim has passed into the decoder, which spares an allocation for each.
+func (d *decoder) nextTag(s *kaitai.Stream) {
+	d.tagName, d.tag = gen.PccProperty_NameRef{}, gen.PccProperty_Tag{}
+	if d.tagName.Read(s, nil, d.root) == nil && d.name(&d.tagName) != none {
+		_ = d.tag.Read(s, nil, d.root)
 	}
-	d.tag = gen.PccProperty_Tag{}
-	err = d.tag.Read(s, nil, d.root)
-	return err == nil, fault.At(err, "tag", -1)
 }
 
 var none = Name{Text: "None"}
 
 // skim steps over a list. It returns how many sound tags it passed.
 func (d *decoder) skim(s *kaitai.Stream) (count int, err error) {
-	for ; ; count++ {
-		start := position(s)
-		if more, err := d.nextTag(s); !more {
-			return count, fault.At(err, "properties", -1)
-		}
-		if typeName := d.name(d.tag.TypeName); !strings.HasSuffix(typeName.Text, "Property") || typeName.Number != 0 {
-			return count, fault.At(fault.Corrupt("found %.80q, expected a type of property", typeName.Text), "properties.tag.type_name", start)
-		}
-	}
+	return layout.SkimProperties(s, d.root)
 }
 
 // list decodes count tags that skim has passed, and steps over the list's end.
@@ -80,7 +69,7 @@ func (d *decoder) list(s *kaitai.Stream, count int, in owner) ([]Property, error
 	properties, window := make([]Property, count), d.window
 	for i := range properties {
 		start := position(s)
-		_, _ = d.nextTag(s)
+		d.nextTag(s)
 		tag, p := &d.tag, &properties[i]
 		*p = Property{Name: d.name(&d.tagName), Type: d.name(tag.TypeName).Text, ArrayIndex: tag.ArrayIndex, stored: d.since(s, start)}
 		if tag.StructName != nil {
@@ -107,7 +96,7 @@ func (d *decoder) list(s *kaitai.Stream, count int, in owner) ([]Property, error
 			return nil, err
 		}
 	}
-	_, _ = d.nextTag(s) // the end, or the damage that skim has reported
+	d.nextTag(s) // the end, or the damage that skim has reported
 	return properties, nil
 }
 

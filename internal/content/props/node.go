@@ -46,8 +46,10 @@ func repeatsIn(fields Struct) (repeats map[int]int) {
 		Name
 		index uint32
 	}
-	previous := map[key]int{}
-	counts := map[key]int{}
+	if len(fields) <= 16 && !hasRepeats(fields) {
+		return nil
+	}
+	previous, counts := make(map[key]int, len(fields)), map[key]int{}
 	for i := range fields {
 		k := key{fields[i].Name, fields[i].ArrayIndex}
 		if earlier, isRepeated := previous[k]; isRepeated {
@@ -60,6 +62,18 @@ func repeatsIn(fields Struct) (repeats map[int]int) {
 		previous[k] = i
 	}
 	return repeats
+}
+
+// hasRepeats is quicker than a map for the few fields that most structs have.
+func hasRepeats(fields Struct) bool {
+	for i := range fields {
+		for j := range i {
+			if fields[i].Name == fields[j].Name && fields[i].ArrayIndex == fields[j].ArrayIndex {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (n *Node) Step() doc.Step {
@@ -156,6 +170,8 @@ func (n *Node) Text() string {
 		if n.Len() > 0 {
 			return ""
 		}
+	case Ref:
+		return n.export.reader.target(v).text
 	case Raw:
 		if n.field == nil {
 			return objects.rawElementText(v, n.parent.areNames)
@@ -180,11 +196,9 @@ func (n *Node) About() (about doc.About) {
 	if id, ok := n.StringID(); ok && n.export.line != nil {
 		about.Note, _ = n.export.line(id)
 	}
-	if path, ok := n.export.Objects.Path(n.Object()); ok {
-		about.Target = []string{path}
-		if n.Object() > 0 {
-			about.Link = &doc.Address{Member: n.export.reader.draft.Member(int(n.Object())).Name}
-		}
+	if ref := n.Object(); ref != 0 {
+		t := n.export.reader.target(ref)
+		about.Target, about.Link = t.names, t.link
 	}
 	return about
 }

@@ -308,12 +308,14 @@ func TestElementsOverTheLimitAreNotKept(t *testing.T) {
 	}
 }
 
-// Only one export holds the number, and its raw array and its references are stepped over.
-func TestEachHolding(t *testing.T) {
+// The export's raw array and its references are stepped over.
+func TestSift(t *testing.T) {
 	p, _ := pcctest.Sample("LE3")
 	archive := pcctest.Open(t, p.Bytes())
 	var found []string
-	err := props.NewReader(archive, decompress.Limits{}).EachHolding(t.Context(), archive.Members(), []int32{100}, func(e *props.Export, _ *kaitai.Stream) error {
+	r := props.NewReader(archive, decompress.Limits{})
+	r.Sift([]int32{100})
+	err := r.Each(t.Context(), archive.Members()[6:7], func(e *props.Export, _ *kaitai.Stream) error {
 		for path, node := range doc.Leaves(e.Root()) {
 			leaf := node.(*props.Node)
 			if id, ok := leaf.StringID(); ok || leaf.IsRaw() || leaf.Object() < 0 {

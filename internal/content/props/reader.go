@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
@@ -16,6 +15,7 @@ import (
 	"example.com/kdump/internal/content/classes"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/parse/stream"
 	"example.com/kdump/internal/write/draft"
 )
@@ -25,6 +25,7 @@ type Reader struct {
 	archive *decompress.Archive
 	limits  decompress.Limits
 	objects *Objects
+	frames  *layout.Reader // finds where the lists lie
 	classes *classes.Set
 	// root has the params of pcc_property, for its types to use.
 	root  *gen.PccProperty
@@ -35,11 +36,13 @@ type Reader struct {
 	// keepsBytes has each value remember how it was stored.
 	keepsBytes bool
 	encoder    *encoder // made for the first edit
-	// siftBy has the numbers of EachHolding while it runs.
+	// siftBy has the numbers of Sift.
 	siftBy []int32
 
-	layouts   map[string]*layout
+	layouts   map[string]*commonStruct
 	pathSizes map[Ref]int64
+	targets   map[Ref]*target
+	siblings  map[sibling]int32
 	// textLeft is how much more text the properties may stand for. Without it, a
 	// few bytes that name a long text could be repeated into any amount of output.
 	textLeft int64
@@ -56,7 +59,7 @@ func NewReader(a *decompress.Archive, limits decompress.Limits) *Reader {
 // tables or changes in them, now or later. Give it the draft's bytes through Read or Bounds.
 func NewDraftReader(d *draft.Draft, limits decompress.Limits) *Reader {
 	a := d.Original
-	r := &Reader{archive: a, draft: d, objects: &Objects{d.Objects()}, limits: limits.WithDefaults(), layouts: map[string]*layout{}, textSpent: map[int]int64{}}
+	r := &Reader{archive: a, draft: d, objects: &Objects{d.Objects()}, frames: layout.NewReader(d.Objects(), limits), limits: limits.WithDefaults(), layouts: map[string]*commonStruct{}, textSpent: map[int]int64{}}
 	r.textLeft = min(r.limits.Shared, 1<<60) + exports.PlainSize(a)
 	r.root = gen.NewPccProperty(d.Names(), a.Package.EngineNumber() == 3)
 	return r.UseGame(nil)
@@ -65,6 +68,7 @@ func NewDraftReader(d *draft.Draft, limits decompress.Limits) *Reader {
 // UseGame has values typed by the class packages of g too. It returns r.
 func (r *Reader) UseGame(g *game.Game) *Reader {
 	r.game, r.classes, r.revision, r.pathSizes = g, classes.New(r.draft, g, r.limits), r.draft.Revision(), map[Ref]int64{}
+	r.targets, r.siblings = map[Ref]*target{}, nil
 	return r
 }
 
@@ -85,35 +89,29 @@ func (r *Reader) followDraft() {
 // the end of the list, or nil if that was not found. A damaged export does not
 // stop it; an error from visit does.
 func (r *Reader) Each(ctx context.Context, members []*decompress.Member, visit func(e *Export, rest *kaitai.Stream) error) error {
-	return r.EachHolding(ctx, members, nil, visit)
-}
-
-// EachHolding is Each for the exports whose bytes hold one of the numbers, which
-// are references or string ids; if that is nil, for all. Within them, a value that
-// holds none may be left nil. Decoding costs several times what decompressing
-// does, so this is how to search for uses.
-func (r *Reader) EachHolding(ctx context.Context, members []*decompress.Member, numbers []int32, visit func(e *Export, rest *kaitai.Stream) error) error {
-	r.siftBy = numbers
-	defer func() { r.siftBy = nil }()
 	return exports.Each(ctx, r.archive, r.limits, members, func(m *decompress.Member, data []byte, err error) error {
-		if err == nil && !r.wants(data) {
-			return nil
-		}
-		e := r.unread(m, data, err)
-		var rest *kaitai.Stream
+		e := r.unread(m, data, exports.Locate(err, m))
 		if err == nil {
-			rest = r.read(e)
+			e = r.decode(m, data)
 		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		e.Err = exports.Locate(e.Err, m)
-		if r.textLeft < 0 {
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case r.textLeft < 0:
 			return e.Err
+		case e.End < 0:
+			return visit(e, nil)
 		}
+		rest := r.stream(data)
+		seek(rest, e.End)
 		return visit(e, rest)
 	})
 }
+
+// Sift is for a search for references or string ids, in a file that is not edited. From
+// then on, a value whose bytes hold none of the numbers is left nil. Decoding costs
+// several times what decompressing does.
+func (r *Reader) Sift(numbers []int32) { r.siftBy = numbers }
 
 func (r *Reader) wants(data Raw) bool {
 	return r.siftBy == nil || slices.ContainsFunc(r.siftBy, data.Holds)
@@ -132,13 +130,9 @@ func (r *Reader) unread(m *decompress.Member, data []byte, err error) *Export {
 }
 
 func (r *Reader) decode(m *decompress.Member, data []byte) *Export {
-	r.textLeft += r.textSpent[m.Index]
-	before, e := r.textLeft, r.unread(m, data, nil)
-	r.read(e)
-	if spent := before - r.textLeft; spent > 0 || r.textSpent[m.Index] > 0 {
-		r.textSpent[m.Index] = spent
-	}
-	e.Err = exports.Locate(e.Err, m)
+	e := r.unread(m, data, nil)
+	e.Bounds, e.Err = r.frames.Bounds(int32(m.Index), data)
+	r.read(e, false)
 	return e
 }
 
@@ -146,32 +140,22 @@ func (r *Reader) decode(m *decompress.Member, data []byte) *Export {
 // typed by that struct. The result's Bounds are those of that list.
 func (r *Reader) ReadDefaults(m *decompress.Member, data []byte, start int64) *Export {
 	r.followDraft()
-	e, s, d := r.unread(m, data, nil), r.stream(data), r.decoder(m, data)
-	d.inClassDefault, e.Start = true, start
+	e, s := r.unread(m, data, nil), r.stream(data)
+	e.Start = start
 	seek(s, start)
-	count, err := d.skim(s)
-	if err == nil {
+	if e.Count, e.Err = layout.SkimProperties(s, r.root); e.Err == nil {
 		e.End = position(s)
-		seek(s, start)
-		e.Properties, err = d.list(s, count, owner{Type: r.classes.Class(int32(m.Index))})
 	}
-	e.Err = exports.Locate(cmp.Or(err, d.damage), m)
+	r.read(e, true)
 	return e
 }
 
-// Bounds is where an export's properties lie. Its binary data starts at End.
-type Bounds struct {
-	// Prefix is what comes before them. It is nil in an export without data.
-	Prefix *gen.PccExportPrefix
-	// End is -1 if it was not found, and equals Start in a class, which has no list.
-	Start, End int64
-	count      int
-}
+// Bounds is where an export's properties lie.
+type Bounds = layout.Bounds
 
 // Bounds finds the properties in data without decoding them. With an error, End is -1.
 func (r *Reader) Bounds(m *decompress.Member, data []byte) (Bounds, error) {
-	r.followDraft()
-	b, err := r.decoder(m, data).bounds(r.stream(data), m)
+	b, err := r.frames.Bounds(int32(m.Index), data)
 	return b, exports.Locate(err, m)
 }
 
@@ -183,75 +167,29 @@ func (r *Reader) decoder(m *decompress.Member, data []byte) *decoder {
 	return &decoder{Reader: r, window: data, valuesLeft: r.limits.Count, inClassDefault: r.entry(Ref(m.Index)).IsClassDefault}
 }
 
-func (r *Reader) read(e *Export) *kaitai.Stream {
+// read decodes the list within the export's Bounds: its own, or the defaults of the struct that it defines.
+func (r *Reader) read(e *Export, areDefaults bool) {
+	defer func() { e.Err = exports.Locate(e.Err, e.Member) }()
+	if e.Count == 0 { // as in most exports
+		return
+	}
 	r.followDraft()
-	s, d := r.stream(e.Data), r.decoder(e.Member, e.Data)
-	b, err := d.bounds(s, e.Member)
-	e.Prefix, e.Start, e.Err = b.Prefix, b.Start, err
-	if b.count > 0 { // most exports have no properties
-		seek(s, b.Start)
-		properties, overLimit := d.list(s, b.count, owner{Type: r.classOf(e.Member)})
-		if overLimit != nil {
-			e.Err = overLimit
-			return nil
-		}
-		e.Properties, e.Err = properties, cmp.Or(d.damage, err)
+	s, d, in := r.stream(e.Data), r.decoder(e.Member, e.Data), r.classOf(e.Member)
+	if areDefaults {
+		d.inClassDefault, in = true, r.classes.Class(int32(e.Index))
 	}
-	if err != nil {
-		return nil
+	seek(s, e.Start)
+	r.textLeft += r.textSpent[e.Index]
+	before := r.textLeft
+	properties, overLimit := d.list(s, e.Count, owner{Type: in})
+	r.textSpent[e.Index] = before - r.textLeft
+	if e.Properties, e.Err = properties, cmp.Or(overLimit, d.damage, e.Err); overLimit != nil {
+		e.End = -1
 	}
-	e.End = b.End
-	return s
 }
 
 func (r *Reader) classOf(m *decompress.Member) *classes.Type {
 	return r.classes.Class(r.entry(Ref(m.Index)).Class)
-}
-
-// bounds returns the first list that follows one of the prefixes. If there is
-// none, it returns the longest beginning of one, and why that does not go on.
-func (d *decoder) bounds(s *kaitai.Stream, m *decompress.Member) (longest Bounds, failed error) {
-	if len(d.window) == 0 {
-		return Bounds{}, nil
-	}
-	for _, prefix := range d.prefixes(m) {
-		seek(s, 0)
-		err := prefix.Read(s, nil, prefix)
-		b := Bounds{Prefix: prefix, Start: position(s), End: -1}
-		if err == nil && d.entry(Ref(m.Index)).Class != 0 { // a class has no list
-			b.count, err = d.skim(s)
-		}
-		if err == nil {
-			b.End = position(s)
-			return b, nil
-		}
-		if failed == nil || b.count > longest.count {
-			longest, failed = b, err
-		}
-	}
-	return longest, failed
-}
-
-// prefixes returns what may come before an export's list, the likelier first.
-// Only the ancestry of its class would tell, and a package does not have that.
-func (r *Reader) prefixes(m *decompress.Member) []*gen.PccExportPrefix {
-	entry := r.entry(Ref(m.Index))
-	plain := gen.NewPccExportPrefix(r.root.IsNewLayout, entry.HasStack && entry.Class != 0, false, false, false)
-	if entry.HasStack || entry.IsClassDefault || entry.Class == 0 {
-		return []*gen.PccExportPrefix{plain}
-	}
-	isTemplate := false
-	for outer := Ref(entry.Outer); outer != 0 && !isTemplate; {
-		var name Name
-		name, outer = r.nameAndOuter(outer)
-		isTemplate = strings.HasPrefix(name.Text, "Default__")
-	}
-	isLight := m.Class == "DominantDirectionalLightComponent" || m.Class == "DominantSpotLightComponent"
-	both := []*gen.PccExportPrefix{plain, gen.NewPccExportPrefix(r.root.IsNewLayout, false, true, isTemplate, isLight)}
-	if strings.HasSuffix(m.Class, "Component") || strings.HasPrefix(m.Class, "Distribution") {
-		slices.Reverse(both)
-	}
-	return both
 }
 
 // nameAndOuter takes a ref that is in range. A damaged name has no text.
