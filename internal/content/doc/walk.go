@@ -21,7 +21,7 @@ func (c *Cursor) PathBytes() []byte { return c.path }
 // Walk yields the leaves below a node, in order. Their paths start with at.
 func Walk(at Path, n Node) iter.Seq[*Cursor] {
 	return func(yield func(*Cursor) bool) {
-		c := &Cursor{path: append(make([]byte, 0, 128), at...)}
+		c := &Cursor{path: []byte(at)} // most exports have no values, and need no room for paths
 		c.walk(n, yield)
 	}
 }
@@ -35,6 +35,13 @@ func (c *Cursor) walk(n Node, yield func(*Cursor) bool) (more bool) {
 		return false
 	}
 	depth := len(c.path)
+	if d, ok := n.(*Document); ok {
+		return !slices.ContainsFunc(d.Sections, func(s Section) bool { return !c.walkBelow(depth, s.Root(), yield) })
+	}
+	return c.walkBelow(depth, n, yield)
+}
+
+func (c *Cursor) walkBelow(depth int, n Node, yield func(*Cursor) bool) (more bool) {
 	// An iterator costs several allocations for each node, and Indexed none.
 	if indexed, ok := n.(Indexed); ok {
 		for i := range indexed.Len() {
@@ -58,7 +65,7 @@ func (c *Cursor) walkParts(depth int, n Node, yield func(*Cursor) bool) (more bo
 
 func (c *Cursor) enter(depth int, part Node, yield func(*Cursor) bool) (more bool) {
 	step := part.Step()
-	c.path = c.path[:depth]
+	c.path = slices.Grow(c.path[:depth], 128-min(depth, 128))
 	if depth > 0 && !step.isAttached() {
 		c.path = append(c.path, '.')
 	}

@@ -12,7 +12,7 @@ import (
 
 // Apply decodes the list once, makes the edits in it, and encodes it once.
 func (d *Document) Apply(ctx context.Context, edits []doc.Edit) error {
-	return rewrite(ctx, d.part, d.data, func(b *builder) (_ []Property, binary []byte, err error) {
+	return rewrite(ctx, d.part, d.export.Data, func(b *builder) (_ []Property, binary []byte, err error) {
 		list := b.export.Properties
 		var refusals []error
 		for _, e := range edits {

@@ -20,9 +20,9 @@ func NewKind(lines Lines) *doc.Kind {
 			if err != nil {
 				return nil, err
 			}
-			d := &Document{part: p, data: data}
+			d := &Document{part: p, export: Export{Data: data}}
 			if lines != nil {
-				d.line = func(id int32) (string, bool) { return lines(ctx, p.File)(id) }
+				d.export.line = func(id int32) (string, bool) { return lines(ctx, d.part.File)(id) }
 			}
 			return d, nil
 		},
@@ -48,18 +48,15 @@ func Read(ctx context.Context, p doc.Part) (*Export, error) {
 // A Document is an export's properties as a [doc.Doc].
 type Document struct {
 	part   doc.Part
-	data   []byte
-	line   func(id int32) (string, bool)
-	export *Export
+	export Export // has only its Data until it is decoded
 }
 
 // Export decodes the properties when they are first asked for, since an edit reads them in its own way.
 func (d *Document) Export() *Export {
-	if d.export == nil {
-		d.export = ReaderOf(d.part.File).decode(d.part.Member, d.data)
-		d.export.line = d.line
+	if d.export.reader == nil {
+		ReaderOf(d.part.File).decodeInto(&d.export, d.part.Member)
 	}
-	return d.export
+	return &d.export
 }
 
 func (d *Document) Root() doc.Node { return d.Export().Root() }

@@ -164,7 +164,7 @@ func (d *decoder) admit(value any) error {
 			return cmp.Or(err, d.spendText(size))
 		}
 		if v != 0 && d.damage == nil {
-			d.noteDamage(fault.Corrupt("refers to object %d, but there are %d imports and %d exports", v, d.archive.Package.NumImports(), d.archive.NumMembers))
+			d.noteDamage(fault.BadReference("refers to object %d, but there are %d imports and %d exports", v, d.objects.NumImports(), d.objects.NumExports()))
 		}
 	}
 	return nil

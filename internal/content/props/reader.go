@@ -56,7 +56,7 @@ func NewReader(a *decompress.Archive, limits decompress.Limits) *Reader {
 }
 
 // NewDraftReader returns a reader that also knows what a draft adds to the package's
-// tables or changes in them, now or later. Give it the draft's bytes through Read or Bounds.
+// tables or changes in them, now or later. Give it the draft's bytes through Read.
 func NewDraftReader(d *draft.Draft, limits decompress.Limits) *Reader {
 	a := d.Original
 	r := &Reader{archive: a, draft: d, objects: &Objects{d.Objects()}, frames: layout.NewReader(d.Objects(), limits), limits: limits.WithDefaults(), layouts: map[string]*commonStruct{}, textSpent: map[int]int64{}}
@@ -130,10 +130,16 @@ func (r *Reader) unread(m *decompress.Member, data []byte, err error) *Export {
 }
 
 func (r *Reader) decode(m *decompress.Member, data []byte) *Export {
-	e := r.unread(m, data, nil)
-	e.Bounds, e.Err = r.frames.Bounds(int32(m.Index), data)
-	r.read(e, false)
+	e := &Export{Data: data}
+	r.decodeInto(e, m)
 	return e
+}
+
+// decodeInto fills in an export that has its Data.
+func (r *Reader) decodeInto(e *Export, m *decompress.Member) {
+	e.Member, e.Objects, e.reader = m, r.objects, r
+	e.Bounds, e.Err = r.frames.Bounds(int32(m.Index), e.Data)
+	r.read(e, false)
 }
 
 // ReadDefaults reads the list of properties at start in the data of a ScriptStruct,
@@ -152,12 +158,6 @@ func (r *Reader) ReadDefaults(m *decompress.Member, data []byte, start int64) *E
 
 // Bounds is where an export's properties lie.
 type Bounds = layout.Bounds
-
-// Bounds finds the properties in data without decoding them. With an error, End is -1.
-func (r *Reader) Bounds(m *decompress.Member, data []byte) (Bounds, error) {
-	b, err := r.frames.Bounds(int32(m.Index), data)
-	return b, exports.Locate(err, m)
-}
 
 func (r *Reader) stream(data []byte) *kaitai.Stream {
 	return stream.FromBytes(data, stream.Options{MaxItems: r.limits.Count})
