@@ -1,4 +1,4 @@
-// Package leviathan decodes Oodle Leviathan streams, the compression that
+// Package leviathan decodes and encodes Oodle Leviathan streams, the compression that
 // Mass Effect Legendary Edition uses for its packages and textures.
 //
 // A stream does not record its decoded size, so the caller supplies it as the
@@ -23,6 +23,14 @@
 // what any known stream needs: arrays nest at most 8 deep, the arrays of a half
 // decode to at most 16 times its size plus 64 KiB, and a match reaches back
 // less than 2 GiB. A stream beyond these is reported as corrupt.
+//
+// # Encoding
+//
+// [Compress] finds matches by two hash tables and the seven recent distances, and
+// codes its lists as Huffman arrays, in the best of four literal modes. For a
+// block of up to 256 KiB, which is all that a package has, it writes only forms
+// that real streams have, within the bounds that those keep. The games' own
+// decoder has not been run on its streams.
 //
 // # Speed
 //

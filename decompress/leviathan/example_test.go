@@ -1,6 +1,7 @@
 package leviathan_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 
@@ -32,4 +33,14 @@ func ExampleDecode_otherCodec() {
 	// Output:
 	// true
 	// unsupported Oodle codec: Kraken (only Leviathan is supported)
+}
+
+func ExampleCompress() {
+	plain := bytes.Repeat([]byte("Keelah se'lai. "), 1000)
+	stream := leviathan.Compress(nil, plain)
+
+	again := make([]byte, len(plain))
+	err := leviathan.Decode(again, stream)
+	fmt.Println(len(stream) < 100, bytes.Equal(again, plain), err)
+	// Output: true true <nil>
 }

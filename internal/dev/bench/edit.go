@@ -8,17 +8,19 @@ import (
 
 // edit measures a change that moves nothing, and one whose new name moves every export.
 func (b *bench) edit() {
-	const name = "BIOA_NOR10_01escape_DSG.pcc"
-	b.exec("cp", filepath.Join(b.corpus, "LE1", name), name)
+	const level = "BIOA_NOR10_01escape_DSG.pcc"
 	size := func(path string) float64 { return float64(must(os.Stat(filepath.Join(b.dir, path))).Size()) / 1e6 }
-	for _, c := range []struct{ work, setting string }{
-		{"a number", "TheWorld.PersistentLevel.Main_Sequence:DefaultViewX=7"},
-		{"a new name", "TheWorld.PersistentLevel.Emitter_1:Tag=Changed"},
+	for _, c := range []struct{ work, game, name, setting string }{
+		{"a number", "LE1", level, "TheWorld.PersistentLevel.Main_Sequence:DefaultViewX=7"},
+		{"a new name", "LE1", level, "TheWorld.PersistentLevel.Emitter_1:Tag=Changed"},
+		{"a new name", "LE3", "Engine.pcc", "Default__Actor:Tag=Changed_name"},
 	} {
-		line := "kdump edit " + name + " --set " + c.setting + " -o out/" + name
-		t := b.compare(b.command("kdump verify "+name), b.command(line))
+		b.exec("cp", "-f", filepath.Join(b.corpus, c.game, c.name), c.name)
+		line := "kdump edit " + c.name + " --set " + c.setting + " -o out/" + c.name
+		t := b.compare(b.command("kdump verify "+c.name), b.command(line))
 		_, peak := b.usage(line + " --force")
-		result := fmt.Sprintf("%s, %.0f MiB; %.1f MB become %.1f", ms(t[1]), peak, size(name), size("out/"+name))
-		row("`edit --set` of "+c.work+" in LE1's `"+name+"`", result, "its `verify`", ms(t[0]), times(t[1]/t[0])+" its time")
+		before, after := size(c.name), size("out/"+c.name)
+		result := fmt.Sprintf("%s, %.0f MiB; %.1f MB become %.1f, %s", ms(t[1]), peak, before, after, times(after/before))
+		row("`edit --set` of "+c.work+" in "+c.game+"'s `"+c.name+"`", result, "its `verify`", ms(t[0]), times(t[1]/t[0])+" its time")
 	}
 }

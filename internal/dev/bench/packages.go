@@ -51,6 +51,8 @@ func (b *bench) packages() {
 	ours := fmt.Sprintf("%s, %.0f allocations", speed(size, t[0]), testing.AllocsPerRun(1, decode))
 	row(fmt.Sprintf("Leviathan, one core, %d real blocks", len(oodle)), ours, "ooz-wasm", speed(size, t[1]), times(t[1]/t[0])+" its speed")
 
+	b.compression(oodle)
+
 	decode, size = decoderOf(all)
 	t = b.compare(b.command("kdump verify packages"), timed(decode))
 	row("verify all real packages", speed(size, t[0]), "the codecs alone, one core", speed(size, t[1]), times(t[1]/t[0])+" its speed")
@@ -92,8 +94,7 @@ func decoderOf(blocks []block) (decode func(), size int64) {
 	}, size
 }
 
-// startOoz keeps one Node.js running, and warms it up, so that only decoding counts.
-func (b *bench) startOoz(blocks []block) (pass side, stop func()) {
+func (b *bench) oozCommand(blocks []block, arguments ...string) *exec.Cmd {
 	var file []byte
 	for _, block := range blocks {
 		file = binary.LittleEndian.AppendUint32(file, uint32(len(block.stored)))
@@ -101,8 +102,14 @@ func (b *bench) startOoz(blocks []block) (pass side, stop func()) {
 	}
 	path := filepath.Join(b.dir, "oodle.blocks")
 	check(os.WriteFile(path, file, 0o666))
-	node := exec.Command("node", filepath.Join("internal", "dev", "bench", "js", "ooz.js"), path)
+	node := exec.Command("node", append([]string{filepath.Join("internal", "dev", "bench", "js", "ooz.js"), path}, arguments...)...)
 	node.Stderr = os.Stderr
+	return node
+}
+
+// startOoz keeps one Node.js running, and warms it up, so that only decoding counts.
+func (b *bench) startOoz(blocks []block) (pass side, stop func()) {
+	node := b.oozCommand(blocks)
 	requests, replies := must(node.StdinPipe()), must(node.StdoutPipe())
 	check(node.Start())
 	pass = func() (seconds float64) {

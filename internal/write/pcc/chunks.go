@@ -8,9 +8,9 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zlib"
-	"golang.org/x/sync/errgroup"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/decompress/leviathan"
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/parse/schema"
 )
@@ -24,13 +24,12 @@ type encoding struct {
 // encodings lacks LZO, which has no encoder here; those games load uncompressed packages.
 var encodings = map[gen.PccPackage_Compression]*encoding{
 	gen.PccPackage_Compression__Zlib:  {0x20000, deflate},
-	gen.PccPackage_Compression__Oodle: {largestBlock, storeAsOodle},
+	gen.PccPackage_Compression__Oodle: {largestBlock, oodle},
 }
 
 const largestBlock = 0x40000
 
-// storeAsOodle gives the block that Oodle itself writes for bytes that do not shrink.
-func storeAsOodle(plain []byte) []byte { return slices.Concat([]byte{0xCC, 0x0C}, plain) }
+func oodle(plain []byte) []byte { return leviathan.Compress(nil, plain) }
 
 var zlibWriters = sync.Pool{New: func() any { return zlib.NewWriter(nil) }}
 
@@ -66,10 +65,15 @@ const chunkEntrySize = 16
 
 // writeChunks writes the compressed package up to its trailer, and returns its size.
 func (l *Layout) writeChunks(ctx context.Context, out io.WriterAt) (int64, error) {
+	ctx, stop := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer stop()
+	blocks := l.storeBlocks(ctx, &workers)
 	var chunkTable []byte
 	end := int64(len(l.summary.bytes) + chunkEntrySize*len(l.chunks))
 	for _, chunk := range l.chunks {
-		size, err := l.writeChunk(ctx, io.NewOffsetWriter(out, end), chunk)
+		size, err := l.writeChunk(ctx, io.NewOffsetWriter(out, end), chunk, blocks)
 		if err != nil {
 			return 0, err
 		}
@@ -89,37 +93,65 @@ func (l *Layout) storedSummary(chunkTable []byte) []byte {
 	return slices.Insert(s.bytes, int(schema.RangeOf(s.PccPackage, "num_chunks").End), chunkTable...)
 }
 
-func (l *Layout) writeChunk(ctx context.Context, out io.WriterAt, chunk span) (size int64, err error) {
-	const magic, headSize, blockEntrySize, blocksAtOnce = 0x9E2A83C1, 16, 8, 16
-	var blocks []span
+func (l *Layout) blocksOf(chunk span) (blocks []span) {
 	for at := int64(0); at < chunk.size; at += l.encoding.blockSize {
 		blocks = append(blocks, span{chunk.offset + at, min(l.encoding.blockSize, chunk.size-at)})
 	}
+	return blocks
+}
+
+// A pendingBlock waits for the stored bytes of a block.
+type pendingBlock func() ([]byte, error)
+
+// storeBlocks gives those of all chunks in order. The workers run a few blocks ahead, past
+// the end of a chunk too, since one has only four.
+func (l *Layout) storeBlocks(ctx context.Context, workers *sync.WaitGroup) <-chan pendingBlock {
+	inOrder, toStore := make(chan pendingBlock, 4*l.workers), make(chan pendingBlock)
+	for range l.workers {
+		workers.Go(func() {
+			for store := range toStore {
+				_, _ = store() // it keeps its result
+			}
+		})
+	}
+	workers.Go(func() {
+		defer close(inOrder)
+		defer close(toStore)
+		for _, chunk := range l.chunks {
+			for _, block := range l.blocksOf(chunk) {
+				pending := sync.OnceValues(func() ([]byte, error) { return l.storedBlock(block) })
+				toStore <- pending
+				select {
+				case inOrder <- pending:
+				case <-ctx.Done():
+					return
+				}
+			}
+		}
+	})
+	return inOrder
+}
+
+func (l *Layout) writeChunk(ctx context.Context, out io.WriterAt, chunk span, stored <-chan pendingBlock) (size int64, err error) {
+	const magic, headSize, blockEntrySize = 0x9E2A83C1, 16, 8
+	blocks := l.blocksOf(chunk)
 	var blockTable []byte
 	start := int64(headSize + blockEntrySize*len(blocks))
 	size = start
-	for batch := range slices.Chunk(blocks, blocksAtOnce) {
-		stored := make([][]byte, len(batch))
-		var group errgroup.Group
-		group.SetLimit(l.workers)
-		for i, block := range batch {
-			group.Go(func() (err error) {
-				if err = ctx.Err(); err == nil {
-					stored[i], err = l.storedBlock(block)
-				}
-				return err
-			})
+	for _, block := range blocks {
+		pending := <-stored
+		if ctx.Err() != nil {
+			return 0, ctx.Err()
 		}
-		if err := group.Wait(); err != nil {
+		data, err := pending()
+		if err == nil {
+			_, err = out.WriteAt(data, size)
+		}
+		if err != nil {
 			return 0, err
 		}
-		for i, data := range stored {
-			if _, err := out.WriteAt(data, size); err != nil {
-				return 0, err
-			}
-			blockTable = appendNumbers(blockTable, int64(len(data)), batch[i].size)
-			size += int64(len(data))
-		}
+		blockTable = appendNumbers(blockTable, int64(len(data)), block.size)
+		size += int64(len(data))
 	}
 	_, err = out.WriteAt(append(appendNumbers(nil, magic, l.encoding.blockSize, size-start, chunk.size), blockTable...), 0)
 	return size, err

@@ -1,8 +1,9 @@
 // Decodes Oodle blocks with ooz-wasm, once for each line of stdin, and prints
 // the seconds that the pass took.
 //
-// usage: node ooz.js FILE
+// usage: node ooz.js FILE [--print]
 // FILE holds each block as a u32 stored size, a u32 plain size and its bytes.
+// With --print, it decodes them once, to stdout.
 import {readFileSync} from 'node:fs';
 import {createInterface} from 'node:readline';
 import {decompressUnsafe} from 'ooz-wasm';
@@ -15,8 +16,12 @@ for (let at = 0; at < file.length;) {
   blocks.push({stored: file.subarray(at + 8, end), size: file.readUInt32LE(at + 4)});
   at = end;
 }
-for await (const _ of createInterface({input: process.stdin})) {
-  const start = performance.now();
-  for (const {stored, size} of blocks) decompressUnsafe(stored, size);
-  console.log((performance.now() - start) / 1000);
+if (process.argv[3] === '--print') {
+  for (const {stored, size} of blocks) process.stdout.write(Buffer.from(decompressUnsafe(stored, size)));
+} else {
+  for await (const _ of createInterface({input: process.stdin})) {
+    const start = performance.now();
+    for (const {stored, size} of blocks) decompressUnsafe(stored, size);
+    console.log((performance.now() - start) / 1000);
+  }
 }
