@@ -47,7 +47,7 @@ check-api:
 	go run ./internal/dev/breaks CHANGELOG.md <"$$work/breaks"
 
 parity: $(COMPILER)
-	go test -count=1 -tags parity -run 'Parity|OtherLanguages|Features' ./internal/content/tree ./cmd/ksygen
+	go test -count=1 -tags parity -run 'Parity|OtherLanguages|Features|DropIn' ./internal/content/tree ./cmd/ksygen
 
 # The long tests lie behind a build tag. Only the packages that have some are run.
 sweep:

@@ -88,7 +88,7 @@ func TestEveryImageAndPlainPackageOpens(t *testing.T) {
 	samples.Each(t, func(t *testing.T, sample samples.Sample) {
 		whole := open(t, sample.Path)
 		for layer := range whole.Layers() {
-			if layer.Name == "file" || layer.Name == "names" {
+			if layer.Name == "file" || layer.Name == "names" || layer.Name == "content" {
 				continue
 			}
 			part, err := decompress.NewReader(layer, layer.Size)

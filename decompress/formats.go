@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/parse/schema"
 )
 
 // The values of [File.Format].
@@ -97,6 +98,9 @@ func (f *File) identify() error {
 	}
 	err = f.describeStranger(head)
 	isLoose := f.options.IsLoose
+	if size := int64(schema.HeadSize()); isLoose != nil && size > sniffSize {
+		head, _ = f.readStart(size) // what is missing matches no magic
+	}
 	if isLoose != nil && !errors.Is(err, fault.ErrFailedDownload) && isLoose(f.options.Name, head) {
 		f.Format, f.reader, err = FormatLoose, looseReader{}, nil
 	}

@@ -14,9 +14,11 @@ const contentLayer = "content"
 // A Layer is a run of bytes that one spec describes: the file itself, or a
 // buffer that its compressed parts expand to.
 type Layer struct {
-	// Name is "file", "root", "split0"... (PAC), "plain" (a package) or "names" (PAK, SFAR).
+	// Name is "file", "root", "split0"... (PAC), "plain" (a package), "names" (PAK, SFAR)
+	// or "content" (PAK).
 	Name string
-	// Spec is the meta/id of its spec in package ksy.
+	// Spec is the meta/id of its spec in package ksy. It is empty for "content", which
+	// holds the members' bytes and nothing else.
 	Spec string
 	Size int64
 

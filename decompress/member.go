@@ -62,7 +62,7 @@ func (m *Member) place(layer *Layer, offset uint64, size uint32) bool {
 //
 // Where the bytes lie in no layer that a spec describes, as in a PAK, an SFAR's
 // blocks or a member that a PAC 201 rebuilds, it is one named "content", which
-// has no Spec and is not among the [File.Layers].
+// has no Spec. Only that of a PAK is among the [File.Layers].
 func (m *Member) Layer() *Layer { return m.layer }
 
 // Offset returns where the member's bytes start in its [Member.Layer].

@@ -20,6 +20,7 @@ type pakReader struct {
 	file     *File
 	header   *gen.PakArchive
 	names    *Layer
+	content  *Layer                  // the stream in which the members are joined
 	trailer  *gen.PakArchive_Trailer // nil if there is none
 	bodySize int64                   // the file less its trailer
 	// lostBlocks is set if the file ends before they do. Their error then tells of the cut.
@@ -67,7 +68,23 @@ func (r *pakReader) layers() ([]*Layer, error) {
 		return nil, err
 	}
 	r.names = f.newLayer("names", "pak_names", source)
-	return []*Layer{r.names}, nil
+	r.content = r.readContent()
+	return []*Layer{r.names, r.content}, nil
+}
+
+func (r *pakReader) readContent() *Layer {
+	var source *blocks.Source
+	err := r.findTrailer()
+	if err == nil {
+		source, err = r.readBlockTable()
+	}
+	if err = fault.InLayer(err, "file"); err == nil {
+		err = r.file.checkExpansion(source)
+	}
+	if err != nil {
+		return &Layer{Name: contentLayer, file: r.file, err: err}
+	}
+	return r.file.newLayer(contentLayer, "", source)
 }
 
 func (r *pakReader) readTables(a *Archive) error {
@@ -75,23 +92,16 @@ func (r *pakReader) readTables(a *Archive) error {
 	if a.Version == "0005" {
 		a.Codec = "unknown"
 	}
-	if err := r.findTrailer(); err != nil {
-		return fault.InLayer(err, "file")
+	if r.content.err != nil {
+		return r.content.err
 	}
-	content, err := r.readBlockTable()
-	if err != nil {
-		return fault.InLayer(err, "file")
-	}
-	a.sources = []*blocks.Source{content}
+	a.sources = []*blocks.Source{r.content.source}
 	if r.trailer != nil {
 		a.endsAt(r.file.first, r.bodySize+pakTrailerSize)
 	} else if !r.lostBlocks {
 		a.opening.warn(errNoTrailer)
 	}
-	if err := r.file.checkExpansion(content); err != nil {
-		return err
-	}
-	return r.readMembers(a, r.file.newLayer(contentLayer, "", content))
+	return r.readMembers(a, r.content)
 }
 
 func (r *pakReader) findTrailer() error {
@@ -122,6 +132,9 @@ func (r *pakReader) readBlockTable() (*blocks.Source, error) {
 			"block 0's offset is %d, inside the header, which ends at %d; offsets must count from the start of the file", offsets[0], start)
 	}
 	cutShort := r.file.cutShort(int64(offsets[len(offsets)-1]))
+	misplaced := func(i int) error {
+		return faultAt("file", fmt.Sprint("stream.ofs_blocks.", i), "is 0x%X; blocks must lie in order between 0x%X and 0x%X", offsets[i], start, r.bodySize)
+	}
 	list := make([]blocks.Block, len(offsets)-1)
 	for i := range list {
 		from, to := int64(offsets[i]), int64(offsets[i+1])
@@ -130,8 +143,10 @@ func (r *pakReader) readBlockTable() (*blocks.Source, error) {
 		switch {
 		case to > r.bodySize && r.trailer == nil:
 			list[i].Err, r.lostBlocks = cutShort, true
-		case from < start || to < from || to > r.bodySize:
-			list[i].Err = fault.Corrupt("ends at 0x%X; blocks must lie in order between 0x%X and 0x%X", to, start, r.bodySize)
+		case from < start || from > r.bodySize:
+			list[i].Err = misplaced(i)
+		case to < from || to > r.bodySize:
+			list[i].Err = misplaced(i + 1)
 		}
 	}
 	return blocks.New("file", r.file.src, list, blocks.Numbered("block"), &r.file.cache), nil

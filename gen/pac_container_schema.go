@@ -28,9 +28,10 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PacContainer)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "magic",
-				Role:  schema.Rest,
-				Value: func(v any) any { return v.(*PacContainer).Magic },
+				ID:     "magic",
+				OrigID: "Signature",
+				Role:   schema.Rest,
+				Value:  func(v any) any { return v.(*PacContainer).Magic },
 			},
 			{
 				ID:      "version",
@@ -47,6 +48,7 @@ func init() {
 			{
 				ID:     "archive_id",
 				Doc:    "Every image of the archive repeats it.",
+				OrigID: "PacID",
 				Format: "hex",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer).ArchiveId },
@@ -54,12 +56,14 @@ func init() {
 			{
 				ID:     "len_file",
 				Doc:    "Includes the padding after the root blob.",
+				OrigID: "FileSize",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer).LenFile },
 			},
 			{
 				ID:     "ofs_root_blob",
+				OrigID: "RootOffset",
 				Format: "hex",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
@@ -67,23 +71,27 @@ func init() {
 			},
 			{
 				ID:     "len_root_blob",
+				OrigID: "RootCompressedSize",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer).LenRootBlob },
 			},
 			{
 				ID:     "len_root_image",
+				OrigID: "RootUncompressedSize",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer).LenRootImage },
 			},
 			{
-				ID:    "flags",
-				Value: func(v any) any { return v.(*PacContainer).Flags },
+				ID:     "flags",
+				OrigID: "Type",
+				Value:  func(v any) any { return v.(*PacContainer).Flags },
 			},
 			{
-				ID:    "codec_flags",
-				Value: func(v any) any { return v.(*PacContainer).CodecFlags },
+				ID:     "codec_flags",
+				OrigID: "Constant",
+				Value:  func(v any) any { return v.(*PacContainer).CodecFlags },
 			},
 			{
 				ID:          "metadata",
@@ -445,6 +453,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:      "num_chunks",
+				OrigID:  "ChunkCount",
 				Expects: "no more chunks than the file has room for",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
@@ -471,6 +480,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "len_packed",
+				OrigID: "CompressedSize",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer_Chunk).LenPacked },
@@ -478,6 +488,7 @@ func init() {
 			{
 				ID:     "len_plain",
 				Doc:    "65536 in every chunk but the last.",
+				OrigID: "UncompressedSize",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacContainer_Chunk).LenPlain },

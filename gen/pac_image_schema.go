@@ -32,6 +32,7 @@ func init() {
 			{
 				ID:      "magic",
 				Doc:     "`PACx`, or zeros in version 405.",
+				OrigID:  "Signature",
 				Expects: "PACx, or four zero bytes",
 				Sized:   true,
 				Value:   func(v any) any { return v.(*PacImage).Magic },
@@ -52,66 +53,77 @@ func init() {
 			},
 			{
 				ID:     "archive_id",
+				OrigID: "PacID",
 				Format: "hex",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).ArchiveId },
 			},
 			{
 				ID:     "len_image",
+				OrigID: "FileSize",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).LenImage },
 			},
 			{
 				ID:     "len_trees",
+				OrigID: "NodesSize",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).LenTrees },
 			},
 			{
 				ID:     "len_split_table",
+				OrigID: "SplitsInfoSize",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).LenSplitTable },
 			},
 			{
 				ID:     "len_entries",
+				OrigID: "DataEntriesSize",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).LenEntries },
 			},
 			{
 				ID:     "len_strings",
+				OrigID: "StringTableSize",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).LenStrings },
 			},
 			{
 				ID:     "len_data",
+				OrigID: "DataSize",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).LenData },
 			},
 			{
 				ID:      "len_offset_table",
+				OrigID:  "OffsetTableSize",
 				Expects: "six section sizes that add up to len_image less the header",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PacImage).LenOffsetTable },
 			},
 			{
-				ID:    "kind",
-				Value: func(v any) any { return v.(*PacImage).Kind },
+				ID:     "kind",
+				OrigID: "Type",
+				Value:  func(v any) any { return v.(*PacImage).Kind },
 			},
 			{
 				ID:     "packer_flags",
 				Doc:    "0x108 from the games' packer, 0x008 from community tools.",
+				OrigID: "Constant",
 				Format: "hex",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).PackerFlags },
 			},
 			{
 				ID:     "num_splits",
+				OrigID: "SplitCount",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage).NumSplits },
 			},
@@ -180,6 +192,7 @@ func init() {
 			{
 				ID:      "type_tree",
 				Reaches: true,
+				OrigID:  "TypesTree",
 				Load:    func(v any) error { v.(*PacImage)._f_typeTree = false; _, err := v.(*PacImage).TypeTree(); return err },
 				Fetch:   func(v any) error { _, err := v.(*PacImage).TypeTree(); return err },
 				Value:   func(v any) any { return v.(*PacImage).typeTree },
@@ -188,6 +201,7 @@ func init() {
 				ID:          "split_table",
 				Conditional: true,
 				Reaches:     true,
+				OrigID:      "SplitInfo",
 				Load: func(v any) error {
 					v.(*PacImage)._f_splitTable = false
 					_, err := v.(*PacImage).SplitTable()
@@ -275,12 +289,14 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "num_nodes",
+				OrigID: "NodeCount",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_Tree).NumNodes },
 			},
 			{
 				ID:      "num_data_nodes",
+				OrigID:  "DataNodeCount",
 				Expects: "at most num_nodes, and nodes that fit in len_trees",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
@@ -288,6 +304,7 @@ func init() {
 			},
 			{
 				ID:      "ofs_nodes",
+				OrigID:  "NodesOffset",
 				Format:  "hex",
 				Expects: "an offset within the tables",
 				Role:    schema.Storage,
@@ -296,6 +313,7 @@ func init() {
 			},
 			{
 				ID:      "ofs_data_nodes",
+				OrigID:  "DataNodeIndicesOffset",
 				Format:  "hex",
 				Expects: "an offset within the tables",
 				Role:    schema.Storage,
@@ -306,7 +324,7 @@ func init() {
 				ID:          "data_nodes",
 				Doc:         "The index of each data node.",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize: 4,
@@ -352,6 +370,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:      "ofs_fragment",
+				OrigID:  "NameOffset",
 				Format:  "hex",
 				Expects: "an offset within the tables",
 				Role:    schema.Storage,
@@ -360,6 +379,7 @@ func init() {
 			},
 			{
 				ID:      "ofs_value",
+				OrigID:  "DataOffset",
 				Format:  "hex",
 				Expects: "an offset within the tables",
 				Role:    schema.Storage,
@@ -368,6 +388,7 @@ func init() {
 			},
 			{
 				ID:      "ofs_children",
+				OrigID:  "ChildIndexTableOffset",
 				Format:  "hex",
 				Expects: "an offset within the tables",
 				Role:    schema.Storage,
@@ -377,13 +398,14 @@ func init() {
 			{
 				ID:     "parent_index",
 				Doc:    "-1 in the top node.",
-				Ref:    &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PacImage_Node).ParentIndex },
 			},
 			{
 				ID:     "index",
-				Ref:    &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
+				OrigID: "GlobalIndex",
+				Ref:    &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PacImage_Node).Index },
 			},
@@ -395,6 +417,7 @@ func init() {
 			},
 			{
 				ID:     "num_children",
+				OrigID: "ChildCount",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_Node).NumChildren },
@@ -408,6 +431,7 @@ func init() {
 			{
 				ID:     "len_prefix",
 				Doc:    "The length of all fragments above this node.",
+				OrigID: "FullPathSize",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_Node).LenPrefix },
@@ -427,7 +451,7 @@ func init() {
 			{
 				ID:          "children",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "nodes", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -480,6 +504,7 @@ func init() {
 			{
 				ID:     "entry_id",
 				Doc:    "In 301, the archive id. The games' 403 packer takes the CRC-32 of\neach content that this image holds and hands them to the entries in\norder, proxies included. Community tools write random numbers.",
+				OrigID: "PacID",
 				Format: "hex",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_DataEntry).EntryId },
@@ -487,17 +512,20 @@ func init() {
 			{
 				ID:     "len_content",
 				Doc:    "A proxy has the true size as well.",
+				OrigID: "DataSize",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_DataEntry).LenContent },
 			},
 			{
 				ID:     "reserved1",
+				OrigID: "Padding1",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_DataEntry).Reserved1 },
 			},
 			{
 				ID:     "ofs_content",
+				OrigID: "DataPosition",
 				Format: "hex",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
@@ -505,11 +533,13 @@ func init() {
 			},
 			{
 				ID:     "reserved2",
+				OrigID: "Padding2",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_DataEntry).Reserved2 },
 			},
 			{
 				ID:      "ofs_extension",
+				OrigID:  "ExtensionPosition",
 				Format:  "hex",
 				Expects: "an offset within the tables",
 				Role:    schema.Storage,
@@ -517,8 +547,9 @@ func init() {
 				Value:   func(v any) any { return v.(*PacImage_DataEntry).OfsExtension },
 			},
 			{
-				ID:    "flags",
-				Value: func(v any) any { return v.(*PacImage_DataEntry).Flags },
+				ID:     "flags",
+				OrigID: "DataType",
+				Value:  func(v any) any { return v.(*PacImage_DataEntry).Flags },
 			},
 			{
 				ID:     "split_index",
@@ -619,12 +650,14 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "num_splits",
+				OrigID: "SplitCount",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_SplitTable).NumSplits },
 			},
 			{
 				ID:      "ofs_splits",
+				OrigID:  "SplitEntriesOffset",
 				Format:  "hex",
 				Expects: "an offset within the tables",
 				Role:    schema.Storage,
@@ -672,6 +705,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:      "ofs_name",
+				OrigID:  "SplitName",
 				Format:  "hex",
 				Expects: "an offset within the tables",
 				Role:    schema.Storage,
@@ -681,6 +715,7 @@ func init() {
 			{
 				ID:          "len_blob",
 				Conditional: true,
+				OrigID:      "SplitCompressedSize",
 				Role:        schema.Rest,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_Split).LenBlob },
@@ -688,6 +723,7 @@ func init() {
 			{
 				ID:          "len_image",
 				Conditional: true,
+				OrigID:      "SplitUncompressedSize",
 				Role:        schema.Rest,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_Split).LenImage },
@@ -696,6 +732,7 @@ func init() {
 				ID:          "ofs_blob",
 				Doc:         "Counts from the start of the container file, not of this image.",
 				Conditional: true,
+				OrigID:      "SplitOffset",
 				Format:      "hex",
 				Role:        schema.Rest,
 				Coding:      schema.Coding{Number: 'u'},
@@ -704,6 +741,7 @@ func init() {
 			{
 				ID:          "num_chunks",
 				Conditional: true,
+				OrigID:      "SplitChunkCount",
 				Role:        schema.Storage,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PacImage_Split).NumChunks },
@@ -711,6 +749,7 @@ func init() {
 			{
 				ID:          "ofs_chunks",
 				Conditional: true,
+				OrigID:      "SplitChunksOffset",
 				Format:      "hex",
 				Role:        schema.Storage,
 				Coding:      schema.Coding{Number: 'u'},
@@ -758,12 +797,14 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "len_packed",
+				OrigID: "CompressedSize",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_Chunk).LenPacked },
 			},
 			{
 				ID:     "len_plain",
+				OrigID: "UncompressedSize",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PacImage_Chunk).LenPlain },

@@ -20,7 +20,8 @@ import (
 //
 // No file from the game has confirmed this layout.
 type PakArchive struct {
-	Version    string
+	Version string
+	// In a file that is cut short, and so has no trailer, the entries are read as far as they go.
 	NumEntries uint32
 	// Packers sort them by `name_crc`.
 	Entries []*PakArchive_Entry
@@ -30,6 +31,7 @@ type PakArchive struct {
 	_io            *kaitai.Stream
 	_root          *PakArchive
 	_parent        kaitai.Struct
+	lastTag        []byte
 	lenNameData    int64
 	nameData       []byte
 	ofsNameData    int64
@@ -37,6 +39,7 @@ type PakArchive struct {
 	stream         *PakArchive_BlockTable
 	trailer        *PakArchive_Trailer
 	_marks         *schema.Marks
+	_f_lastTag     bool
 	_f_lenNameData bool
 	_f_nameData    bool
 	_f_ofsNameData bool
@@ -79,15 +82,25 @@ func (this *PakArchive) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakA
 	at.Leave()
 	{
 		_it := this.NumEntries
-		tmp3, err := stream.Size(this._io)
+		var tmp3 bool
+		tmp4, err := stream.Size(this._io)
 		if err != nil {
 			return at.Fail(err)
 		}
-		tmp4, err := stream.Pos(this._io)
+		tmp5, err := stream.Pos(this._io)
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !(int64(_it)*16 <= tmp3-tmp4) {
+		if int64(_it)*16 <= tmp4-tmp5 {
+			tmp3 = true
+		} else {
+			tmp6, err := this.LastTag()
+			if err != nil {
+				return at.Fail(err)
+			}
+			tmp3 = (bytes.Compare(tmp6, []uint8{67, 82, 67, 48}) != 0)
+		}
+		if !(tmp3) {
 			return at.Fail(kaitai.NewValidationExprError(this.NumEntries, this._io, "/seq/1"))
 		}
 	}
@@ -100,13 +113,13 @@ func (this *PakArchive) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakA
 		if this.Entries, err = stream.List(&at, this.Entries, int64(this.NumEntries)); err != nil {
 			return at.Fail(err)
 		}
-		var batchtmp5 []PakArchive_Entry
+		var batchtmp7 []PakArchive_Entry
 		for i := 0; i < int(this.NumEntries); i++ {
 			_ = i
-			tmp5 := stream.Next(&batchtmp5, int(this.NumEntries)-i)
+			tmp7 := stream.Next(&batchtmp7, int(this.NumEntries)-i)
 			at.Enter(2, len(this.Entries))
-			err = tmp5.Read(this._io, this, this._root)
-			this.Entries = append(this.Entries, tmp5)
+			err = tmp7.Read(this._io, this, this._root)
+			this.Entries = append(this.Entries, tmp7)
 			at.Leave()
 			if err != nil {
 				return at.Fail(err)
@@ -114,20 +127,66 @@ func (this *PakArchive) Read(io *kaitai.Stream, parent kaitai.Struct, root *PakA
 		}
 	}
 	at.Enter(3, -1)
-	tmp6, err := at.U4le()
+	tmp8, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenNamesPacked = uint32(tmp6)
+	this.LenNamesPacked = uint32(tmp8)
 	at.Leave()
 	at.Enter(4, -1)
-	tmp7, err := at.U4le()
+	tmp9, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenNames = uint32(tmp7)
+	this.LenNames = uint32(tmp9)
 	at.Leave()
 	return at.Fail(err)
+}
+
+// LastTag is an instance. Where a whole file has its trailer. It only matters if the entries do not fit.
+func (this *PakArchive) LastTag() (v []byte, err error) {
+	if this._f_lastTag {
+		return this.lastTag, nil
+	}
+	this._f_lastTag = true
+	var at stream.Frame
+	at.Begin(this._io, &schemaPakArchive, &this._marks, 11)
+	this.lastTag = v // drops what a failed call left
+	tmp10, err := stream.Size(this._io)
+	if err != nil {
+		return nil, at.FailInstance(err, &this._f_lastTag)
+	}
+	tmp11, err := stream.Size(this._io)
+	if err != nil {
+		return nil, at.FailInstance(err, &this._f_lastTag)
+	}
+	if (int64(tmp10) >= 12) && (int64(this.NumEntries)*16+8 > int64(tmp11)) {
+		_pos, err := stream.Pos(this._io)
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_lastTag)
+		}
+		at.Detour(this._io, _pos)
+		tmp12, err := stream.Size(this._io)
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_lastTag)
+		}
+		_, err = at.Jump(int64(int64(tmp12) - 12))
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_lastTag)
+		}
+		at.Enter(11, -1)
+		tmp13, err := at.Bytes(int64(4))
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_lastTag)
+		}
+		this.lastTag = tmp13
+		at.Leave()
+		_, err = at.Return()
+		if err != nil {
+			return nil, at.FailInstance(err, &this._f_lastTag)
+		}
+	}
+	return this.lastTag, nil
 }
 
 func (this *PakArchive) LenNameData() (v int64, err error) {
@@ -135,13 +194,13 @@ func (this *PakArchive) LenNameData() (v int64, err error) {
 		return this.lenNameData, nil
 	}
 	this._f_lenNameData = true
-	var tmp8 int64
+	var tmp14 int64
 	if this.LenNamesPacked < this.LenNames {
-		tmp8 = int64(this.LenNamesPacked)
+		tmp14 = int64(this.LenNamesPacked)
 	} else {
-		tmp8 = int64(this.LenNames)
+		tmp14 = int64(this.LenNames)
 	}
-	this.lenNameData = int64(int64(tmp8))
+	this.lenNameData = int64(int64(tmp14))
 	return this.lenNameData, nil
 }
 
@@ -153,42 +212,42 @@ func (this *PakArchive) NameData() (v []byte, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive, &this._marks, 7)
 	this.nameData = v // drops what a failed call left
-	tmp9, err := this.OfsNameData()
+	tmp15, err := this.OfsNameData()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_nameData)
 	}
-	tmp10, err := this.LenNameData()
+	tmp16, err := this.LenNameData()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_nameData)
 	}
-	tmp11, err := stream.Size(this._io)
+	tmp17, err := stream.Size(this._io)
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_nameData)
 	}
-	if tmp9+tmp10 <= tmp11 {
+	if tmp15+tmp16 <= tmp17 {
 		_pos, err := stream.Pos(this._io)
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nameData)
 		}
 		at.Detour(this._io, _pos)
-		tmp12, err := this.OfsNameData()
+		tmp18, err := this.OfsNameData()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nameData)
 		}
-		_, err = at.Jump(int64(tmp12))
+		_, err = at.Jump(int64(tmp18))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nameData)
 		}
-		tmp13, err := this.LenNameData()
+		tmp19, err := this.LenNameData()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nameData)
 		}
 		at.Enter(7, -1)
-		tmp14, err := at.Payload(int64(tmp13))
+		tmp20, err := at.Payload(int64(tmp19))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nameData)
 		}
-		this.nameData = tmp14
+		this.nameData = tmp20
 		at.Leave()
 		_, err = at.Return()
 		if err != nil {
@@ -216,45 +275,45 @@ func (this *PakArchive) OfsTrailer() (v int64, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive, &this._marks, 9)
 	this.ofsTrailer = v // drops what a failed call left
-	var tmp15 int64
-	var tmp16 bool
-	tmp18, err := this.Stream()
+	var tmp21 int64
+	var tmp22 bool
+	tmp24, err := this.Stream()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTrailer)
 	}
-	tmp17 := tmp18.OfsBlocks
-	tmp19, err := stream.Size(this._io)
+	tmp23 := tmp24.OfsBlocks
+	tmp25, err := stream.Size(this._io)
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTrailer)
 	}
-	if int64(tmp17[len(tmp17)-1])+12 < int64(tmp19) {
-		tmp20, err := this.Stream()
+	if int64(tmp23[len(tmp23)-1])+12 < int64(tmp25) {
+		tmp26, err := this.Stream()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_ofsTrailer)
 		}
-		tmp21, err := tmp20.NextTag()
+		tmp27, err := tmp26.NextTag()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_ofsTrailer)
 		}
-		tmp16 = bytes.Equal(tmp21, []uint8{67, 82, 67, 48})
+		tmp22 = bytes.Equal(tmp27, []uint8{67, 82, 67, 48})
 	} else {
-		tmp16 = false
+		tmp22 = false
 	}
-	if tmp16 {
-		tmp23, err := this.Stream()
+	if tmp22 {
+		tmp29, err := this.Stream()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_ofsTrailer)
 		}
-		tmp22 := tmp23.OfsBlocks
-		tmp15 = int64(tmp22[len(tmp22)-1])
+		tmp28 := tmp29.OfsBlocks
+		tmp21 = int64(tmp28[len(tmp28)-1])
 	} else {
-		tmp24, err := stream.Size(this._io)
+		tmp30, err := stream.Size(this._io)
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_ofsTrailer)
 		}
-		tmp15 = int64(tmp24 - 12)
+		tmp21 = int64(tmp30 - 12)
 	}
-	this.ofsTrailer = int64(int64(tmp15))
+	this.ofsTrailer = int64(int64(tmp21))
 	return this.ofsTrailer, nil
 }
 
@@ -271,22 +330,22 @@ func (this *PakArchive) Stream() (v *PakArchive_BlockTable, err error) {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
 	at.Detour(this._io, _pos)
-	tmp25, err := this.OfsNameData()
+	tmp31, err := this.OfsNameData()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	tmp26, err := this.LenNameData()
+	tmp32, err := this.LenNameData()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	_, err = at.Jump(int64(tmp25 + tmp26))
+	_, err = at.Jump(int64(tmp31 + tmp32))
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
 	}
-	tmp27 := NewPakArchive_BlockTable()
+	tmp33 := NewPakArchive_BlockTable()
 	at.Enter(8, -1)
-	err = tmp27.Read(this._io, this, this._root)
-	this.stream = tmp27
+	err = tmp33.Read(this._io, this, this._root)
+	this.stream = tmp33
 	at.Leave()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_stream)
@@ -311,18 +370,18 @@ func (this *PakArchive) Trailer() (v *PakArchive_Trailer, err error) {
 		return nil, at.FailInstance(err, &this._f_trailer)
 	}
 	at.Detour(this._io, _pos)
-	tmp28, err := this.OfsTrailer()
+	tmp34, err := this.OfsTrailer()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailer)
 	}
-	_, err = at.Jump(int64(tmp28))
+	_, err = at.Jump(int64(tmp34))
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailer)
 	}
-	tmp29 := NewPakArchive_Trailer()
+	tmp35 := NewPakArchive_Trailer()
 	at.Enter(10, -1)
-	err = tmp29.Read(this._io, this, this._root)
-	this.trailer = tmp29
+	err = tmp35.Read(this._io, this, this._root)
+	this.trailer = tmp35
 	at.Leave()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_trailer)
@@ -379,11 +438,11 @@ func (this *PakArchive_Block) Data() (v []byte, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_Block, &this._marks, 1)
 	this.data = v // drops what a failed call left
-	tmp30, err := stream.Size(this._io)
+	tmp36, err := stream.Size(this._io)
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_data)
 	}
-	if (this.OfsStart <= this.OfsEnd) && (int64(this.OfsEnd) <= tmp30) {
+	if (this.OfsStart <= this.OfsEnd) && (int64(this.OfsEnd) <= tmp36) {
 		_pos, err := stream.Pos(this._io)
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
@@ -393,16 +452,16 @@ func (this *PakArchive_Block) Data() (v []byte, err error) {
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
 		}
-		tmp31, err := this.LenData()
+		tmp37, err := this.LenData()
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
 		}
 		at.Enter(1, -1)
-		tmp32, err := at.Payload(int64(tmp31))
+		tmp38, err := at.Payload(int64(tmp37))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_data)
 		}
-		this.data = tmp32
+		this.data = tmp38
 		at.Leave()
 		_, err = at.Return()
 		if err != nil {
@@ -417,7 +476,13 @@ func (this *PakArchive_Block) LenData() (v int64, err error) {
 		return this.lenData, nil
 	}
 	this._f_lenData = true
-	this.lenData = int64(int64(int64(this.OfsEnd) - int64(this.OfsStart)))
+	var tmp39 int64
+	if this.OfsStart <= this.OfsEnd {
+		tmp39 = int64(int64(this.OfsEnd) - int64(this.OfsStart))
+	} else {
+		tmp39 = int64(0)
+	}
+	this.lenData = int64(int64(tmp39))
 	return this.lenData, nil
 }
 
@@ -458,57 +523,57 @@ func (this *PakArchive_BlockTable) Read(io *kaitai.Stream, parent *PakArchive, r
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 0)
 
 	at.Enter(0, -1)
-	tmp33, err := at.U4le()
+	tmp40, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.BlockSize = uint32(tmp33)
+	this.BlockSize = uint32(tmp40)
 	at.Leave()
 	if !(this.BlockSize >= 1) {
 		return at.Fail(kaitai.NewValidationLessThanError(1, this.BlockSize, this._io, "/types/block_table/seq/0"))
 	}
 	at.Enter(1, -1)
-	tmp34, err := at.U4le()
+	tmp41, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenStream = uint32(tmp34)
+	this.LenStream = uint32(tmp41)
 	at.Leave()
 	{
 		_it := this.LenStream
-		tmp35, err := stream.Size(this._io)
+		tmp42, err := stream.Size(this._io)
 		if err != nil {
 			return at.Fail(err)
 		}
-		tmp36, err := stream.Pos(this._io)
+		tmp43, err := stream.Pos(this._io)
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize)+1)*4 <= int64(tmp35-tmp36)) {
+		if !((((int64(_it)+int64(this.BlockSize))-1)/int64(this.BlockSize)+1)*4 <= int64(tmp42-tmp43)) {
 			return at.Fail(kaitai.NewValidationExprError(this.LenStream, this._io, "/types/block_table/seq/1"))
 		}
 	}
-	tmp37, err := this.NumBlocks()
+	tmp44, err := this.NumBlocks()
 	if err != nil {
 		return at.Fail(err)
 	}
 	at.Touch(2)
 	if at.IsLazy() {
-		if err := at.Defer(this, int64(tmp37+1)); err != nil {
+		if err := at.Defer(this, int64(tmp44+1)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
-		if this.OfsBlocks, err = stream.List(&at, this.OfsBlocks, int64(tmp37+1)); err != nil {
+		if this.OfsBlocks, err = stream.List(&at, this.OfsBlocks, int64(tmp44+1)); err != nil {
 			return at.Fail(err)
 		}
-		for i := 0; i < int(tmp37+1); i++ {
+		for i := 0; i < int(tmp44+1); i++ {
 			_ = i
 			at.Enter(2, len(this.OfsBlocks))
-			tmp38, err := at.U4le()
+			tmp45, err := at.U4le()
 			if err != nil {
 				return at.Fail(err)
 			}
-			this.OfsBlocks = append(this.OfsBlocks, tmp38)
+			this.OfsBlocks = append(this.OfsBlocks, tmp45)
 			at.Leave()
 		}
 	}
@@ -523,30 +588,30 @@ func (this *PakArchive_BlockTable) Blocks() (v []*PakArchive_Block, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 5)
 	this.blocks = v // drops what a failed call left
-	tmp39, err := this.NumBlocks()
+	tmp46, err := this.NumBlocks()
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_blocks)
 	}
 	at.Touch(5)
 	if at.IsLazy() {
-		if err := at.Defer(this, int64(tmp39)); err != nil {
+		if err := at.Defer(this, int64(tmp46)); err != nil {
 			return v, at.FailInstance(err, &this._f_blocks)
 		}
 	} else {
-		if this.blocks, err = stream.List(&at, this.blocks, int64(tmp39)); err != nil {
+		if this.blocks, err = stream.List(&at, this.blocks, int64(tmp46)); err != nil {
 			return v, at.FailInstance(err, &this._f_blocks)
 		}
-		var batchtmp40 []PakArchive_Block
-		for i := 0; i < int(tmp39); i++ {
+		var batchtmp47 []PakArchive_Block
+		for i := 0; i < int(tmp46); i++ {
 			if err := at.Spend(); err != nil {
 				return v, at.FailInstance(err, &this._f_blocks)
 			}
 			_ = i
-			tmp40 := stream.Next(&batchtmp40, int(tmp39)-i)
-			*tmp40 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
+			tmp47 := stream.Next(&batchtmp47, int(tmp46)-i)
+			*tmp47 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
 			at.Enter(5, len(this.blocks))
-			err = tmp40.Read(this._io, this, this._root)
-			this.blocks = append(this.blocks, tmp40)
+			err = tmp47.Read(this._io, this, this._root)
+			this.blocks = append(this.blocks, tmp47)
 			at.Leave()
 			if err != nil {
 				return nil, at.FailInstance(err, &this._f_blocks)
@@ -565,28 +630,28 @@ func (this *PakArchive_BlockTable) NextTag() (v []byte, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 6)
 	this.nextTag = v // drops what a failed call left
-	tmp41 := this.OfsBlocks
-	tmp42, err := stream.Size(this._io)
+	tmp48 := this.OfsBlocks
+	tmp49, err := stream.Size(this._io)
 	if err != nil {
 		return nil, at.FailInstance(err, &this._f_nextTag)
 	}
-	if int64(tmp41[len(tmp41)-1])+12 < tmp42 {
+	if int64(tmp48[len(tmp48)-1])+12 < tmp49 {
 		_pos, err := stream.Pos(this._io)
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nextTag)
 		}
 		at.Detour(this._io, _pos)
-		tmp43 := this.OfsBlocks
-		_, err = at.Jump(int64(tmp43[len(tmp43)-1]))
+		tmp50 := this.OfsBlocks
+		_, err = at.Jump(int64(tmp50[len(tmp50)-1]))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nextTag)
 		}
 		at.Enter(6, -1)
-		tmp44, err := at.Bytes(int64(4))
+		tmp51, err := at.Bytes(int64(4))
 		if err != nil {
 			return nil, at.FailInstance(err, &this._f_nextTag)
 		}
-		this.nextTag = tmp44
+		this.nextTag = tmp51
 		at.Leave()
 		_, err = at.Return()
 		if err != nil {
@@ -614,19 +679,19 @@ func (this *PakArchive_BlockTable) OfsTableEnd() (v int64, err error) {
 	var at stream.Frame
 	at.Begin(this._io, &schemaPakArchive_BlockTable, &this._marks, 4)
 	this.ofsTableEnd = v // drops what a failed call left
-	tmp45, err := this._parent.OfsNameData()
+	tmp52, err := this._parent.OfsNameData()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
-	tmp46, err := this._parent.LenNameData()
+	tmp53, err := this._parent.LenNameData()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
-	tmp47, err := this.NumBlocks()
+	tmp54, err := this.NumBlocks()
 	if err != nil {
 		return 0, at.FailInstance(err, &this._f_ofsTableEnd)
 	}
-	this.ofsTableEnd = int64(int64(((tmp45 + tmp46) + 12) + tmp47*4))
+	this.ofsTableEnd = int64(int64(((tmp52 + tmp53) + 12) + tmp54*4))
 	return this.ofsTableEnd, nil
 }
 
@@ -661,33 +726,34 @@ func (this *PakArchive_Entry) Read(io *kaitai.Stream, parent *PakArchive, root *
 	at.Begin(this._io, &schemaPakArchive_Entry, &this._marks, 0)
 
 	at.Enter(0, -1)
-	tmp48, err := at.U4le()
+	tmp55, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NameCrc = uint32(tmp48)
+	this.NameCrc = uint32(tmp55)
 	at.Leave()
 	at.Enter(1, -1)
-	tmp49, err := at.U4le()
+	tmp56, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.OfsName = uint32(tmp49)
+	this.OfsName = uint32(tmp56)
 	at.Leave()
 	at.Refer(int64(this.OfsName))
 	at.Enter(2, -1)
-	tmp50, err := at.U4le()
+	tmp57, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.OfsContent = uint32(tmp50)
+	this.OfsContent = uint32(tmp57)
 	at.Leave()
+	at.Refer(int64(this.OfsContent))
 	at.Enter(3, -1)
-	tmp51, err := at.U4le()
+	tmp58, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenContent = uint32(tmp51)
+	this.LenContent = uint32(tmp58)
 	at.Leave()
 	return at.Fail(err)
 }
@@ -723,28 +789,28 @@ func (this *PakArchive_Trailer) Read(io *kaitai.Stream, parent *PakArchive, root
 	at.Begin(this._io, &schemaPakArchive_Trailer, &this._marks, 0)
 
 	at.Enter(0, -1)
-	tmp52, err := at.Bytes(int64(4))
+	tmp59, err := at.Bytes(int64(4))
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Tag = tmp52
+	this.Tag = tmp59
 	at.Leave()
 	if !(bytes.Equal(this.Tag, []uint8{67, 82, 67, 48})) {
 		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{67, 82, 67, 48}, this.Tag, this._io, "/types/trailer/seq/0"))
 	}
 	at.Enter(1, -1)
-	tmp53, err := at.U4le()
+	tmp60, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Crc = uint32(tmp53)
+	this.Crc = uint32(tmp60)
 	at.Leave()
 	at.Enter(2, -1)
-	tmp54, err := at.U4le()
+	tmp61, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenBody = uint32(tmp54)
+	this.LenBody = uint32(tmp61)
 	at.Leave()
 	return at.Fail(err)
 }
@@ -754,12 +820,12 @@ func (this *PakArchive) _item_Entries(itemIo *kaitai.Stream, item *schema.Item) 
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp5 := stream.Place[PakArchive_Entry](item)
-	*tmp5 = *NewPakArchive_Entry()
-	err = tmp5.Read(itemIo, this, this._root)
-	item.Value = tmp5
+	tmp7 := stream.Place[PakArchive_Entry](item)
+	*tmp7 = *NewPakArchive_Entry()
+	err = tmp7.Read(itemIo, this, this._root)
+	item.Value = tmp7
 	if item.Keep {
-		this.Entries = append(stream.Room(this.Entries), tmp5)
+		this.Entries = append(stream.Room(this.Entries), tmp7)
 	}
 	if err != nil {
 		return err
@@ -772,13 +838,13 @@ func (this *PakArchive_BlockTable) _item_OfsBlocks(itemIo *kaitai.Stream, item *
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp38, err := at.U4le()
+	tmp45, err := at.U4le()
 	if err != nil {
 		return err
 	}
-	item.Value = tmp38
+	item.Value = tmp45
 	if item.Keep {
-		this.OfsBlocks = append(stream.Room(this.OfsBlocks), tmp38)
+		this.OfsBlocks = append(stream.Room(this.OfsBlocks), tmp45)
 	}
 	return nil
 }
@@ -788,12 +854,12 @@ func (this *PakArchive_BlockTable) _item_blocks(itemIo *kaitai.Stream, item *sch
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp40 := stream.Place[PakArchive_Block](item)
-	*tmp40 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
-	err = tmp40.Read(itemIo, this, this._root)
-	item.Value = tmp40
+	tmp47 := stream.Place[PakArchive_Block](item)
+	*tmp47 = *NewPakArchive_Block(this.OfsBlocks[i], this.OfsBlocks[i+1])
+	err = tmp47.Read(itemIo, this, this._root)
+	item.Value = tmp47
 	if item.Keep {
-		this.blocks = append(stream.Room(this.blocks), tmp40)
+		this.blocks = append(stream.Room(this.blocks), tmp47)
 	}
 	if err != nil {
 		return err

@@ -24,20 +24,24 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:      "version",
+				OrigID:  "PAK magic bytes",
 				Expects: "one of \"0005\", \"0006\"",
 				Sized:   true,
 				Value:   func(v any) any { return v.(*PakArchive).Version },
 			},
 			{
 				ID:      "num_entries",
+				Doc:     "In a file that is cut short, and so has no trailer, the entries are read as far as they go.",
+				OrigID:  "Amount of files",
 				Expects: "no more entries than the file has room for",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PakArchive).NumEntries },
 			},
 			{
-				ID:  "entries",
-				Doc: "Packers sort them by `name_crc`.",
+				ID:     "entries",
+				Doc:    "Packers sort them by `name_crc`.",
+				OrigID: "File description blocks",
 				List: &schema.List{
 					ItemSize: 16,
 					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*PakArchive)._item_Entries(s, item) },
@@ -47,12 +51,14 @@ func init() {
 			{
 				ID:     "len_names_packed",
 				Doc:    "Unless it is below `len_names`, the name table is stored.",
+				OrigID: "Table compressed size",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive).LenNamesPacked },
 			},
 			{
 				ID:     "len_names",
+				OrigID: "Table uncompressed size",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive).LenNames },
@@ -86,6 +92,7 @@ func init() {
 				ID:          "name_data",
 				Conditional: true,
 				Payload:     true,
+				OrigID:      "Filenames table",
 				Bulk:        true,
 				Sized:       true,
 				Load: func(v any) error {
@@ -118,10 +125,20 @@ func init() {
 				Value: func(v any) any { return v.(*PakArchive).ofsTrailer },
 			},
 			{
-				ID:    "trailer",
-				Load:  func(v any) error { v.(*PakArchive)._f_trailer = false; _, err := v.(*PakArchive).Trailer(); return err },
-				Fetch: func(v any) error { _, err := v.(*PakArchive).Trailer(); return err },
-				Value: func(v any) any { return v.(*PakArchive).trailer },
+				ID:     "trailer",
+				OrigID: "File end block",
+				Load:   func(v any) error { v.(*PakArchive)._f_trailer = false; _, err := v.(*PakArchive).Trailer(); return err },
+				Fetch:  func(v any) error { _, err := v.(*PakArchive).Trailer(); return err },
+				Value:  func(v any) any { return v.(*PakArchive).trailer },
+			},
+			{
+				ID:          "last_tag",
+				Doc:         "Where a whole file has its trailer. It only matters if the entries do not fit.",
+				Conditional: true,
+				Sized:       true,
+				Load:        func(v any) error { v.(*PakArchive)._f_lastTag = false; _, err := v.(*PakArchive).LastTag(); return err },
+				Fetch:       func(v any) error { _, err := v.(*PakArchive).LastTag(); return err },
+				Value:       func(v any) any { return v.(*PakArchive).lastTag },
 			},
 		},
 	}
@@ -136,6 +153,7 @@ func init() {
 			{
 				ID:     "name_crc",
 				Doc:    "Of the name as it is stored, without its NUL.",
+				OrigID: "Filename crc32c checksum",
 				Format: "hex",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).NameCrc },
@@ -143,8 +161,9 @@ func init() {
 			{
 				ID:     "ofs_name",
 				Doc:    "Counts from the start of the decompressed name table.",
+				OrigID: "Filename beginning offset",
 				Format: "hex",
-				Ref:    &schema.Ref{List: "", Negative: "", Layer: "names", Type: "name", File: ""},
+				Ref:    &schema.Ref{List: "", Negative: "", Layer: "names", Type: "name", From: 0, File: ""},
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).OfsName },
@@ -152,13 +171,16 @@ func init() {
 			{
 				ID:     "ofs_content",
 				Doc:    "Counts from the start of the decompressed stream.",
+				OrigID: "File beginning offset",
 				Format: "hex",
+				Ref:    &schema.Ref{List: "", Negative: "", Layer: "content", Type: "", From: 0, File: ""},
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).OfsContent },
 			},
 			{
 				ID:     "len_content",
+				OrigID: "File size",
 				Role:   schema.Rest,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_Entry).LenContent },
@@ -174,12 +196,14 @@ func init() {
 			{
 				ID:     "block_size",
 				Doc:    "What each block but the last expands to.",
+				OrigID: "uncompressed_block_size",
 				Role:   schema.Shaping,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PakArchive_BlockTable).BlockSize },
 			},
 			{
 				ID:      "len_stream",
+				OrigID:  "total_uncompressed_data_size",
 				Expects: "no more blocks than the file has room to list",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
@@ -188,6 +212,7 @@ func init() {
 			{
 				ID:     "ofs_blocks",
 				Doc:    "From the start of the file. The last is the end of the last block.",
+				OrigID: "Raw blocks offsets",
 				Format: "hex",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},

@@ -46,7 +46,7 @@ func init() {
 			{
 				ID:          "template_owner_class",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccExportPrefix).TemplateOwnerClass },
 			},
@@ -73,13 +73,13 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "node",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccExportPrefix_ScriptStack).Node },
 			},
 			{
 				ID:     "state_node",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccExportPrefix_ScriptStack).StateNode },
 			},
@@ -146,7 +146,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "index",
-				Ref:    &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccExportPrefix_NameRef).Index },
 			},

@@ -87,7 +87,8 @@ type PccPackage struct {
 	// Build numbers and other values of unknown meaning.
 	Bioware []int32
 	// May be set in a package that has no chunks, and so is plain.
-	Compression           PccPackage_Compression
+	Compression PccPackage_Compression
+	// A count that a real package may have is trusted, so that a table that is cut short is read as far as it goes.
 	NumChunks             uint32
 	Chunks                []*PccPackage_ChunkEntry
 	PackageSource         uint32
@@ -439,7 +440,7 @@ func (this *PccPackage) Read(io *kaitai.Stream, parent kaitai.Struct, root *PccP
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !(int64(_it)*16 <= tmp39-tmp40) {
+		if !((int64(_it)*16 <= tmp39-tmp40) || (_it < 1024)) {
 			return at.Fail(kaitai.NewValidationExprError(this.NumChunks, this._io, "/seq/25"))
 		}
 	}

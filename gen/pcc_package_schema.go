@@ -35,12 +35,14 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccPackage)._marks },
 		Fields: []schema.Field{
 			{
-				ID:    "magic",
-				Role:  schema.Rest,
-				Value: func(v any) any { return v.(*PccPackage).Magic },
+				ID:     "magic",
+				OrigID: "Package Magic Number",
+				Role:   schema.Rest,
+				Value:  func(v any) any { return v.(*PccPackage).Magic },
 			},
 			{
 				ID:     "version",
+				OrigID: "Unreal version",
 				Role:   schema.Shaping,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).Version },
@@ -55,6 +57,7 @@ func init() {
 			{
 				ID:     "len_header",
 				Doc:    "The summary and all tables, so where the exports' data begins.",
+				OrigID: "Full package header size",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).LenHeader },
@@ -75,12 +78,14 @@ func init() {
 			},
 			{
 				ID:     "num_names",
+				OrigID: "Name table entry count",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).NumNames },
 			},
 			{
 				ID:     "ofs_names",
+				OrigID: "Offset to start of name table",
 				Format: "hex",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
@@ -88,12 +93,14 @@ func init() {
 			},
 			{
 				ID:     "num_exports",
+				OrigID: "Export entry count",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).NumExports },
 			},
 			{
 				ID:     "ofs_exports",
+				OrigID: "Export metadata table offset",
 				Format: "hex",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
@@ -101,12 +108,14 @@ func init() {
 			},
 			{
 				ID:     "num_imports",
+				OrigID: "Import entry count",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).NumImports },
 			},
 			{
 				ID:     "ofs_imports",
+				OrigID: "Import metadata table offset",
 				Format: "hex",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
@@ -114,6 +123,7 @@ func init() {
 			},
 			{
 				ID:     "ofs_depends",
+				OrigID: "Dependency table offset",
 				Format: "hex",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
@@ -122,6 +132,7 @@ func init() {
 			{
 				ID:          "ofs_guids",
 				Conditional: true,
+				OrigID:      "ImportExport guids table offset",
 				Format:      "hex",
 				Role:        schema.Rest,
 				Coding:      schema.Coding{Number: 'u'},
@@ -130,18 +141,21 @@ func init() {
 			{
 				ID:          "num_import_guids",
 				Conditional: true,
+				OrigID:      "Import guids table offset",
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).NumImportGuids },
 			},
 			{
 				ID:          "num_export_guids",
 				Conditional: true,
+				OrigID:      "Export guids table offset",
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccPackage).NumExportGuids },
 			},
 			{
 				ID:          "ofs_thumbnails",
 				Conditional: true,
+				OrigID:      "Thumbnail table offset",
 				Format:      "hex",
 				Role:        schema.Rest,
 				Coding:      schema.Coding{Number: 'u'},
@@ -155,6 +169,7 @@ func init() {
 			},
 			{
 				ID:      "num_generations",
+				OrigID:  "Number of package generations",
 				Expects: "no more generations than the file has room for",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
@@ -178,6 +193,7 @@ func init() {
 			},
 			{
 				ID:     "cooker_version",
+				OrigID: "CookedContent version",
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage).CookerVersion },
 			},
@@ -199,6 +215,8 @@ func init() {
 			},
 			{
 				ID:      "num_chunks",
+				Doc:     "A count that a real package may have is trusted, so that a table that is cut short is read as far as it goes.",
+				OrigID:  "Number of compressed chunks",
 				Expects: "no more chunks than the file has room for",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
@@ -228,6 +246,7 @@ func init() {
 			{
 				ID:          "num_additional_packages",
 				Conditional: true,
+				OrigID:      "Number of additional packages to cook",
 				Expects:     "no more names than the file has room for",
 				Role:        schema.Storage,
 				Coding:      schema.Coding{Number: 'u'},
@@ -806,7 +825,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "index",
-				Ref:    &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccPackage_NameRef).Index },
 			},
@@ -850,7 +869,7 @@ func init() {
 			},
 			{
 				ID:     "outer",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccPackage_ImportEntry).Outer },
 			},
@@ -872,21 +891,21 @@ func init() {
 			{
 				ID:     "class_ref",
 				Doc:    "0 if the export is itself a class.",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).ClassRef },
 			},
 			{
 				ID:     "super_ref",
 				Doc:    "The parent class, struct or function.",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).SuperRef },
 			},
 			{
 				ID:     "outer",
 				Doc:    "The object that contains this one.",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).Outer },
 			},
@@ -896,7 +915,7 @@ func init() {
 			},
 			{
 				ID:     "archetype",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccPackage_ExportEntry).Archetype },
 			},

@@ -124,7 +124,7 @@ func init() {
 			{
 				ID:      "index",
 				Expects: "an index into the name table",
-				Ref:     &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
+				Ref:     &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Role:    schema.Shaping,
 				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccProperty_NameRef).Index },
@@ -202,7 +202,7 @@ func init() {
 			{
 				ID:     "value",
 				Doc:    "0 for nothing, n for the nth export, and -n for the nth import.",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccProperty_ObjectValue).Value },
 			},

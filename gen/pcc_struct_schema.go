@@ -430,7 +430,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "value",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccStruct_ObjectRef).Value },
 			},

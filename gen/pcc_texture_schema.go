@@ -139,7 +139,7 @@ func init() {
 				ID:     "ofs_external",
 				Doc:    "Where the data is in another file or, if it follows, in the plain\npackage. That one is often stale.",
 				Format: "hex",
-				Ref:    &schema.Ref{List: "", Negative: "", Layer: "", Type: "", File: "next"},
+				Ref:    &schema.Ref{List: "", Negative: "", Layer: "", Type: "", From: 0, File: "next"},
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccTexture_BulkData).OfsExternal },

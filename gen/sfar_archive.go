@@ -26,7 +26,8 @@ type SfarArchive struct {
 	// Tools do not keep it up to date.
 	OfsData    uint32
 	OfsEntries uint32
-	// Includes the name list.
+	// Includes the name list. If `ofs_data` bears it out, the entries of a file that
+	// is cut short are read as far as they go.
 	NumEntries uint32
 	// The length of this table is stored nowhere.
 	OfsBlockSizes uint32
@@ -104,7 +105,7 @@ func (this *SfarArchive) Read(io *kaitai.Stream, parent kaitai.Struct, root *Sfa
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !((_it == 0) || (int64(this.OfsEntries)+int64(_it)*30 <= int64(tmp6))) {
+		if !((_it == 0) || (int64(this.OfsEntries)+int64(_it)*30 <= int64(tmp6)) || (int64(this.OfsEntries)+int64(_it)*30 <= int64(this.OfsData))) {
 			return at.Fail(kaitai.NewValidationExprError(this.NumEntries, this._io, "/seq/4"))
 		}
 	}

@@ -49,7 +49,7 @@ func init() {
 			},
 			{
 				ID:      "num_entries",
-				Doc:     "Includes the name list.",
+				Doc:     "Includes the name list. If `ofs_data` bears it out, the entries of a file that\nis cut short are read as far as they go.",
 				Expects: "no more entries than the file has room for; it may be cut short",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},

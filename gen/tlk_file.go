@@ -20,9 +20,10 @@ import (
 // picks a child. A symbol is a UTF-16 code unit and leads back to node 0, and
 // symbol 0 ends the string.
 type TlkFile struct {
-	Magic            []byte
-	Version          uint32
-	MinVersion       uint32
+	Magic      []byte
+	Version    uint32
+	MinVersion uint32
+	// A count that a real table may have is trusted, so that one that is cut short is read as far as it goes.
 	NumMaleEntries   uint32
 	NumFemaleEntries uint32
 	NumNodes         uint32
@@ -96,7 +97,7 @@ func (this *TlkFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TlkFile
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !(int64(_it)*8 <= tmp5-tmp6) {
+		if !((int64(_it)*8 <= tmp5-tmp6) || (_it < 262144)) {
 			return at.Fail(kaitai.NewValidationExprError(this.NumMaleEntries, this._io, "/seq/3"))
 		}
 	}
@@ -117,7 +118,7 @@ func (this *TlkFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TlkFile
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !(int64(_it)*8 <= tmp8-tmp9) {
+		if !((int64(_it)*8 <= tmp8-tmp9) || (_it < 262144)) {
 			return at.Fail(kaitai.NewValidationExprError(this.NumFemaleEntries, this._io, "/seq/4"))
 		}
 	}
@@ -138,7 +139,7 @@ func (this *TlkFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *TlkFile
 		if err != nil {
 			return at.Fail(err)
 		}
-		if !(int64(_it)*8 <= tmp11-tmp12) {
+		if !((int64(_it)*8 <= tmp11-tmp12) || (_it < 262144)) {
 			return at.Fail(kaitai.NewValidationExprError(this.NumNodes, this._io, "/seq/5"))
 		}
 	}

@@ -37,6 +37,7 @@ func init() {
 			},
 			{
 				ID:      "num_male_entries",
+				Doc:     "A count that a real table may have is trusted, so that one that is cut short is read as far as it goes.",
 				Expects: "no more entries than the file has room for",
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},

@@ -118,15 +118,18 @@ types:
         type: u4
         if: not is_padding and _root.version == "200L"
         -kdump-format: hex
+        -kdump-ref: {from: 64}
       long_target:
         io: _root._io
         pos: 64 + position
         type: u8
         if: not is_padding and _root.version == "210L"
         -kdump-format: hex
+        -kdump-ref: {from: 64}
       ofs_target:
         value: '(_root.version == "200L" ? short_target.as<u8> : long_target).as<u8>'
         if: not is_padding
+        -kdump-ref: {from: 64}
         doc: Where the pointer leads. Some tools list pointers that are 0, and so lead nowhere.
       is_string:
         value: >-

@@ -19,22 +19,26 @@ seq:
     type: str
     valid:
       any-of: ['"PIFF"', '"IFF2"']
-  - id: len_blocks
+  - id: len_root
     type: b24le
   - id: root_mark
     contents: FROOT
     doc: All else lies in one form with the tag `ROOT`.
-  - id: blocks
-    size: len_blocks
+  - id: root
+    size: len_root
     type: form
+    -kdump-inline: true
 types:
   form:
-    -kdump-inline: true
     seq:
-      - id: items
+      - id: blocks
         type: block
         repeat: eos
         -kdump-key: tag
+  chunk:
+    seq:
+      - id: data
+        size-eos: true
   block:
     -webide-representation: '{kind} {tag}'
     doc: No padding follows it.
@@ -50,13 +54,14 @@ types:
       - id: tag
         size: 4
         type: str
-      - id: blocks
+      - id: body
         size: len_body
-        type: form
-        if: kind == kind::form
-      - id: data
-        size: len_body
-        if: kind == kind::chunk
+        type:
+          switch-on: kind
+          cases:
+            kind::form: form
+            _: chunk
+        -kdump-inline: true
 enums:
   kind:
     0x43: chunk

@@ -25,6 +25,7 @@ doc: |
 doc-ref: docs/format-pac.md in kdump
 seq:
   - id: magic
+    -orig-id: Signature
     contents: PACx
   - id: version
     size: 3
@@ -35,21 +36,28 @@ seq:
     contents: L
     doc: Big-endian archives have `B` here, and are not described.
   - id: archive_id
+    -orig-id: PacID
     type: u4
     -kdump-format: hex
     doc: Every image of the archive repeats it.
   - id: len_file
+    -orig-id: FileSize
     type: u4
     doc: Includes the padding after the root blob.
   - id: ofs_root_blob
+    -orig-id: RootOffset
     type: u4
   - id: len_root_blob
+    -orig-id: RootCompressedSize
     type: u4
   - id: len_root_image
+    -orig-id: RootUncompressedSize
     type: u4
   - id: flags
+    -orig-id: Type
     type: container_flags
   - id: codec_flags
+    -orig-id: Constant
     type: codec_flags
   - id: metadata
     type: metadata
@@ -183,6 +191,7 @@ types:
     doc: Cuts an LZ4 blob into blocks. It means nothing for a stored blob.
     seq:
       - id: num_chunks
+        -orig-id: ChunkCount
         type: u4
         valid:
           expr: _.as<s8> * 8 <= _io.size - _io.pos
@@ -195,8 +204,10 @@ types:
     -webide-representation: '{len_packed:dec} -> {len_plain:dec} bytes'
     seq:
       - id: len_packed
+        -orig-id: CompressedSize
         type: u4
       - id: len_plain
+        -orig-id: UncompressedSize
         type: u4
         doc: 65536 in every chunk but the last.
   offset_table:

@@ -23,6 +23,7 @@ doc: |
 doc-ref: docs/format-pac.md in kdump
 seq:
   - id: magic
+    -orig-id: Signature
     size: 4
     valid:
       any-of: ['[0x50, 0x41, 0x43, 0x78]', '[0, 0, 0, 0]']
@@ -38,21 +39,29 @@ seq:
     contents: L
     doc: Big-endian images have `B` here, and are not described.
   - id: archive_id
+    -orig-id: PacID
     type: u4
     -kdump-format: hex
   - id: len_image
+    -orig-id: FileSize
     type: u4
   - id: len_trees
+    -orig-id: NodesSize
     type: u4
   - id: len_split_table
+    -orig-id: SplitsInfoSize
     type: u4
   - id: len_entries
+    -orig-id: DataEntriesSize
     type: u4
   - id: len_strings
+    -orig-id: StringTableSize
     type: u4
   - id: len_data
+    -orig-id: DataSize
     type: u4
   - id: len_offset_table
+    -orig-id: OffsetTableSize
     type: u4
     valid:
       expr: >-
@@ -60,12 +69,15 @@ seq:
         + len_strings.as<s8> + len_data.as<s8> + _.as<s8> == len_image.as<s8>
     -kdump-expects: six section sizes that add up to len_image less the header
   - id: kind
+    -orig-id: Type
     type: image_kind
   - id: packer_flags
+    -orig-id: Constant
     type: u2
     -kdump-format: hex
     doc: 0x108 from the games' packer, 0x008 from community tools.
   - id: num_splits
+    -orig-id: SplitCount
     type: u4
 instances:
   ofs_split_table:
@@ -80,9 +92,11 @@ instances:
   ofs_offset_table:
     value: (ofs_data + len_data.as<s8>).as<s8>
   type_tree:
+    -orig-id: TypesTree
     pos: 48
     type: tree(true)
   split_table:
+    -orig-id: SplitInfo
     pos: ofs_split_table
     type: split_table
     if: len_split_table != 0
@@ -119,8 +133,10 @@ types:
         type: bool
     seq:
       - id: num_nodes
+        -orig-id: NodeCount
         type: u4
       - id: num_data_nodes
+        -orig-id: DataNodeCount
         type: u4
         valid:
           expr: >-
@@ -128,11 +144,13 @@ types:
             and num_nodes.as<s8> * 40 <= _root.len_trees.as<s8>)
         -kdump-expects: at most num_nodes, and nodes that fit in len_trees
       - id: ofs_nodes
+        -orig-id: NodesOffset
         type: u8
         valid:
           expr: num_data_nodes == 0 or _ < _root.ofs_data.as<u8>
         -kdump-expects: an offset within the tables
       - id: ofs_data_nodes
+        -orig-id: DataNodeIndicesOffset
         type: u8
         valid:
           expr: num_data_nodes == 0 or _ < _root.ofs_data.as<u8>
@@ -159,16 +177,19 @@ types:
     -kdump-path: {outer: parent_index, name: fragment, separator: ''}
     seq:
       - id: ofs_fragment
+        -orig-id: NameOffset
         type: u8
         valid:
           expr: _ < _root.ofs_data.as<u8>
         -kdump-expects: an offset within the tables
       - id: ofs_value
+        -orig-id: DataOffset
         type: u8
         valid:
           expr: _ < _root.ofs_data.as<u8>
         -kdump-expects: an offset within the tables
       - id: ofs_children
+        -orig-id: ChildIndexTableOffset
         type: u8
         valid:
           expr: _ <= _root.ofs_data.as<u8>
@@ -178,18 +199,21 @@ types:
         -kdump-ref: {list: nodes}
         doc: -1 in the top node.
       - id: index
+        -orig-id: GlobalIndex
         type: s4
         -kdump-ref: {list: nodes}
       - id: data_index
         type: s4
         doc: The node's place in `data_nodes`, or -1.
       - id: num_children
+        -orig-id: ChildCount
         type: u2
       - id: has_data
         type: u1
         valid:
           max: 1
       - id: len_prefix
+        -orig-id: FullPathSize
         type: u1
         doc: The length of all fragments above this node.
     instances:
@@ -230,6 +254,7 @@ types:
     -kdump-label: '.{extension}, {len_content:dec} bytes'
     seq:
       - id: entry_id
+        -orig-id: PacID
         type: u4
         -kdump-format: hex
         doc: |
@@ -237,20 +262,26 @@ types:
           each content that this image holds and hands them to the entries in
           order, proxies included. Community tools write random numbers.
       - id: len_content
+        -orig-id: DataSize
         type: u4
         doc: A proxy has the true size as well.
       - id: reserved1
+        -orig-id: Padding1
         type: u8
       - id: ofs_content
+        -orig-id: DataPosition
         type: u8
       - id: reserved2
+        -orig-id: Padding2
         type: u8
       - id: ofs_extension
+        -orig-id: ExtensionPosition
         type: u8
         valid:
           expr: _ < _root.ofs_data.as<u8>
         -kdump-expects: an offset within the tables
       - id: flags
+        -orig-id: DataType
         type: entry_flags
       - id: split_index
         type: s2
@@ -290,10 +321,12 @@ types:
   split_table:
     seq:
       - id: num_splits
+        -orig-id: SplitCount
         type: u8
         valid:
           max: (_root.len_split_table.as<s8> / 8).as<u8>
       - id: ofs_splits
+        -orig-id: SplitEntriesOffset
         type: u8
         valid:
           expr: _ <= _root.ofs_data.as<u8>
@@ -315,24 +348,30 @@ types:
     -kdump-label: '{name}'
     seq:
       - id: ofs_name
+        -orig-id: SplitName
         type: u8
         valid:
           expr: _ < _root.ofs_data.as<u8>
         -kdump-expects: an offset within the tables
       - id: len_blob
+        -orig-id: SplitCompressedSize
         type: u4
         if: _parent.len_split >= 24
       - id: len_image
+        -orig-id: SplitUncompressedSize
         type: u4
         if: _parent.len_split >= 24
       - id: ofs_blob
+        -orig-id: SplitOffset
         type: u4
         if: _parent.len_split >= 24
         doc: Counts from the start of the container file, not of this image.
       - id: num_chunks
+        -orig-id: SplitChunkCount
         type: u4
         if: _parent.len_split >= 24
       - id: ofs_chunks
+        -orig-id: SplitChunksOffset
         type: u8
         if: _parent.len_split >= 32
     instances:
@@ -359,8 +398,10 @@ types:
     -webide-representation: '{len_packed:dec} -> {len_plain:dec} bytes'
     seq:
       - id: len_packed
+        -orig-id: CompressedSize
         type: u4
       - id: len_plain
+        -orig-id: UncompressedSize
         type: u4
   string_table:
     doc: Each string once. The padding at the end reads as empty strings.

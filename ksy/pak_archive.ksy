@@ -20,24 +20,30 @@ doc: |
 doc-ref: https://github.com/Galaxy1036/AL-Assets-RE
 seq:
   - id: version
+    -orig-id: PAK magic bytes
     size: 4
     type: str
     valid:
       any-of: ['"0005"', '"0006"']
   - id: num_entries
+    -orig-id: Amount of files
     type: u4
     valid:
-      expr: _.as<s8> * 16 <= _io.size - _io.pos
+      expr: '_.as<s8> * 16 <= _io.size - _io.pos ? true : last_tag != [0x43, 0x52, 0x43, 0x30]'
     -kdump-expects: no more entries than the file has room for
+    doc: In a file that is cut short, and so has no trailer, the entries are read as far as they go.
   - id: entries
+    -orig-id: File description blocks
     type: entry
     repeat: expr
     repeat-expr: num_entries
     doc: Packers sort them by `name_crc`.
   - id: len_names_packed
+    -orig-id: Table compressed size
     type: u4
     doc: Unless it is below `len_names`, the name table is stored.
   - id: len_names
+    -orig-id: Table uncompressed size
     type: u4
 instances:
   ofs_name_data:
@@ -47,6 +53,7 @@ instances:
       (len_names_packed < len_names
       ? len_names_packed.as<s8> : len_names.as<s8>).as<s8>
   name_data:
+    -orig-id: Filenames table
     pos: ofs_name_data
     size: len_name_data
     -kdump-payload: true
@@ -61,34 +68,47 @@ instances:
       ? stream.ofs_blocks.last.as<s8> : (_io.size - 12).as<s8>).as<s8>
     doc: 12 bytes before the end, unless bytes were appended after the trailer.
   trailer:
+    -orig-id: File end block
     pos: ofs_trailer
     type: trailer
+  last_tag:
+    pos: _io.size.as<s8> - 12
+    size: 4
+    if: _io.size.as<s8> >= 12 and num_entries.as<s8> * 16 + 8 > _io.size.as<s8>
+    doc: Where a whole file has its trailer. It only matters if the entries do not fit.
 types:
   entry:
     -webide-representation: '{len_content:dec} bytes at {ofs_content}'
     -kdump-title: ofs_name
     seq:
       - id: name_crc
+        -orig-id: Filename crc32c checksum
         type: u4
         -kdump-format: hex
         doc: Of the name as it is stored, without its NUL.
       - id: ofs_name
+        -orig-id: Filename beginning offset
         type: u4
         -kdump-ref: {layer: names, type: name}
         doc: Counts from the start of the decompressed name table.
       - id: ofs_content
+        -orig-id: File beginning offset
         type: u4
+        -kdump-ref: {layer: content}
         doc: Counts from the start of the decompressed stream.
       - id: len_content
+        -orig-id: File size
         type: u4
   block_table:
     seq:
       - id: block_size
+        -orig-id: uncompressed_block_size
         type: u4
         valid:
           min: 1
         doc: What each block but the last expands to.
       - id: len_stream
+        -orig-id: total_uncompressed_data_size
         type: u4
         valid:
           expr: >-
@@ -96,6 +116,7 @@ types:
             <= (_io.size - _io.pos).as<s8>
         -kdump-expects: no more blocks than the file has room to list
       - id: ofs_blocks
+        -orig-id: Raw blocks offsets
         type: u4
         repeat: expr
         repeat-expr: num_blocks + 1
@@ -132,7 +153,7 @@ types:
         type: u4
     instances:
       len_data:
-        value: (ofs_end.as<s8> - ofs_start.as<s8>).as<s8>
+        value: '(ofs_start <= ofs_end ? (ofs_end.as<s8> - ofs_start.as<s8>).as<s8> : 0.as<s8>).as<s8>'
       data:
         pos: ofs_start
         size: len_data

@@ -28,8 +28,10 @@ doc: |
 doc-ref: docs/format-pcc.md in kdump
 seq:
   - id: magic
+    -orig-id: Package Magic Number
     contents: [0xc1, 0x83, 0x2a, 0x9e]
   - id: version
+    -orig-id: Unreal version
     type: u2
   - id: licensee
     type: u2
@@ -41,6 +43,7 @@ seq:
         or (version == 685 and _ == 205)
     -kdump-expects: the version pair of a Mass Effect game
   - id: len_header
+    -orig-id: Full package header size
     type: u4
     doc: The summary and all tables, so where the exports' data begins.
   - id: folder
@@ -51,35 +54,47 @@ seq:
     type: u4
     if: is_game3 and flags.cooked
   - id: num_names
+    -orig-id: Name table entry count
     type: u4
   - id: ofs_names
+    -orig-id: Offset to start of name table
     type: u4
   - id: num_exports
+    -orig-id: Export entry count
     type: u4
   - id: ofs_exports
+    -orig-id: Export metadata table offset
     type: u4
   - id: num_imports
+    -orig-id: Import entry count
     type: u4
   - id: ofs_imports
+    -orig-id: Import metadata table offset
     type: u4
   - id: ofs_depends
+    -orig-id: Dependency table offset
     type: u4
   - id: ofs_guids
+    -orig-id: ImportExport guids table offset
     type: u4
     if: is_new_layout
   - id: num_import_guids
+    -orig-id: Import guids table offset
     type: u4
     if: is_new_layout
   - id: num_export_guids
+    -orig-id: Export guids table offset
     type: u4
     if: is_new_layout
   - id: ofs_thumbnails
+    -orig-id: Thumbnail table offset
     type: u4
     if: is_new_layout
   - id: guid
     size: 16
     -kdump-format: guid
   - id: num_generations
+    -orig-id: Number of package generations
     type: u4
     valid:
       expr: _.as<s8> * 12 <= _io.size - _io.pos
@@ -91,6 +106,7 @@ seq:
   - id: engine_version
     type: u4
   - id: cooker_version
+    -orig-id: CookedContent version
     type: u4
   - id: bioware
     type: s4
@@ -102,10 +118,12 @@ seq:
     enum: compression
     doc: May be set in a package that has no chunks, and so is plain.
   - id: num_chunks
+    -orig-id: Number of compressed chunks
     type: u4
     valid:
-      expr: _.as<s8> * 16 <= _io.size - _io.pos
+      expr: _.as<s8> * 16 <= _io.size - _io.pos or _ < 1024
     -kdump-expects: no more chunks than the file has room for
+    doc: A count that a real package may have is trusted, so that a table that is cut short is read as far as it goes.
   - id: chunks
     type: chunk_entry
     repeat: expr
@@ -117,6 +135,7 @@ seq:
     type: u4
     if: not is_new_layout
   - id: num_additional_packages
+    -orig-id: Number of additional packages to cook
     type: u4
     valid:
       expr: _.as<s8> * 4 <= _io.size - _io.pos

@@ -8,7 +8,7 @@ doc: |
   What follows the properties of a `BioTlkFile` export. The strings are coded
   as in `tlk_file`, but each has bytes of its own, and the tree is laid out
   differently.
-doc-ref: docs/mass-effect.md in kdump
+doc-ref: docs/text.md in kdump
 seq:
   - id: num_entries
     type: u4

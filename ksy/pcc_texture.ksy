@@ -11,7 +11,7 @@ doc: |
   A compressed mip is one `chunk` of `pcc_package`. An external one is in the
   texture cache that the `TextureFileCacheName` property names or, in ME1, in
   the package that is the texture's outermost outer.
-doc-ref: docs/mass-effect.md in kdump
+doc-ref: docs/textures.md in kdump
 params:
   - id: has_source_art
     type: bool

@@ -31,9 +31,13 @@ seq:
   - id: num_entries
     type: u4
     valid:
-      expr: _ == 0 or ofs_entries.as<s8> + _.as<s8> * 30 <= _io.size.as<s8>
+      expr: >-
+        _ == 0 or ofs_entries.as<s8> + _.as<s8> * 30 <= _io.size.as<s8>
+        or ofs_entries.as<s8> + _.as<s8> * 30 <= ofs_data.as<s8>
     -kdump-expects: no more entries than the file has room for; it may be cut short
-    doc: Includes the name list.
+    doc: |
+      Includes the name list. If `ofs_data` bears it out, the entries of a file that
+      is cut short are read as far as they go.
   - id: ofs_block_sizes
     type: u4
     doc: The length of this table is stored nowhere.

@@ -17,7 +17,7 @@ doc: |
   node 0, and take each byte's bits from the least significant up. Each bit
   picks a child. A symbol is a UTF-16 code unit and leads back to node 0, and
   symbol 0 ends the string.
-doc-ref: docs/mass-effect.md in kdump
+doc-ref: docs/text.md in kdump
 seq:
   - id: magic
     contents: [Tlk, 0]
@@ -28,17 +28,18 @@ seq:
   - id: num_male_entries
     type: u4
     valid:
-      expr: _.as<s8> * 8 <= _io.size - _io.pos
+      expr: _.as<s8> * 8 <= _io.size - _io.pos or _ < 0x40000
     -kdump-expects: no more entries than the file has room for
+    doc: A count that a real table may have is trusted, so that one that is cut short is read as far as it goes.
   - id: num_female_entries
     type: u4
     valid:
-      expr: _.as<s8> * 8 <= _io.size - _io.pos
+      expr: _.as<s8> * 8 <= _io.size - _io.pos or _ < 0x40000
     -kdump-expects: no more entries than the file has room for
   - id: num_nodes
     type: u4
     valid:
-      expr: _.as<s8> * 8 <= _io.size - _io.pos
+      expr: _.as<s8> * 8 <= _io.size - _io.pos or _ < 0x40000
     -kdump-expects: no more nodes than the file has room for
   - id: len_data
     type: u4

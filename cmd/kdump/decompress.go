@@ -34,7 +34,8 @@ func newDecompressCommand(a *app) *cobra.Command {
 		Long: `Write each decompressed layer as STEM.LAYER.EXT, and name the spec that opens it.
 
 A package becomes a plain package that other Mass Effect tools open, and a PAC
-becomes its images. Drop one into the Kaitai Web IDE with its spec (kdump spec).`,
+becomes its images. A PAK becomes its names and its stream of members.
+Drop one into the Kaitai Web IDE with its spec (kdump spec).`,
 		Example: `  kdump decompress Core.pcc -o plain
   kdump decompress stage.pac -o layers --json`,
 		Args: needs("a file", 1, -1),
@@ -88,6 +89,8 @@ func (d *decompressor) decompress(t *task) error {
 			t.Fail(err)
 		case d.asJSON:
 			_ = t.printJSON(decompressRecord{t.Path, choice.Name, choice.Layer.Spec, path}) // the files matter more
+		case choice.Layer.Spec == "":
+			t.printf("%s: the members' bytes, at the offsets of their entries\n", safetext.Line(path))
 		default:
 			t.printf("%s: opens with %s.ksy\n", safetext.Line(path), choice.Layer.Spec)
 		}

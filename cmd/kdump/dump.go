@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/tree"
+	"example.com/kdump/internal/parse/schema"
 	"example.com/kdump/internal/render"
 )
 
@@ -23,8 +25,9 @@ func newDumpCommand(a *app) *cobra.Command {
 the gaps that no field claims.
 
 The first layer is the file itself. The others are what its compressed parts
-expand to: root and split0, split1... in a PAC, plain in a package, names in a PAK.
-With --member there is one, named member.`,
+expand to: root and split0, split1... in a PAC, plain in a package, names and content
+in a PAK. With --member there is one, named member. A member that was extracted
+is dumped as a file.`,
 		Example: `  kdump stage.pac
   kdump Core.pcc --field plain.exports.11 --hex
   kdump Core.pcc --field "plain.names.*.name.text"
@@ -120,6 +123,10 @@ func parseOffset(text string) (*render.Offset, error) {
 }
 
 func (f *dumpFlags) dump(t *task, finder *game.Finder) error {
+	// Also what is no kind of content may have a spec, as any BINA file has.
+	t.Options.IsLoose = func(name string, head []byte) bool {
+		return schema.ForMember(name, head) != nil || kinds.Table.IsLoose(name, head)
+	}
 	file, err := t.OpenFile()
 	if err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/format"
 	"go/token"
-	"path"
 	"slices"
 	"strings"
 )
@@ -25,9 +24,7 @@ import "example.com/kdump/gen"
 func aliases(specs []*spec, public map[string][]byte) ([]byte, error) {
 	var out strings.Builder
 	for _, s := range specs {
-		importsIt := func(other *spec) bool {
-			return !other.isPublic() && slices.ContainsFunc(other.types[0].Meta.Imports, func(name string) bool { return path.Base(name) == s.id })
-		}
+		importsIt := func(other *spec) bool { return !other.isPublic() && other.imports(s) }
 		if !s.isPublic() || !slices.ContainsFunc(specs, importsIt) {
 			continue
 		}

@@ -88,12 +88,17 @@ func (s *spec) mayBeNegative(expression string, f *specField, seen map[*specFiel
 	return false
 }
 
-// refersTo reports whether any expression of the spec has an id.
+// refersTo reports whether any expression of the spec, or of one that imports it, has an id.
 func (s *spec) refersTo(id string) bool {
-	for _, t := range s.types {
-		for _, f := range t.fields {
-			if slices.Contains(identifier.FindAllString(strings.Join(f.expressions(), " "), -1), id) {
-				return true
+	for _, other := range s.all {
+		if other != s && !other.imports(s) {
+			continue
+		}
+		for _, t := range other.types {
+			for _, f := range t.fields {
+				if slices.Contains(identifier.FindAllString(strings.Join(f.expressions(), " "), -1), id) {
+					return true
+				}
 			}
 		}
 	}

@@ -16,18 +16,21 @@ func (s *spec) member() *schema.Member {
 		return nil
 	}
 	m := &schema.Member{Magic: top.magicAt(0), Frame: top.Frame, FrameField: top.FrameField}
-	if extension := top.Meta.Extension; extension.Kind == yaml.ScalarNode {
-		m.Extensions = []string{extension.Value}
+	patterns := top.Names
+	for _, extension := range append(top.Meta.Extension.Content, &top.Meta.Extension) {
+		if top.Names == nil && extension.Kind == yaml.ScalarNode {
+			patterns = append(patterns, "*."+extension.Value)
+		}
 	}
-	for _, extension := range top.Meta.Extension.Content {
-		m.Extensions = append(m.Extensions, extension.Value)
+	for _, pattern := range patterns {
+		m.Names = append(m.Names, strings.ToLower(pattern))
 	}
 	for _, f := range top.fields {
 		if offset := literal(f.Pos); offset >= 0 && f.IO.IsZero() {
 			m.Magic = append(m.Magic, f.magicAt(offset)...)
 		}
 	}
-	if m.Extensions == nil && m.Magic == nil {
+	if m.Names == nil && m.Magic == nil {
 		return nil
 	}
 	return m

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,6 +34,10 @@ var publicSpecs = []string{
 
 func (s *spec) isPublic() bool { return slices.Contains(publicSpecs, s.id) }
 
+func (s *spec) imports(other *spec) bool {
+	return slices.ContainsFunc(s.types[0].Meta.Imports, func(name string) bool { return path.Base(name) == path.Base(other.name) })
+}
+
 func (s *spec) goPackage() string {
 	if s.isPublic() {
 		return "gen"
@@ -60,6 +65,7 @@ type specType struct {
 	Path       *schema.Path `yaml:"-kdump-path"`
 	Inline     bool         `yaml:"-kdump-inline"`
 	Frame      string       `yaml:"-kdump-frame"`
+	Names      []string     `yaml:"-kdump-names"`
 	FrameField string       `yaml:"-kdump-frame-field"`
 
 	spec   *spec

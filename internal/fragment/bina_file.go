@@ -447,6 +447,7 @@ func (this *BinaFile_Pointer) LongTarget() (v uint64, err error) {
 		}
 		this.longTarget = tmp33
 		at.Leave()
+		at.Refer(int64(this.longTarget))
 		_, err = at.Return()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_longTarget)
@@ -551,6 +552,7 @@ func (this *BinaFile_Pointer) ShortTarget() (v uint32, err error) {
 		}
 		this.shortTarget = tmp43
 		at.Leave()
+		at.Refer(int64(this.shortTarget))
 		_, err = at.Return()
 		if err != nil {
 			return 0, at.FailInstance(err, &this._f_shortTarget)

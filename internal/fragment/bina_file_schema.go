@@ -18,7 +18,7 @@ func init() {
 	schemaBinaFile = schema.Type{
 		ID:     "bina_file",
 		Doc:    "The frame of many kinds of PAC member: text, animations, object sets and\nparameters. Only the member's extension tells what the body is, but the offset\ntable lists every pointer in it, so those and their strings can always be shown.\n\nA pointer counts from the start of the body, at 0x40. It has 4 bytes in version\n200, and 8 in 210. The big-endian files of consoles are left out.",
-		Member: &schema.Member{Extensions: []string(nil), Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "BINA"}, schema.Magic{Offset: 16, Bytes: "DATA"}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string(nil), Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "BINA"}, schema.Magic{Offset: 16, Bytes: "DATA"}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewBinaFile(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*BinaFile)._marks },
 		Fields: []schema.Field{
@@ -222,6 +222,7 @@ func init() {
 				ID:          "short_target",
 				Conditional: true,
 				Format:      "hex",
+				Ref:         &schema.Ref{List: "", Negative: "", Layer: "", Type: "", From: 64, File: ""},
 				Role:        schema.Shaping,
 				Coding:      schema.Coding{Number: 'u'},
 				Load: func(v any) error {
@@ -236,6 +237,7 @@ func init() {
 				ID:          "long_target",
 				Conditional: true,
 				Format:      "hex",
+				Ref:         &schema.Ref{List: "", Negative: "", Layer: "", Type: "", From: 64, File: ""},
 				Role:        schema.Shaping,
 				Coding:      schema.Coding{Number: 'u'},
 				Load: func(v any) error {
@@ -252,6 +254,7 @@ func init() {
 				Computed:    true,
 				Conditional: true,
 				Format:      "hex",
+				Ref:         &schema.Ref{List: "", Negative: "", Layer: "", Type: "", From: 64, File: ""},
 				Role:        schema.Storage,
 				Load: func(v any) error {
 					v.(*BinaFile_Pointer)._f_ofsTarget = false

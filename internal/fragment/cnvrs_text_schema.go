@@ -24,7 +24,7 @@ func init() {
 	schemaCnvrsText = schema.Type{
 		ID:     "cnvrs_text",
 		Doc:    "The entries of one language, as the body of a `bina_file`. Every `ofs_` counts\nfrom the end of `bina_header`, and 0 means none.\n\nSonic Forces has version 3, with several sheets in a file. It is left out.",
-		Member: &schema.Member{Extensions: []string{"cnvrs-text"}, Magic: []schema.Magic(nil), Frame: "bina_file", FrameField: "sheet"},
+		Member: &schema.Member{Names: []string{"*.cnvrs-text"}, Magic: []schema.Magic(nil), Frame: "bina_file", FrameField: "sheet"},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewCnvrsText(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*CnvrsText)._marks },
 		Fields: []schema.Field{

@@ -29,7 +29,7 @@ func init() {
 	schemaCoalescedMe3 = schema.Type{
 		ID:     "coalesced_me3",
 		Doc:    "The ini files of the game, or a DLC's changes to them: files of sections of\nkeys of values. Every table is sorted by the numbers of its names, so only\nthe values of one key keep their order.\n\nThe values are Huffman-coded. To read one, start at its bit of `data` and at\nthe last node, and take each byte's bits from the least significant up. A\nsymbol is a UTF-16 code unit, and 0 ends the value. In BioWare's files, a\nvalue may be the end of another.",
-		Member: &schema.Member{Extensions: []string{"bin"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "mrmf"}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.bin"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "mrmf"}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewCoalescedMe3(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*CoalescedMe3)._marks },
 		Fields: []schema.Field{

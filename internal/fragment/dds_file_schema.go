@@ -18,7 +18,7 @@ func init() {
 	schemaDdsFile = schema.Type{
 		ID:     "dds_file",
 		Doc:    "A texture of a PAC or PAK archive. After the header come the layers, of which\na cube has six, each with its mips from the largest. A mip's sides, the depth\ntoo, are half those of the one before, and at least 1.",
-		Member: &schema.Member{Extensions: []string{"dds"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "DDS "}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.dds"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "DDS "}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewDdsFile(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*DdsFile)._marks },
 		Fields: []schema.Field{

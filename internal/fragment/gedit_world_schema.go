@@ -24,7 +24,7 @@ func init() {
 	schemaGeditWorld = schema.Type{
 		ID:     "gedit_world",
 		Doc:    "The objects of a part of a stage, as the body of a `bina_file`. Every `ofs_`\ncounts from the end of `bina_header`, and 0 means none.\n\nThe file does not state its version. Sonic Forces has version 2, with shorter\nobjects, and is left out.",
-		Member: &schema.Member{Extensions: []string{"gedit"}, Magic: []schema.Magic(nil), Frame: "bina_file", FrameField: "world"},
+		Member: &schema.Member{Names: []string{"*.gedit"}, Magic: []schema.Magic(nil), Frame: "bina_file", FrameField: "world"},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewGeditWorld(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*GeditWorld)._marks },
 		Fields: []schema.Field{

@@ -32,17 +32,17 @@ func (v IffFile_Kind) isDefined() bool {
 // No file from the game has confirmed this layout: it is the one that the
 // community's tools read.
 type IffFile struct {
-	Magic     string
-	LenBlocks uint64
+	Magic   string
+	LenRoot uint64
 	// All else lies in one form with the tag `ROOT`.
-	RootMark    []byte
-	Blocks      *IffFile_Form
-	_io         *kaitai.Stream
-	_root       *IffFile
-	_parent     kaitai.Struct
-	_raw_Blocks []byte
-	_marks      *schema.Marks
-	_in_Blocks  IffFile_Form
+	RootMark  []byte
+	Root      *IffFile_Form
+	_io       *kaitai.Stream
+	_root     *IffFile
+	_parent   kaitai.Struct
+	_raw_Root []byte
+	_marks    *schema.Marks
+	_in_Root  IffFile_Form
 }
 
 func NewIffFile() *IffFile {
@@ -82,7 +82,7 @@ func (this *IffFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *IffFile
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenBlocks = tmp3
+	this.LenRoot = tmp3
 	at.Leave()
 	at.Align()
 	at.Enter(2, -1)
@@ -96,18 +96,18 @@ func (this *IffFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *IffFile
 		return at.Fail(kaitai.NewValidationNotEqualError([]uint8{70, 82, 79, 79, 84}, this.RootMark, this._io, "/seq/2"))
 	}
 	at.Enter(3, -1)
-	tmp5, err := at.Region(int64(this.LenBlocks))
+	tmp5, err := at.Region(int64(this.LenRoot))
 	if err != nil {
 		return at.Fail(err)
 	}
-	this._raw_Blocks = tmp5
-	_io__raw_Blocks := at.Sub(this._raw_Blocks)
-	tmp6 := &this._in_Blocks
-	if this.Blocks != nil {
+	this._raw_Root = tmp5
+	_io__raw_Root := at.Sub(this._raw_Root)
+	tmp6 := &this._in_Root
+	if this.Root != nil {
 		*tmp6 = IffFile_Form{} // Read was called before
 	}
-	err = tmp6.Read(_io__raw_Blocks, this, this._root)
-	this.Blocks = tmp6
+	err = tmp6.Read(_io__raw_Root, this, this._root)
+	this.Root = tmp6
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
@@ -119,16 +119,15 @@ func (this *IffFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *IffFile
 //
 // No padding follows it.
 type IffFile_Block struct {
-	LenBody     uint64
-	Kind        IffFile_Kind
-	Tag         string
-	Blocks      *IffFile_Form
-	Data        []byte
-	_io         *kaitai.Stream
-	_root       *IffFile
-	_parent     *IffFile_Form
-	_raw_Blocks []byte
-	_marks      *schema.Marks
+	LenBody   uint64
+	Kind      IffFile_Kind
+	Tag       string
+	Body      kaitai.Struct
+	_io       *kaitai.Stream
+	_root     *IffFile
+	_parent   *IffFile_Form
+	_raw_Body []byte
+	_marks    *schema.Marks
 }
 
 func NewIffFile_Block() *IffFile_Block {
@@ -175,37 +174,78 @@ func (this *IffFile_Block) Read(io *kaitai.Stream, parent *IffFile_Form, root *I
 	}
 	this.Tag = tmp10
 	at.Leave()
-	if this.Kind == IffFile_Kind__Form {
+	switch this.Kind {
+	case IffFile_Kind__Form:
 		at.Enter(3, -1)
-		tmp11, err := at.Region(int64(this.LenBody))
+		tmp11, err := at.Bytes(int64(this.LenBody))
 		if err != nil {
 			return at.Fail(err)
 		}
-		this._raw_Blocks = tmp11
-		_io__raw_Blocks := at.Sub(this._raw_Blocks)
+		this._raw_Body = tmp11
+		_io__raw_Body := at.Sub(this._raw_Body)
 		tmp12 := NewIffFile_Form()
-		err = tmp12.Read(_io__raw_Blocks, this, this._root)
-		this.Blocks = tmp12
+		err = tmp12.Read(_io__raw_Body, this, this._root)
+		this.Body = tmp12
 		at.Leave()
 		if err != nil {
 			return at.Fail(err)
 		}
-	}
-	if this.Kind == IffFile_Kind__Chunk {
-		at.Enter(4, -1)
+	default:
+		at.Enter(3, -1)
 		tmp13, err := at.Bytes(int64(this.LenBody))
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.Data = tmp13
+		this._raw_Body = tmp13
+		_io__raw_Body := at.Sub(this._raw_Body)
+		tmp14 := NewIffFile_Chunk()
+		err = tmp14.Read(_io__raw_Body, this, this._root)
+		this.Body = tmp14
 		at.Leave()
+		if err != nil {
+			return at.Fail(err)
+		}
 	}
+	return at.Fail(err)
+}
+
+// IffFile_Chunk is iff_file.chunk in the specs.
+type IffFile_Chunk struct {
+	Data    []byte
+	_io     *kaitai.Stream
+	_root   *IffFile
+	_parent *IffFile_Block
+	_marks  *schema.Marks
+}
+
+func NewIffFile_Chunk() *IffFile_Chunk {
+	return &IffFile_Chunk{}
+}
+
+func (this IffFile_Chunk) IO_() *kaitai.Stream {
+	return this._io
+}
+
+func (this *IffFile_Chunk) Read(io *kaitai.Stream, parent *IffFile_Block, root *IffFile) (err error) {
+	this._io = io
+	this._parent = parent
+	this._root = root
+	var at stream.Frame
+	at.Begin(this._io, &schemaIffFile_Chunk, &this._marks, 0)
+
+	at.Enter(0, -1)
+	tmp15, err := at.Bytes(at.Left())
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.Data = tmp15
+	at.Leave()
 	return at.Fail(err)
 }
 
 // IffFile_Form is iff_file.form in the specs.
 type IffFile_Form struct {
-	Items   []*IffFile_Block
+	Blocks  []*IffFile_Block
 	_io     *kaitai.Stream
 	_root   *IffFile
 	_parent kaitai.Struct
@@ -232,31 +272,31 @@ func (this *IffFile_Form) Read(io *kaitai.Stream, parent kaitai.Struct, root *If
 	defer at.Ascend()
 
 	at.Touch(0)
-	this.Items = nil
+	this.Blocks = nil
 	if err := at.CountAhead(this); err != nil {
 		return at.Fail(err)
 	}
-	this.Items = nil
+	this.Blocks = nil
 	if at.IsLazy() {
 		if err := at.Defer(this, int64(stream.Uncounted)); err != nil {
 			return at.Fail(err)
 		}
 	} else {
 		for i := 0; ; i++ {
-			tmp14, err := at.EOF()
+			tmp16, err := at.EOF()
 			if err != nil {
 				return at.Fail(err)
 			}
-			if tmp14 {
+			if tmp16 {
 				break
 			}
 			if err := at.Count(i + 1); err != nil {
 				return at.Fail(err)
 			}
-			tmp15 := NewIffFile_Block()
-			at.Enter(0, len(this.Items))
-			err = tmp15.Read(this._io, this, this._root)
-			this.Items = append(this.Items, tmp15)
+			tmp17 := NewIffFile_Block()
+			at.Enter(0, len(this.Blocks))
+			err = tmp17.Read(this._io, this, this._root)
+			this.Blocks = append(this.Blocks, tmp17)
 			at.Leave()
 			if err != nil {
 				return at.Fail(err)
@@ -266,17 +306,17 @@ func (this *IffFile_Form) Read(io *kaitai.Stream, parent kaitai.Struct, root *If
 	return at.Fail(err)
 }
 
-func (this *IffFile_Form) _item_Items(itemIo *kaitai.Stream, item *schema.Item) (err error) {
+func (this *IffFile_Form) _item_Blocks(itemIo *kaitai.Stream, item *schema.Item) (err error) {
 	var at stream.Frame
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp15 := stream.Place[IffFile_Block](item)
-	*tmp15 = *NewIffFile_Block()
-	err = tmp15.Read(itemIo, this, this._root)
-	item.Value = tmp15
+	tmp17 := stream.Place[IffFile_Block](item)
+	*tmp17 = *NewIffFile_Block()
+	err = tmp17.Read(itemIo, this, this._root)
+	item.Value = tmp17
 	if item.Keep {
-		this.Items = append(stream.Room(this.Items), tmp15)
+		this.Blocks = append(stream.Room(this.Blocks), tmp17)
 	}
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 var (
 	schemaIffFile       schema.Type
 	schemaIffFile_Form  schema.Type
+	schemaIffFile_Chunk schema.Type
 	schemaIffFile_Block schema.Type
 )
 
@@ -18,7 +19,7 @@ func init() {
 	schemaIffFile = schema.Type{
 		ID:     "iff_file",
 		Doc:    "The tree of tagged blocks that most members of a PAK are, whatever their\nextension. What a chunk's bytes mean depends on the tags above it.\n\nNo file from the game has confirmed this layout: it is the one that the\ncommunity's tools read.",
-		Member: &schema.Member{Extensions: []string{"geo"}, Magic: []schema.Magic{schema.Magic{Offset: 7, Bytes: "FROOT"}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.geo"}, Magic: []schema.Magic{schema.Magic{Offset: 7, Bytes: "FROOT"}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewIffFile(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*IffFile)._marks },
 		Fields: []schema.Field{
@@ -30,10 +31,10 @@ func init() {
 				Value:   func(v any) any { return v.(*IffFile).Magic },
 			},
 			{
-				ID:     "len_blocks",
+				ID:     "len_root",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'b', Bits: 24},
-				Value:  func(v any) any { return v.(*IffFile).LenBlocks },
+				Value:  func(v any) any { return v.(*IffFile).LenRoot },
 			},
 			{
 				ID:    "root_mark",
@@ -42,10 +43,11 @@ func init() {
 				Value: func(v any) any { return v.(*IffFile).RootMark },
 			},
 			{
-				ID:      "blocks",
+				ID:      "root",
+				Inline:  true,
 				Sized:   true,
-				SizedBy: schema.Measure{Field: "len_blocks", Unit: 1},
-				Value:   func(v any) any { return v.(*IffFile).Blocks },
+				SizedBy: schema.Measure{Field: "len_root", Unit: 1},
+				Value:   func(v any) any { return v.(*IffFile).Root },
 			},
 		},
 	}
@@ -55,24 +57,36 @@ func init() {
 		0x46: "form",
 	})
 	schemaIffFile_Form = schema.Type{
-		ID:     "iff_file.form",
-		Inline: true,
-		Parse:  func(s *kaitai.Stream) (any, error) { v := NewIffFile_Form(); return v, v.Read(s, nil, nil) },
-		Marks:  func(v any) *schema.Marks { return v.(*IffFile_Form)._marks },
+		ID:    "iff_file.form",
+		Parse: func(s *kaitai.Stream) (any, error) { v := NewIffFile_Form(); return v, v.Read(s, nil, nil) },
+		Marks: func(v any) *schema.Marks { return v.(*IffFile_Form)._marks },
 		Fields: []schema.Field{
 			{
-				ID: "items",
+				ID: "blocks",
 				List: &schema.List{
 					ItemSize: -1,
 					ToEnd:    true,
 					Key:      "tag",
-					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*IffFile_Form)._item_Items(s, item) },
+					Read:     func(v any, s *kaitai.Stream, item *schema.Item) error { return v.(*IffFile_Form)._item_Blocks(s, item) },
 				},
-				Value: func(v any) any { return v.(*IffFile_Form).Items },
+				Value: func(v any) any { return v.(*IffFile_Form).Blocks },
 			},
 		},
 	}
 	schema.Register[IffFile_Form](&schemaIffFile_Form)
+	schemaIffFile_Chunk = schema.Type{
+		ID:    "iff_file.chunk",
+		Parse: func(s *kaitai.Stream) (any, error) { v := NewIffFile_Chunk(); return v, v.Read(s, nil, nil) },
+		Marks: func(v any) *schema.Marks { return v.(*IffFile_Chunk)._marks },
+		Fields: []schema.Field{
+			{
+				ID:    "data",
+				ToEnd: true,
+				Value: func(v any) any { return v.(*IffFile_Chunk).Data },
+			},
+		},
+	}
+	schema.Register[IffFile_Chunk](&schemaIffFile_Chunk)
 	schemaIffFile_Block = schema.Type{
 		ID:    "iff_file.block",
 		Doc:   "No padding follows it.",
@@ -100,16 +114,12 @@ func init() {
 				Value:  func(v any) any { return v.(*IffFile_Block).Tag },
 			},
 			{
-				ID:          "blocks",
-				Conditional: true,
-				Sized:       true,
-				Value:       func(v any) any { return v.(*IffFile_Block).Blocks },
-			},
-			{
-				ID:          "data",
-				Conditional: true,
-				Sized:       true,
-				Value:       func(v any) any { return v.(*IffFile_Block).Data },
+				ID:       "body",
+				Inline:   true,
+				Switches: true,
+				Sized:    true,
+				SizedBy:  schema.Measure{Field: "len_body", Unit: 1},
+				Value:    func(v any) any { return v.(*IffFile_Block).Body },
 			},
 		},
 	}

@@ -26,7 +26,7 @@ func init() {
 	schemaMaterialFile = schema.Type{
 		ID:     "material_file",
 		Doc:    "A shader with its parameters and textures. It comes in one of two containers:\nnearly always a tree of named nodes, and otherwise a plain header.\n\nEvery `ofs_` in the material counts from `base`. Versions 1 and 2 keep their\ntextures in other files, and are left out.",
-		Member: &schema.Member{Extensions: []string{"material"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.material"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewMaterialFile(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*MaterialFile)._marks },
 		Fields: []schema.Field{

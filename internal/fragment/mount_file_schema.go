@@ -20,7 +20,7 @@ func init() {
 	schemaMountFile = schema.Type{
 		ID:     "mount_file",
 		Doc:    "Makes the game load the DLC folder that it lies in, and gives that folder's\npriority. Of two packages with one file name, the game loads the one in the\nDLC of higher priority.\n\nThe version and the licensee are those of the game's packages. No real file\nconfirms the layout for the Legendary Edition of Mass Effect 3.",
-		Member: &schema.Member{Extensions: []string{"dlc"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.dlc"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewMountFile(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*MountFile)._marks },
 		Fields: []schema.Field{

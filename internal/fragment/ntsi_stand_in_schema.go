@@ -15,7 +15,7 @@ func init() {
 	schemaNtsiStandIn = schema.Type{
 		ID:     "ntsi_stand_in",
 		Doc:    "A `.dds` member of a PAC whose pixels are in an `ntsp_package`, where the\nmember's name without its extension finds them. The whole DDS is `header`,\nthen the blocks of that entry.",
-		Member: &schema.Member{Extensions: []string{"dds"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "NTSI"}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.dds"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "NTSI"}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewNtsiStandIn(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*NtsiStandIn)._marks },
 		Fields: []schema.Field{

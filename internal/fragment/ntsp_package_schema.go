@@ -17,7 +17,7 @@ func init() {
 	schemaNtspPackage = schema.Type{
 		ID:     "ntsp_package",
 		Doc:    "The pixels of the textures for which archives hold an `ntsi_stand_in`.\n\nNo file from a game has confirmed this layout: it is the one on which the\ncommunity's tools agree.",
-		Member: &schema.Member{Extensions: []string{"ntsp"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "PSTN"}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.ntsp"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "PSTN"}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewNtspPackage(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*NtspPackage)._marks },
 		Fields: []schema.Field{
@@ -90,7 +90,7 @@ func init() {
 			},
 			{
 				ID:     "first_block",
-				Ref:    &schema.Ref{List: "blocks", Negative: "", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "blocks", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*NtspPackage_Entry).FirstBlock },
 			},

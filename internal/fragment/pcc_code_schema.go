@@ -231,8 +231,9 @@ func init() {
 				Value:   func(v any) any { return v.(*PccCode_Token).Opcode },
 			},
 			{
-				ID:    "operands",
-				Value: func(v any) any { return v.(*PccCode_Token).Operands },
+				ID:       "operands",
+				Switches: true,
+				Value:    func(v any) any { return v.(*PccCode_Token).Operands },
 			},
 			{
 				ID:       "kind",
@@ -252,7 +253,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "object",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccCode_OfObject).Object },
 			},
@@ -278,7 +279,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "object",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccCode_TestVariable).Object },
 			},
@@ -330,7 +331,7 @@ func init() {
 			{
 				ID:          "property",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccCode_SwitchOn).Property },
 			},
@@ -484,7 +485,7 @@ func init() {
 			{
 				ID:          "result",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccCode_MemberOfObject).Result },
 			},
@@ -507,13 +508,13 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "object",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccCode_MemberOfStruct).Object },
 			},
 			{
 				ID:     "of_struct",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccCode_MemberOfStruct).OfStruct },
 			},
@@ -540,7 +541,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "object",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccCode_ObjectCast).Object },
 			},
@@ -628,7 +629,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "object",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccCode_CallByObject).Object },
 			},
@@ -683,7 +684,7 @@ func init() {
 			},
 			{
 				ID:     "property",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccCode_CallOfDelegate).Property },
 			},
@@ -751,7 +752,7 @@ func init() {
 			{
 				ID:          "property",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccCode_DelegateValue).Property },
 			},
@@ -764,7 +765,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "of_struct",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccCode_StructComparison).OfStruct },
 			},

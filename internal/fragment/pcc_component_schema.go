@@ -79,7 +79,7 @@ func init() {
 			},
 			{
 				ID:     "shadow_maps",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -98,7 +98,7 @@ func init() {
 			},
 			{
 				ID:     "shadow_buffers",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -116,7 +116,7 @@ func init() {
 			{
 				ID:          "has_colors",
 				Conditional: true,
-				Role:        schema.Shaping,
+				Role:        schema.ReadOnly,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccComponent_Lod).HasColors },
 			},
@@ -136,7 +136,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "model",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccComponent_ModelComponent).Model },
 			},
@@ -186,13 +186,13 @@ func init() {
 			},
 			{
 				ID:     "component",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccComponent_ModelElement).Component },
 			},
 			{
 				ID:     "material",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccComponent_ModelElement).Material },
 			},
@@ -209,7 +209,7 @@ func init() {
 			},
 			{
 				ID:     "shadow_maps",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -274,7 +274,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "component",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccComponent_Receiver).Component },
 			},
@@ -290,7 +290,7 @@ func init() {
 			},
 			{
 				ID:     "triangle_count",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccComponent_Receiver).TriangleCount },
 			},
@@ -308,7 +308,7 @@ func init() {
 			{
 				ID:          "shadow_maps",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -567,7 +567,7 @@ func init() {
 			{
 				ID:     "kind",
 				Doc:    "0 for none. No real file has 5.",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccComponent_LightMap).Kind },
 			},
@@ -593,9 +593,10 @@ func init() {
 				Value: func(v any) any { return v.(*PccComponent_LightMap).Lights },
 			},
 			{
-				ID:     "baked",
-				Inline: true,
-				Value:  func(v any) any { return v.(*PccComponent_LightMap).Baked },
+				ID:       "baked",
+				Inline:   true,
+				Switches: true,
+				Value:    func(v any) any { return v.(*PccComponent_LightMap).Baked },
 			},
 		},
 	}
@@ -607,7 +608,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "owner",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccComponent_VertexLight).Owner },
 			},
@@ -684,7 +685,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "texture",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccComponent_LightLayer).Texture },
 			},
@@ -702,7 +703,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "owner",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccComponent_SimpleVertexLight).Owner },
 			},
@@ -758,7 +759,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "texture",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccComponent_WideLightLayer).Texture },
 			},

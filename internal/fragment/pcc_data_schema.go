@@ -105,7 +105,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "index",
-				Ref:    &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "names", Negative: "", Layer: "", Type: "", From: 0, File: ""},
 				Role:   schema.Shaping,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccData_NameRef).Index },
@@ -333,7 +333,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "stride",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccData_Colors).Stride },
 			},

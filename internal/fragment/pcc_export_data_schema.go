@@ -41,10 +41,11 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccExportData)._marks },
 		Fields: []schema.Field{
 			{
-				ID:      "body",
-				Reaches: true,
-				Inline:  true,
-				Value:   func(v any) any { return v.(*PccExportData).Body },
+				ID:       "body",
+				Reaches:  true,
+				Inline:   true,
+				Switches: true,
+				Value:    func(v any) any { return v.(*PccExportData).Body },
 			},
 		},
 	}
@@ -95,13 +96,13 @@ func init() {
 			},
 			{
 				ID:     "male",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccExportData_Language).Male },
 			},
 			{
 				ID:     "female",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccExportData_Language).Female },
 			},
@@ -115,7 +116,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "target",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccExportData_Redirector).Target },
 			},
@@ -277,7 +278,7 @@ func init() {
 			{
 				ID:          "object",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccExportData_PlaceableEntry).Object },
 			},

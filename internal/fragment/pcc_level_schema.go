@@ -44,7 +44,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "self",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Level).Self },
 			},
@@ -57,7 +57,7 @@ func init() {
 			{
 				ID:     "actors",
 				Doc:    "The first is the `BioWorldInfo`, and the second 0 or the default brush.",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -75,7 +75,7 @@ func init() {
 			},
 			{
 				ID:     "model",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Level).Model },
 			},
@@ -87,7 +87,7 @@ func init() {
 			},
 			{
 				ID:     "model_components",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -106,7 +106,7 @@ func init() {
 			},
 			{
 				ID:     "sequences",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -252,39 +252,39 @@ func init() {
 			},
 			{
 				ID:     "nav_start",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Level).NavStart },
 			},
 			{
 				ID:     "nav_end",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Level).NavEnd },
 			},
 			{
 				ID:     "cover_start",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Level).CoverStart },
 			},
 			{
 				ID:     "cover_end",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Level).CoverEnd },
 			},
 			{
 				ID:          "pylon_start",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccLevel_Level).PylonStart },
 			},
 			{
 				ID:          "pylon_end",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccLevel_Level).PylonEnd },
 			},
@@ -304,7 +304,7 @@ func init() {
 			{
 				ID:          "cover_links",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Whole:       true,
 				List: &schema.List{
@@ -338,7 +338,7 @@ func init() {
 			{
 				ID:          "nav_points",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Whole:       true,
 				List: &schema.List{
@@ -364,7 +364,7 @@ func init() {
 			},
 			{
 				ID:     "cross_level_actors",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -379,14 +379,14 @@ func init() {
 			{
 				ID:          "art_start",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccLevel_Level).ArtStart },
 			},
 			{
 				ID:          "art_end",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccLevel_Level).ArtEnd },
 			},
@@ -463,7 +463,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "texture",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_TextureInstances).Texture },
 			},
@@ -483,7 +483,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "mesh",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_CookedMesh).Mesh },
 			},
@@ -506,7 +506,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "texture",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_ForcedTexture).Texture },
 			},
@@ -525,14 +525,14 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "level",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_World).Level },
 			},
 			{
 				ID:          "face_fx",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccLevel_World).FaceFx },
 			},
@@ -545,14 +545,14 @@ func init() {
 			},
 			{
 				ID:     "save_summary",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_World).SaveSummary },
 			},
 			{
 				ID:          "decal_manager",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccLevel_World).DecalManager },
 			},
@@ -564,7 +564,7 @@ func init() {
 			},
 			{
 				ID:     "extra_objects",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -604,7 +604,7 @@ func init() {
 			},
 			{
 				ID:     "self",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Model).Self },
 			},
@@ -654,7 +654,7 @@ func init() {
 			},
 			{
 				ID:     "polys",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Model).Polys },
 			},
@@ -692,7 +692,7 @@ func init() {
 			},
 			{
 				ID:     "vertex_count",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccLevel_Model).VertexCount },
 			},
@@ -723,7 +723,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "material",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Surface).Material },
 			},
@@ -760,7 +760,7 @@ func init() {
 			},
 			{
 				ID:     "brush",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Surface).Brush },
 			},
@@ -795,7 +795,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "actor",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Zone).Actor },
 			},
@@ -825,7 +825,7 @@ func init() {
 			},
 			{
 				ID:     "self",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Polys).Self },
 			},
@@ -876,7 +876,7 @@ func init() {
 			},
 			{
 				ID:     "brush",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Poly).Brush },
 			},
@@ -886,7 +886,7 @@ func init() {
 			},
 			{
 				ID:     "material",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_Poly).Material },
 			},
@@ -1020,13 +1020,13 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "archetype",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_PrefabPart).Archetype },
 			},
 			{
 				ID:     "instance",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_PrefabPart).Instance },
 			},
@@ -1040,7 +1040,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "object",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_PrefabObject).Object },
 			},
@@ -1092,7 +1092,7 @@ func init() {
 			},
 			{
 				ID:     "weight_maps",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -1165,7 +1165,7 @@ func init() {
 			},
 			{
 				ID:     "terrain",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccLevel_TerrainMaterial).Terrain },
 			},

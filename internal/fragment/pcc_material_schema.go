@@ -169,7 +169,7 @@ func init() {
 				ID:          "textures",
 				Doc:         "Shaders and uniforms take them by their place in this list.",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -256,7 +256,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "expression",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccMaterial_Dependency).Expression },
 			},
@@ -609,13 +609,14 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "kind",
-				Role:  schema.Shaping,
+				Role:  schema.ReadOnly,
 				Value: func(v any) any { return v.(*PccMaterial_Uniform).Kind },
 			},
 			{
-				ID:     "operands",
-				Inline: true,
-				Value:  func(v any) any { return v.(*PccMaterial_Uniform).Operands },
+				ID:       "operands",
+				Inline:   true,
+				Switches: true,
+				Value:    func(v any) any { return v.(*PccMaterial_Uniform).Operands },
 			},
 		},
 	}
@@ -700,7 +701,7 @@ func init() {
 			{
 				ID:          "texture",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				Value:       func(v any) any { return v.(*PccMaterial_TextureUse).Texture },
 			},

@@ -129,7 +129,7 @@ func init() {
 			{
 				ID:          "streams",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -156,7 +156,7 @@ func init() {
 			},
 			{
 				ID:     "banks",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -175,7 +175,7 @@ func init() {
 			},
 			{
 				ID:     "streams",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -247,7 +247,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "node",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccMedia_EditorNode).Node },
 			},
@@ -349,7 +349,7 @@ func init() {
 			{
 				ID:          "assets",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,

@@ -50,7 +50,7 @@ func init() {
 			},
 			{
 				ID:     "body_setup",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticMesh).BodySetup },
 			},
@@ -60,7 +60,7 @@ func init() {
 			},
 			{
 				ID:     "version",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticMesh).Version },
 			},
@@ -90,7 +90,7 @@ func init() {
 			{
 				ID:          "lod_info_count",
 				Conditional: true,
-				Role:        schema.Shaping,
+				Role:        schema.ReadOnly,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccMesh_StaticMesh).LodInfoCount },
 			},
@@ -187,20 +187,20 @@ func init() {
 			},
 			{
 				ID:     "position_stride",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).PositionStride },
 			},
 			{
 				ID:     "position_count",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).PositionCount },
 			},
 			{
 				ID:          "position_unknown",
 				Conditional: true,
-				Role:        schema.Shaping,
+				Role:        schema.ReadOnly,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccMesh_StaticLod).PositionUnknown },
 			},
@@ -211,33 +211,33 @@ func init() {
 			},
 			{
 				ID:     "uv_sets",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).UvSets },
 			},
 			{
 				ID:     "attribute_stride",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).AttributeStride },
 			},
 			{
 				ID:     "attribute_count",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).AttributeCount },
 			},
 			{
 				ID:     "has_full_uvs",
 				Format: "bool",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).HasFullUvs },
 			},
 			{
 				ID:          "attribute_unknown",
 				Conditional: true,
-				Role:        schema.Shaping,
+				Role:        schema.ReadOnly,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccMesh_StaticLod).AttributeUnknown },
 			},
@@ -254,13 +254,13 @@ func init() {
 			},
 			{
 				ID:     "extrusion_stride",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).ExtrusionStride },
 			},
 			{
 				ID:     "extrusion_count",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).ExtrusionCount },
 			},
@@ -272,7 +272,7 @@ func init() {
 			{
 				ID:     "vertex_count",
 				Doc:    "The buffers of ME2 are twice as long.",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticLod).VertexCount },
 			},
@@ -316,7 +316,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:     "material",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccMesh_StaticSection).Material },
 			},
@@ -396,7 +396,7 @@ func init() {
 			},
 			{
 				ID:     "materials",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -518,7 +518,7 @@ func init() {
 			{
 				ID:          "clothing",
 				Conditional: true,
-				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:         &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding:      schema.Coding{Number: 's'},
 				List: &schema.List{
 					ItemSize:  4,
@@ -670,13 +670,13 @@ func init() {
 			},
 			{
 				ID:     "size",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_SkeletalLod).Size },
 			},
 			{
 				ID:     "vertex_count",
-				Role:   schema.Shaping,
+				Role:   schema.ReadOnly,
 				Coding: schema.Coding{Number: 'u'},
 				Value:  func(v any) any { return v.(*PccMesh_SkeletalLod).VertexCount },
 			},
@@ -698,7 +698,7 @@ func init() {
 				ID:          "has_full_uvs",
 				Conditional: true,
 				Format:      "bool",
-				Role:        schema.Shaping,
+				Role:        schema.ReadOnly,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccMesh_SkeletalLod).HasFullUvs },
 			},
@@ -706,7 +706,7 @@ func init() {
 				ID:          "has_packed_positions",
 				Conditional: true,
 				Format:      "bool",
-				Role:        schema.Shaping,
+				Role:        schema.ReadOnly,
 				Coding:      schema.Coding{Number: 'u'},
 				Value:       func(v any) any { return v.(*PccMesh_SkeletalLod).HasPackedPositions },
 			},
@@ -999,7 +999,7 @@ func init() {
 			},
 			{
 				ID:     "anim_set",
-				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", File: ""},
+				Ref:    &schema.Ref{List: "exports", Negative: "imports", Layer: "", Type: "", From: 0, File: ""},
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccMesh_Animation).AnimSet },
 			},

@@ -171,7 +171,7 @@ func init() {
 		Fields: []schema.Field{
 			{
 				ID:    "kind",
-				Role:  schema.Shaping,
+				Role:  schema.ReadOnly,
 				Value: func(v any) any { return v.(*PccShaderCache_Shader).Kind },
 			},
 			{
@@ -184,7 +184,7 @@ func init() {
 				ID:      "ofs_end",
 				Format:  "hex",
 				Expects: "an end that lies ahead, and inside the export",
-				Ref:     &schema.Ref{List: "", Negative: "", Layer: "", Type: "", File: "end"},
+				Ref:     &schema.Ref{List: "", Negative: "", Layer: "", Type: "", From: 0, File: "end"},
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccShaderCache_Shader).OfsEnd },
@@ -316,7 +316,7 @@ func init() {
 				ID:      "ofs_end",
 				Format:  "hex",
 				Expects: "an end that lies ahead, and inside the export",
-				Ref:     &schema.Ref{List: "", Negative: "", Layer: "", Type: "", File: "end"},
+				Ref:     &schema.Ref{List: "", Negative: "", Layer: "", Type: "", From: 0, File: "end"},
 				Role:    schema.Storage,
 				Coding:  schema.Coding{Number: 'u'},
 				Value:   func(v any) any { return v.(*PccShaderCache_MaterialMap).OfsEnd },

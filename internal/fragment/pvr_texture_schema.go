@@ -16,7 +16,7 @@ func init() {
 	schemaPvrTexture = schema.Type{
 		ID:     "pvr_texture",
 		Doc:    "A texture of a PAK. No file from the game has confirmed this layout: it is the\none that the community's tools read. The big-endian variant is left out.",
-		Member: &schema.Member{Extensions: []string{"pvr"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "PVR\x03"}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.pvr"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "PVR\x03"}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewPvrTexture(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*PvrTexture)._marks },
 		Fields: []schema.Field{

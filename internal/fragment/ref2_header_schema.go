@@ -15,7 +15,7 @@ func init() {
 	schemaRef2Header = schema.Type{
 		ID:     "ref2_header",
 		Doc:    "Stands before a struct in the body of a `bina_file`: at the start of an `.rfl`,\nand before the parameters of some objects in a `gedit_world`. Sonic Frontiers\nhas none.\n\nThe struct itself has no spec, since it is stored as the game holds it in\nmemory, with no names or types.",
-		Member: &schema.Member{Extensions: []string(nil), Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "REF21.00"}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string(nil), Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "REF21.00"}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewRef2Header(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*Ref2Header)._marks },
 		Fields: []schema.Field{

@@ -18,7 +18,7 @@ func init() {
 	schemaTocFile = schema.Type{
 		ID:     "toc_file",
 		Doc:    "A hash table of a game's or a DLC's files, with their sizes on disk.\n\nA file's bucket is the hash of its name, without folders, in upper case and\nas UTF-16LE, modulo the number of buckets. The hash starts at 0, and for each\nbyte takes `(h >> 8) ^ T[(h ^ byte) & 255]`, where T is the table of the\nunreflected CRC-32.",
-		Member: &schema.Member{Extensions: []string{"bin"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "\x13\f\xb7:"}}, Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"*.bin"}, Magic: []schema.Magic{schema.Magic{Offset: 0, Bytes: "\x13\f\xb7:"}}, Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewTocFile(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*TocFile)._marks },
 		Fields: []schema.Field{

@@ -60,8 +60,8 @@ type dumper struct {
 	out    *bufio.Writer
 	tree   *tree.Tree
 	name   string
-	damage error // that the library has found
-	err    error // the first fault
+	faults []error // that the library has found
+	err    error   // the first fault
 }
 
 // Dump writes a tree under the name of its file. If that is damaged, it writes
@@ -96,7 +96,7 @@ func Dump(ctx context.Context, out *bufio.Writer, t *tree.Tree, name string, opt
 func (d *dumper) isOfEverything() bool { return len(d.Fields) == 0 && d.At == nil }
 
 func (d *dumper) writeEverything(printer dumpPrinter) error {
-	d.damage = d.tree.Damage()
+	d.faults = d.tree.Faults()
 	printer.begin()
 	for l, err := range d.tree.Layers() {
 		if d.ctx.Err() != nil {
@@ -109,7 +109,7 @@ func (d *dumper) writeEverything(printer dumpPrinter) error {
 			printer.missingLayer(l, err)
 		}
 	}
-	d.note(d.damage)
+	d.note(cmp.Or(d.faults...))
 	printer.end()
 	return d.err
 }
@@ -163,7 +163,7 @@ func (d *dumper) walk(p part, v tree.Visitor) {
 		return
 	}
 	err := p.Walk(v, p.paths...)
-	p.PointOut(d.damage)
+	d.tree.PointOut(p.Layer, d.faults)
 	d.note(cmp.Or(err, p.Damage()))
 }
 

@@ -49,11 +49,7 @@ func (seen shapes) unfolds(n *tree.Node) bool {
 // out. Items that point to other values are preferred to those that do not, and
 // an item is always shown if its shape is new or it is damaged.
 func (seen shapes) showItems(list *tree.Node, limit int, show func(*tree.Node)) (omitted int) {
-	length := list.Len()
-	damaged, isLast := list.DamagedItem()
-	if isLast {
-		length = damaged + 1
-	}
+	damaged, length := list.DamagedItems()
 	// A note that one item is left out would take as much room as the item.
 	if length == limit+1 {
 		limit++
@@ -64,19 +60,21 @@ func (seen shapes) showItems(list *tree.Node, limit int, show func(*tree.Node)) 
 		choosy = pointsToValue(window[i])
 	}
 	omitted = length
-	for i, item := range window {
+	for _, item := range window {
 		wanted := limit > 0 && (!choosy || pointsToValue(item))
 		if wanted {
 			limit--
 		}
-		if wanted || i == damaged || item.IsRecord() && !seen[shapeOf(item)] {
+		if wanted || item.IsDamaged() || item.IsRecord() && !seen[shapeOf(item)] {
 			show(item)
 			omitted--
 		}
 	}
-	if item := list.Item(damaged); damaged >= len(window) && item != nil {
-		show(item)
-		omitted--
+	for _, i := range damaged {
+		if item := list.Item(i); i >= len(window) && item != nil {
+			show(item)
+			omitted--
+		}
 	}
 	return omitted
 }

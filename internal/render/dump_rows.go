@@ -2,7 +2,9 @@ package render
 
 import (
 	"bufio"
+	"encoding/hex"
 	"fmt"
+	"io"
 	"strings"
 
 	"example.com/kdump/internal/base/safetext"
@@ -90,4 +92,22 @@ func (r *rows) bytesLine(l *tree.Layer, span tree.Range, isBulky bool, depth int
 		r.columns("", fmt.Sprintf("+%d more", span.Size()-int64(len(data))), 0, "")
 	}
 	return err
+}
+
+// hexDump writes bytes as hexdump -C does. Each line starts with its offset in the layer.
+func hexDump(out *bufio.Writer, l *tree.Layer, span tree.Range) error {
+	const width, gutter = 16, len("00000000")
+	in, line := bufio.NewReader(l.Section(span)), make([]byte, width)
+	for at := span.Start; at < span.End; at += width {
+		n, err := io.ReadFull(in, line[:min(width, span.End-at)])
+		if n > 0 {
+			if _, err := fmt.Fprintf(out, "%08x%s", at, hex.Dump(line[:n])[gutter:]); err != nil {
+				return err
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -107,5 +108,63 @@ func TestDumpOfAFieldDecodesOnlyItsLayer(t *testing.T) {
 	// The root blob is at the end of the file.
 	if watched.furthest > int64(len(data))/2 {
 		t.Errorf("read up to %d of %d", watched.furthest, len(data))
+	}
+}
+
+// damagedDump returns the folded tree of some bytes, and its fault.
+func damagedDump(t *testing.T, data []byte) (string, error) {
+	file, err := decompress.Options{Salvage: true}.NewFile(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return "", nil // of no format, so there is no dump
+	}
+	var text strings.Builder
+	out := bufio.NewWriter(&text)
+	err = render.Dump(t.Context(), out, tree.New(t.Context(), file, nil), "sample", render.DumpOptions{Format: "tree"})
+	out.Flush()
+	return text.String(), err
+}
+
+func TestEveryFaultOfADumpIsMarked(t *testing.T) {
+	for _, name := range []string{"pak/names_compressed.pak", "pac/frontiers_onesplit.pac", "pac/forces_small.pac", "pac201/synthetic_no_splits.pac",
+		"pcc/le1_small.pcc", "sfar/synthetic_lzma.sfar", "tlk/sample_INT.tlk"} {
+		sound := samples.Read(t, name)
+		for at := 5; at < len(sound); at += 3 + at/sweepDensity {
+			flipped := bytes.Clone(sound)
+			flipped[at] ^= 0x55
+			for how, data := range map[string][]byte{"cut": sound[:at], "flipped": flipped} {
+				if text, err := damagedDump(t, data); (err != nil) != strings.Contains(text, "!! ") {
+					t.Errorf("%s, %s at 0x%X: the mark is missing or stray; the fault is %v", name, how, at, err)
+				}
+			}
+		}
+	}
+}
+
+const sweepDensity = 10
+
+func TestAFaultIsMarkedWhereItLies(t *testing.T) {
+	patched := func(data []byte, at int, with string) []byte {
+		return slices.Concat(data[:at], []byte(with), data[at+len(with):])
+	}
+	pak, pac := samples.Read(t, "pak/android000.png"), samples.Read(t, "pac/frontiers_small.pac")
+	plain := dumpOf(t, sampleTree(t, "pcc/le1_small.pcc"), render.DumpOptions{Format: "raw", Fields: []string{"plain"}})
+	const ofsExports = 0x25
+	for _, c := range []struct {
+		data []byte
+		want string
+	}{
+		{pak[:8+16*20+6], "!! file: entries.20.ofs_name at 0x14C: needs 4 bytes"},
+		{patched(pak, 5, "\x70"), "!! file: num_entries at 0x4: "},
+		{patched(pak, 0x3E8, "\xa8\x04\xff\xff"), "at 0x3E8: is 0xFFFF04A8; blocks must lie in order"},
+		{pac[:len(pac)/2], "!! file: cut short"},
+		{patched(plain, ofsExports, "\x00\x00\x10"), "!! file: ofs_exports at 0x25: is 0x100000, "},
+		{patched(plain, ofsExports, "\x90\x00"), "!! file: ofs_exports at 0x25: is 0x90, "},
+	} {
+		text, err := damagedDump(t, c.data)
+		_, first, _ := strings.Cut(text, "!! ")
+		first, _, _ = strings.Cut(first, "\n")
+		if !strings.Contains("!! "+first, c.want) || err == nil || !strings.HasSuffix(err.Error(), first) {
+			t.Errorf("want %s\n got %s\n and %v", c.want, first, err)
+		}
 	}
 }

@@ -1,9 +1,7 @@
 package render
 
 import (
-	"encoding/hex"
 	"fmt"
-	"io"
 	"strings"
 
 	"example.com/kdump/internal/base/fault"
@@ -78,8 +76,10 @@ func (p *treePrinter) showLayer(l *tree.Layer, claimed *tree.Coverage) {
 		p.out.WriteByte('\n')
 	}
 	spec := l.Spec + ".ksy"
-	if l.Spec == "" {
+	if l.Spec == "" && l.Name == p.tree.FirstLayer() {
 		spec = "of no known kind"
+	} else if l.Spec == "" {
+		spec = "its blocks decoded and joined"
 	}
 	fmt.Fprintf(p.out, "%s: %s, %d bytes\n", p.style(boldStyle, "layer "+l.Name), spec, l.Size)
 	for child := range l.Root().Children() {
@@ -87,6 +87,9 @@ func (p *treePrinter) showLayer(l *tree.Layer, claimed *tree.Coverage) {
 	}
 	if !l.IsCutOff() {
 		p.showGaps(l, claimed.Gaps(tree.Range{End: l.Size}))
+	}
+	if err := l.Root().Damage(); err != nil {
+		p.line(p.spanText(tree.Range{Start: l.Size, End: l.Size}), 0, p.flawText(err))
 	}
 }
 
@@ -103,13 +106,23 @@ func (p *treePrinter) showAt(part part) {
 		for depth, n := range leaf.Chain() {
 			p.row(n, depth, p.summary(n))
 		}
-		if !leaf.IsPayload() || part.Name != "file" {
-			continue
-		}
-		if layer, r, ok := p.tree.Decoded(p.At.Byte); ok {
-			fmt.Fprintf(p.out, "Its block decodes to %s:0x%X..0x%X.\n", layer, r.Start, r.End)
-		}
 	}
+	for _, link := range p.tree.LinksAt(part.Layer, p.At.Byte) {
+		where := fmt.Sprintf("%s:0x%X", link.Layer, link.Start)
+		if link.Relation != tree.SameByte {
+			where += fmt.Sprintf("..0x%X", link.End)
+		}
+		if link.Member != nil {
+			where += " of " + p.fromFile(link.Member.Name)
+		}
+		fmt.Fprintf(p.out, "%s %s.\n", linkWords[link.Relation], where)
+	}
+}
+
+var linkWords = map[tree.Relation]string{
+	tree.SameByte: "The same byte is",
+	tree.Decoded:  "Its block decodes to",
+	tree.Stored:   "Its block is stored at",
 }
 
 func (p *treePrinter) show(n *tree.Node, depth int) {
@@ -120,7 +133,8 @@ func (p *treePrinter) show(n *tree.Node, depth int) {
 	case n.IsLeaf():
 		p.row(n, depth, p.summary(n))
 		if n == p.target && n.IsPayload() {
-			p.hexDump(n)
+			span, _ := n.Range()
+			p.note(hexDump(p.out, n.Layer, span))
 		}
 	case n.IsList():
 		p.showList(n, depth)
@@ -216,14 +230,6 @@ func (p *treePrinter) bytesText(n *tree.Node, value []byte) string {
 		return n.Text() + " " + p.fromFile(`"`+string(value)+`"`)
 	}
 	return n.Text()
-}
-
-func (p *treePrinter) hexDump(n *tree.Node) {
-	span, _ := n.Range()
-	dumper := hex.Dumper(p.out)
-	_, err := io.Copy(dumper, n.Layer.Section(span))
-	dumper.Close()
-	p.note(err)
 }
 
 func (p *treePrinter) flawText(err error) string {

@@ -32,7 +32,7 @@ func (p *dataPrinter) leaf(n *tree.Node, withPayload bool) {
 		text = strconv.AppendBool(text, v.Bool())
 	case v.Kind() == reflect.String:
 		text = AppendString(text, v.String())
-	case v.Kind() == reflect.Slice:
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
 		text = fmt.Appendf(text, `"%x"`, v.Bytes())
 	case v.CanFloat() && !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0):
 		text = strconv.AppendFloat(text, v.Float(), 'f', -1, v.Type().Bits())

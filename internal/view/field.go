@@ -56,10 +56,14 @@ func (s *Server) field(r *request) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		n.Layer.PointOut(r.knownDamage())
+		r.tree.PointOut(n.Layer, r.faults())
+		n, err = n.Layer.Find(n.Path()) // a node learns of its marks when it is made
+		if err != nil {
+			return nil, err
+		}
 		return r.describe(n), nil
 	}
-	if n, damage := r.firstDamage(); n != nil {
+	if n, damage := r.tree.FirstFault(r.faults()); n != nil {
 		return r.describeDamage(n, damage), nil
 	}
 	n, err := r.tree.Find(r.tree.FirstLayer())
@@ -105,7 +109,7 @@ func (r *request) describe(n *tree.Node) fieldRecord {
 	const longest = 4096
 	span, _ := n.Range()
 	record := fieldRecord{
-		Path: n.FullPath(), Kind: kindOf(n), Type: n.Type(), Value: safetext.Lines(clip(summaryOf(n), longest)), Doc: n.Doc(),
+		Path: n.FullPath(), Kind: kindOf(n), Type: n.Type(), Value: safetext.Lines(clip(summaryOf(n), longest)), Doc: docOf(n),
 		Layer: n.Layer.Name, Start: span.Start, End: span.End, Error: r.explain(cmp.Or(n.Damage(), n.Layer.Exhausted())),
 	}
 	if to := r.targetOf(n); to != nil {
@@ -121,30 +125,23 @@ func (r *request) describe(n *tree.Node) fieldRecord {
 	return record
 }
 
+func docOf(n *tree.Node) string {
+	if n.OrigID() == "" {
+		return n.Doc()
+	}
+	return strings.TrimSpace(n.Doc() + "\n\nOriginal name: " + n.OrigID())
+}
+
+var linkLabels = map[tree.Relation]string{tree.SameByte: "The same bytes in ", tree.Decoded: "Decoded, in ", tree.Stored: "As stored, in "}
+
 // linksAt leads from a byte to the layers above and below its own.
 func (r *request) linksAt(layer *tree.Layer, offset int64) (links []link) {
-	to := func(label, layer string, offset int64) {
-		links = append(links, link{label + layer, place{Layer: layer, Offset: &offset}})
-	}
-	switch {
-	case r.member != nil:
-		if host := r.member.Layer(); host != nil && host.Spec != "" {
-			to("The same bytes in ", host.Name, r.member.Offset()+offset)
+	for _, found := range r.tree.LinksAt(layer, offset) {
+		to := place{Layer: found.Layer, Offset: &found.Start}
+		if found.Member != nil {
+			to.Member = found.Member.Name
 		}
-	case layer.Name == r.tree.FirstLayer():
-		if name, decoded, ok := r.tree.Decoded(offset); ok {
-			to("Decoded, in ", name, decoded.Start)
-		}
-	default:
-		source, err := r.handle.Layer(layer.Name)
-		if err != nil {
-			return nil
-		}
-		for _, b := range source.Blocks() {
-			if offset >= b.Offset && offset < b.Offset+b.Size {
-				to("As stored, in ", r.tree.FirstLayer(), b.StoredOffset)
-			}
-		}
+		links = append(links, link{linkLabels[found.Relation] + cmp.Or(to.Member, to.Layer), to})
 	}
 	return links
 }

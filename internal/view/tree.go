@@ -121,7 +121,7 @@ func (s *Server) treeRows(r *request) (any, error) {
 	var tops []top
 	list, total := &rows[nodeRow]{At: -1}, 0
 	atLayer, atPath := tree.ParsePath(r.Get("at"))
-	damage := r.knownDamage()
+	faults := r.faults()
 	for layer, err := range r.tree.Layers() {
 		if layer == nil {
 			list.Error = r.explain(err)
@@ -132,7 +132,7 @@ func (s *Server) treeRows(r *request) (any, error) {
 			IsOpen: err == nil && slices.Contains(openKeys[""], layer.Name), Damaged: err != nil, Error: r.explain(err),
 		}}
 		if t.IsOpen {
-			layer.PointOut(damage)
+			r.tree.PointOut(layer, faults)
 			t.root = grow(layer.Root(), openKeys)
 		}
 		if layer.Name == atLayer {

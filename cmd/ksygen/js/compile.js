@@ -63,7 +63,8 @@ function forKdump(type) {
 
 /**
  * Finds the spec that an import names: beside the one that imports it or, as
- * "/common/x" needs, from the top of the folder. A flat folder serves for any path.
+ * "/common/x" needs, from the top of the folder. A spec at the top of the folder serves
+ * for any path, and so can stand in for one of ours in common/.
  * @param {string} dir
  * @param {string} from the importing spec's name
  * @param {string} imported
@@ -71,8 +72,8 @@ function forKdump(type) {
  */
 function resolveImport(dir, from, imported) {
   const inPlace = path.posix.join(imported.startsWith('/') ? '.' : path.posix.dirname(from), imported);
-  const name = [inPlace, path.posix.basename(imported)].find(each => fs.existsSync(path.join(dir, `${each}.ksy`)));
-  if (!name) throw new Error(`it imports ${imported}, but there is no ${path.join(dir, inPlace)}.ksy`);
+  const name = [path.posix.basename(imported), inPlace].find(each => fs.existsSync(path.join(dir, `${each}.ksy`)));
+  if (!name) throw new Error(`it imports ${imported}, but there is no ${path.join(dir, inPlace)}.ksy; put that spec there`);
   return name;
 }
 
@@ -127,8 +128,17 @@ async function compileSpec(language, dir, name) {
  */
 async function compileAll(language, dir, isStrict = false) {
   const sources = {};
-  for (const file of fs.readdirSync(dir, {recursive: true, encoding: 'utf8'}).filter(f => f.endsWith('.ksy')).sort()) {
-    const name = file.slice(0, -'.ksy'.length).replaceAll(path.sep, '/');
+  // Those in subfolders are compiled only if one at the top imports them.
+  const reached = {};
+  for (const file of fs.readdirSync(dir).filter(f => f.endsWith('.ksy'))) {
+    try {
+      loadWithImports(dir, path.basename(file, '.ksy'), reached);
+    } catch (error) {
+      throw new Error(`${file}: ${error.message}`);
+    }
+  }
+  for (const name of Object.keys(reached).sort()) {
+    const file = `${name}.ksy`;
     const result = await compileSpec(language, dir, name).catch(error => {
       throw new Error(`${file} (${language}): ${error.message ?? error}`);
     });

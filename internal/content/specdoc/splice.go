@@ -142,7 +142,7 @@ func (ed *editor) carry(source Sourced, at int64) (data []byte, err error) {
 // respell is the default of Options.Carry.
 func (d *Doc) respell(from *Doc, whole parsed.Value) (data []byte, err error) {
 	data = bytes.Clone(from.bytesOf(whole.Range))
-	isRef := func(v parsed.Value) bool { return v.Field.Ref != nil && v.Field.Ref.File == "" }
+	isRef := func(v parsed.Value) bool { return v.Field.Ref != nil && v.Field.Ref.List != "" }
 	whole.Walk(func(v parsed.Value) bool {
 		theirs := from.spell(v)
 		if theirs == nil || err != nil || !slices.ContainsFunc(layoutOf(v), isRef) {

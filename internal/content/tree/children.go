@@ -121,7 +121,7 @@ func (n *Node) fieldAt(i int) *Node {
 		return nil
 	}
 	child := n.newChild(field, -1)
-	child.span, child.hasSpan = mark.Range, mark.Read && !field.Computed
+	child.span, child.hasSpan = mark.Range, mark.Read && !field.Computed && !n.isInflated
 	if mark.Failed {
 		child.failed = marks.Errors[i]
 	}
@@ -164,8 +164,9 @@ func (n *Node) isPartial(marks *schema.Marks) bool {
 
 func (n *Node) newChild(field *schema.Field, index int) *Node {
 	child := &Node{Layer: n.Layer, Parent: n, Index: index, field: field, depth: n.depth + 1, hops: n.hops}
-	if n.flaw != nil && int(n.depth) < len(n.flaw.path) && n.flaw.path[n.depth] == child.Key() {
-		child.flaw = n.flaw
+	child.isInflated = n.isInflated || field.Process == "zlib" && (field.List == nil || index >= 0)
+	if n.flaw != nil {
+		child.flaw = n.flaw.below[child.Key()]
 	}
 	return child
 }

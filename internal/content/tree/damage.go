@@ -1,16 +1,17 @@
 package tree
 
 import (
-	"strings"
+	"slices"
 
 	"example.com/kdump/internal/base/fault"
 )
 
-// A flaw is the field at which a layer is damaged.
+// A flaw marks a node at or below which a layer is damaged. Nodes are not kept,
+// so the flaws form a tree of their own, and each new node looks up its own.
 type flaw struct {
-	path  Path
-	err   error
-	halts bool // nothing after it is shown
+	err   error // that lies at the node itself
+	halts bool  // a walk has ended here or below, and nothing after that is shown
+	below map[string]*flaw
 }
 
 // A Visitor is called before and after the children of each node. Either func may be nil.
@@ -27,10 +28,10 @@ func (l *Layer) Walk(v Visitor, paths ...Path) error {
 // Visit is Walk for only the nodes that the paths fit, until visit returns false.
 func (l *Layer) Visit(visit func(*Node) bool, paths ...Path) error {
 	root := l.Root()
-	root.flaw = nil
+	root.flaw, l.damage = nil, nil
 	l.renew(1)
 	defer l.renew(lookingPasses)
-	root.selectBelow(paths, visit, func(n *Node) { n.markFlaw(n.located(), true) })
+	root.selectBelow(paths, visit, func(n *Node) { n.blame(n.located(), true) })
 	if err := l.ctx.Err(); err != nil {
 		return err
 	}
@@ -58,7 +59,7 @@ func (w *walk) visit(n *Node) (goOn bool) {
 		}
 	}
 	if goOn && n.failure() != nil {
-		n.markFlaw(n.located(), true)
+		n.blame(n.located(), true)
 		goOn = false
 	}
 	if w.Leave != nil {
@@ -79,40 +80,30 @@ func (w *walk) spendText(n *Node) bool {
 }
 
 func (n *Node) markFlaw(err error, halts bool) {
-	found := &flaw{n.Path(), fault.InLayer(err, n.Layer.Name), halts}
-	for ; n != nil; n = n.Parent {
-		n.flaw = found
+	at := n.ownFlaw(halts)
+	at.err = fault.InLayer(err, n.Layer.Name)
+	if n.Layer.damage == nil {
+		n.Layer.damage, n.Layer.damagePath = at.err, n.Path()
 	}
 }
 
-// PointOut marks the field that an error of [Tree.Damage] names, if it is in
-// this layer and a walk has found no fault.
-func (l *Layer) PointOut(damage error) {
-	if damage == nil || l.Damage() != nil {
-		return
+// ownFlaw marks the way to n.
+func (n *Node) ownFlaw(halts bool) *flaw {
+	if n.Parent != nil {
+		outer := n.Parent.ownFlaw(halts)
+		if outer.below[n.Key()] == nil {
+			outer.below[n.Key()] = &flaw{below: map[string]*flaw{}}
+		}
+		n.flaw = outer.below[n.Key()]
+	} else if n.flaw == nil {
+		n.flaw = &flaw{below: map[string]*flaw{}}
 	}
-	e := fault.From(damage)
-	if e.Layer != l.Name {
-		return
-	}
-	at := l.Root().descend(strings.Split(e.Field, "."))
-	if at == nil {
-		return
-	}
-	if span, ok := at.Range(); ok && e.Offset < 0 {
-		e.Offset = span.Start
-	}
-	e.File = ""
-	at.markFlaw(e, false)
+	n.flaw.halts = n.flaw.halts || halts
+	return n.flaw
 }
 
-// Damage returns the fault that the last Walk, or PointOut, has found.
-func (l *Layer) Damage() error {
-	if found := l.Root().flaw; found != nil {
-		return found.err
-	}
-	return nil
-}
+// Damage returns the first fault that the last Walk, or PointOut, has marked.
+func (l *Layer) Damage() error { return l.damage }
 
 // IsCutOff reports whether the last Walk ended at a fault.
 func (l *Layer) IsCutOff() bool { return l.Root().isOnHaltingFlaw() }
@@ -123,10 +114,10 @@ func (n *Node) IsDamaged() bool { return n.flaw != nil || n.failure() != nil }
 // Damage returns the fault that lies at n itself: where parsing stopped, or
 // what PointOut has marked. It needs no Walk.
 func (n *Node) Damage() error {
-	if n.flaw != nil && int(n.depth) == len(n.flaw.path) {
+	if n.flaw != nil && (n.flaw.err != nil || n.flaw.halts) {
 		return n.flaw.err
 	}
-	if n.flaw != nil || n.failure() == nil || n.hasDamagedChild() {
+	if n.failure() == nil || n.hasDamagedChild() {
 		return nil
 	}
 	return fault.InLayer(n.located(), n.Layer.Name)
@@ -145,13 +136,19 @@ func (n *Node) hasDamagedChild() bool {
 	return false
 }
 
-// DamagedItem returns the index of the item that leads to the layer's fault, or -1.
-// isLast says that the list is not shown beyond it.
-func (n *Node) DamagedItem() (index int, isLast bool) {
-	if n.flaw == nil || int(n.depth) == len(n.flaw.path) {
-		return -1, false
+// DamagedItems returns, in order, the items of a list that lead to a marked fault,
+// and how many of its items are shown: none after one at which a walk has ended.
+func (n *Node) DamagedItems() (damaged []int, shown int) {
+	shown = n.Len()
+	if n.flaw != nil {
+		for key, below := range n.flaw.below {
+			if damaged = append(damaged, n.placeOf(key)); below.halts {
+				shown = min(shown, n.placeOf(key)+1)
+			}
+		}
 	}
-	return n.placeOf(n.flaw.path[n.depth]), n.flaw.halts
+	slices.Sort(damaged)
+	return slices.DeleteFunc(damaged, func(i int) bool { return i >= shown }), shown
 }
 
 // failure returns why parsing stopped in this field. Its path starts at the field's id.

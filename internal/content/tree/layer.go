@@ -17,7 +17,7 @@ const lookingPasses = 16
 // A Layer is a run of bytes with the fields that lie in it.
 type Layer struct {
 	Name string
-	Spec string // "" for a member of no known kind
+	Spec string // "" for a member of no known kind, and for a layer that only holds members
 	Size int64
 
 	*shared
@@ -25,6 +25,9 @@ type Layer struct {
 	parse  func(*Layer) any // returns the top value, whose marks keep any error
 	stream *kaitai.Stream
 	root   *Node
+	// The first fault that is marked, and where.
+	damage     error
+	damagePath Path
 
 	// Of a member: the layer whose lists its references count in, and what is wrong with it.
 	host        string

@@ -19,16 +19,17 @@ type Node struct {
 	typ   *schema.Type  // of a record
 	list  list          // of a list
 
-	span    Range
-	hasSpan bool
-	depth   int32
-	hops    int32 // the pointers that were followed to get here
+	span       Range
+	hasSpan    bool
+	isInflated bool // its parts lie in no bytes of the layer
+	depth      int32
+	hops       int32 // the pointers that were followed to get here
 
 	failed error // why parsing stopped in this field
-	flaw   *flaw // set on the nodes that lead to the layer's flaw
+	flaw   *flaw // set on the nodes that lead to a marked fault
 }
 
-// list is the items of a list: a *stream.Items, or a *placedList.
+// list is the items of a list: a *stream.Items, a *placedList or a *memberList.
 type list interface {
 	Len() int
 	Range(from, to int) Range
@@ -75,6 +76,14 @@ func (n *Node) Doc() string {
 		return n.typ.Doc
 	}
 	return ""
+}
+
+// OrigID returns the field's name in the notes that its spec was written from, if that differs.
+func (n *Node) OrigID() string {
+	if n.field == nil || n.Index >= 0 {
+		return ""
+	}
+	return n.field.OrigID
 }
 
 // Range returns the node's bytes. A computed field has none.

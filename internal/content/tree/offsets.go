@@ -96,6 +96,14 @@ func (n *Node) eachLeafIn(window Range, visit func(*Node)) {
 
 // itemsNear returns, in order, the items of a list that may have a field in a window.
 func (n *Node) itemsNear(window Range) (near []int) {
+	if members, ok := n.list.(*memberList); ok {
+		for i := range members.Len() {
+			if members.Range(i, i+1).Overlaps(window) {
+				near = append(near, i)
+			}
+		}
+		return near
+	}
 	items, isParsed := n.list.(*stream.Items)
 	switch {
 	case !isParsed:

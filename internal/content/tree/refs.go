@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -25,6 +26,9 @@ type Place struct {
 // Target returns where a field points: by the -kdump-ref of its spec or, for
 // ofs_x, to the field x beside it. From a member, it may lead to the file's tree.
 func (n *Node) Target() (place Place, ok bool) {
+	if layer, offset, ok := n.offsetTarget(); ok {
+		return Place{Layer: layer, Offset: offset}, true
+	}
 	target := n.target()
 	if n.Parent != nil && target == nil {
 		if id, isOffset := strings.CutPrefix(n.Key(), "ofs_"); isOffset {
@@ -43,11 +47,31 @@ func (n *Node) Target() (place Place, ok bool) {
 
 // RefText returns the name of what n refers to, if it refers to anything.
 func (n *Node) RefText() (string, bool) {
+	if layer, offset, ok := n.offsetTarget(); ok {
+		return fmt.Sprintf("%s:0x%X", layer, offset), true
+	}
 	target := n.target()
 	if target == nil {
 		return "", false
 	}
 	return target.name(), true
+}
+
+// offsetTarget returns the byte that a reference leads to, if it names no type and no list.
+func (n *Node) offsetTarget() (layer string, offset int64, ok bool) {
+	if n == nil || n.field == nil || n.field.Ref == nil {
+		return "", 0, false
+	}
+	ref := n.field.Ref
+	offset, ok = n.integer()
+	switch {
+	case !ok || offset < 0:
+	case ref.Layer != "" && ref.Type == "":
+		return ref.Layer, offset, true
+	case ref.From > 0 && offset > 0 && offset < n.Layer.Size-ref.From:
+		return n.Layer.Name, ref.From + offset, true
+	}
+	return "", 0, false
 }
 
 func (n *Node) target() *Node {
@@ -58,7 +82,7 @@ func (n *Node) target() *Node {
 	index, ok := n.integer()
 	id := ref.List
 	switch {
-	case !ok:
+	case !ok || ref.List == "" && ref.Type == "":
 		return nil
 	case ref.Layer != "":
 		return n.Layer.fileLayer(ref.Layer).valueAt(ref.Type, index)
@@ -146,20 +170,4 @@ func (n *Node) name() string {
 	}
 	slices.Reverse(parts)
 	return strings.Join(parts, separator)
-}
-
-// Decoded returns where the compressed block at an offset of the layer "file"
-// lies once it is decoded.
-func (t *Tree) Decoded(offset int64) (layer string, r Range, ok bool) {
-	for source, err := range t.file.Layers() {
-		if err != nil {
-			continue
-		}
-		for _, b := range source.Blocks() {
-			if offset >= b.StoredOffset && offset < b.StoredOffset+b.StoredSize {
-				return source.Name, Range{Start: b.Offset, End: b.Offset + b.Size}, true
-			}
-		}
-	}
-	return "", Range{}, false
 }

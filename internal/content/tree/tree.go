@@ -10,13 +10,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/parse/schema"
 )
@@ -129,7 +127,14 @@ func (s *shared) layerOf(source *decompress.Layer) *Layer {
 	if i := slices.IndexFunc(s.recent, func(l *Layer) bool { return l.Name == source.Name }); i >= 0 {
 		return s.recent[i]
 	}
-	return &Layer{Name: source.Name, Spec: source.Spec, Size: source.Size, shared: s, source: source, parse: parseSpec}
+	l := &Layer{Name: source.Name, Spec: source.Spec, Size: source.Size, shared: s, source: source, parse: parseSpec}
+	if s.file.IsLoose() {
+		l.parse = parseUnknown
+		_ = l.chooseSpec(s.file.Options().Name) // a read that fails does so again when the payload is read
+	} else if l.Spec == "" {
+		l.parse = parseContent
+	}
+	return l
 }
 
 // keep makes l the one that Layer returns from now on, until others push it out.
@@ -138,43 +143,4 @@ func (s *shared) keep(l *Layer) {
 		s.recent = slices.Delete(s.recent, 0, 1)
 	}
 	s.recent = append(s.recent, l)
-}
-
-// Damage returns the first fault that the library finds, which may be one that no
-// spec can: a loop, or a reference out of range. It reads all the file's tables.
-// [Layer.PointOut] finds its field.
-func (t *Tree) Damage() error {
-	if t.member != nil {
-		return fault.InLayer(t.member.knownDamage, t.member.Name)
-	}
-	if t.isSoundAside() {
-		return nil
-	}
-	archive, err := t.file.ReadTables()
-	if err != nil {
-		return err
-	}
-	return archive.Problems().Err()
-}
-
-// manyMembers have tables large enough to be worth a collection of their own.
-const manyMembers = 50_000
-
-// isSoundAside reads the tables through a second File, since a File keeps them
-// and they take more memory than all that a tree holds.
-func (t *Tree) isSoundAside() bool {
-	stored, err := t.file.Layer(t.FirstLayer())
-	if err != nil {
-		return false
-	}
-	archive, err := t.file.Options().NewReader(stored, stored.Size)
-	if err != nil {
-		return false
-	}
-	isSound, members := archive.Problems().Err() == nil, archive.NumMembers
-	archive.Close()
-	if members > manyMembers {
-		runtime.GC() // or the heap would grow to twice their size first
-	}
-	return isSound
 }

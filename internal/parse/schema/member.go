@@ -1,14 +1,19 @@
 package schema
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // strongMagic is the length from which a magic is trusted without its extension.
 const strongMagic = 4
 
 // Member says how to recognise a member of an archive, or a loose file, that a spec describes.
 type Member struct {
-	Extensions []string // file-extension
-	Magic      []Magic  // all contents at fixed offsets
+	// Names are patterns in lower case: those of -kdump-names, or else one for each file-extension.
+	Names []string
+	Magic []Magic // all contents at fixed offsets
 	// Frame is -kdump-frame: the spec of the container that such a member also is.
 	// FrameField is the name under which the dump shows the member within it.
 	Frame, FrameField string
@@ -46,7 +51,7 @@ func (t *Type) IsFrame() bool {
 }
 
 // ForMember returns the spec that fits a file's name and first bytes best, or nil.
-// One with the right extension wins over one without, and then the longer magic.
+// Both name and magic win over the magic alone, the longer first, and that over the name alone.
 func ForMember(name string, head []byte) (best *Type) {
 	bestScore := 0
 	for _, t := range members {
@@ -57,34 +62,45 @@ func ForMember(name string, head []byte) (best *Type) {
 	return best
 }
 
+// score is 0 if the spec does not fit. With the right extension its first magic is
+// enough, so that damage to a later one is reported as such.
 func (m *Member) score(name string, head []byte) int {
-	const extensionScore = 1 << 20
-	own, fits := m.matchMagic(head)
-	framing := 0
-	if fits && m.Frame != "" {
-		framing, fits = Lookup(m.Frame).Member.matchMagic(head)
+	const nameScore = 1 << 20
+	var framing []Magic
+	if m.Frame != "" {
+		framing = Lookup(m.Frame).Member.Magic
 	}
-	if !fits {
+	own, ownSize := matchMagic(m.Magic, head)
+	framed, framedSize := matchMagic(framing, head)
+	switch {
+	case own == 0 && m.Magic != nil || framed == 0 && framing != nil:
+		return 0
+	case m.fitsName(name) && ownSize+framedSize == 0:
+		return 1
+	case m.fitsName(name):
+		return nameScore + ownSize + framedSize
+	case own < len(m.Magic) || framed < len(framing) || ownSize < strongMagic && m.Names != nil:
 		return 0
 	}
-	for _, extension := range m.Extensions {
-		if dot := len(name) - len(extension) - 1; dot >= 0 && name[dot] == '.' && strings.EqualFold(name[dot+1:], extension) {
-			return extensionScore + own + framing
-		}
-	}
-	if own < strongMagic && m.Extensions != nil {
-		return 0
-	}
-	return own + framing
+	return ownSize + framedSize
 }
 
-func (m *Member) matchMagic(head []byte) (length int, fits bool) {
-	for _, magic := range m.Magic {
+func (m *Member) fitsName(name string) bool {
+	base := strings.ToLower(name[strings.LastIndexAny(name, `/\`)+1:])
+	return slices.ContainsFunc(m.Names, func(pattern string) bool {
+		fits, _ := path.Match(pattern, base) // a bad pattern fits nothing
+		return fits
+	})
+}
+
+// matchMagic counts the magics up to the first that head lacks, and their bytes.
+func matchMagic(magics []Magic, head []byte) (count, size int) {
+	for _, magic := range magics {
 		end := magic.Offset + int64(len(magic.Bytes))
 		if end > int64(len(head)) || string(head[magic.Offset:end]) != magic.Bytes {
-			return 0, false
+			break
 		}
-		length += len(magic.Bytes)
+		count, size = count+1, size+len(magic.Bytes)
 	}
-	return length, true
+	return count, size
 }

@@ -99,7 +99,10 @@ type Ref struct {
 	Negative string // if set, n and -n are the nth of List and of Negative, from 1
 
 	Layer string
-	Type  string // within the layer's spec
+	Type  string // within the layer's spec, or "" for no more than a byte
+
+	// From is where in its own layer a pointer counts from, if not from the start. A pointer of 0 leads nowhere.
+	From int64
 
 	// File marks an offset from the start of the file, which changes when the data moves.
 	// "end" leads to the end of the record that holds it, and "next" to just past itself.
