@@ -124,6 +124,8 @@ types:
     params:
       - id: game
         type: pcc_data::game
+      - id: reads_code
+        type: bool
     seq:
       - id: len_in_memory
         type: u4
@@ -136,17 +138,23 @@ types:
       - id: statements
         type: pcc_code(game)
         size: len_statements
-        if: len_statements != 0
+        if: reads_code and len_statements != 0
+      - id: bytecode
+        size: len_statements
+        -kdump-payload: true
+        if: not reads_code
   script_struct:
     params:
       - id: game
         type: pcc_data::game
+      - id: reads_code
+        type: bool
     seq:
       - id: scope
         type: scope(game)
         -kdump-inline: true
       - id: code
-        type: program(game)
+        type: program(game, reads_code)
       - id: flags
         type: u4
         -kdump-format: hex
@@ -165,12 +173,14 @@ types:
     params:
       - id: game
         type: pcc_data::game
+      - id: reads_code
+        type: bool
     seq:
       - id: scope
         type: scope(game)
         -kdump-inline: true
       - id: code
-        type: program(game)
+        type: program(game, reads_code)
       - id: native_index
         type: u2
         doc: The number by which code calls it, or 0.
@@ -194,12 +204,14 @@ types:
     params:
       - id: game
         type: pcc_data::game
+      - id: reads_code
+        type: bool
     seq:
       - id: scope
         type: scope(game)
         -kdump-inline: true
       - id: code
-        type: program(game)
+        type: program(game, reads_code)
       - id: probe_mask
         type: u8
         -kdump-format: hex
@@ -224,9 +236,11 @@ types:
     params:
       - id: game
         type: pcc_data::game
+      - id: reads_code
+        type: bool
     seq:
       - id: state
-        type: state(game)
+        type: state(game, reads_code)
         -kdump-inline: true
       - id: flags
         type: u4

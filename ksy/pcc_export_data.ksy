@@ -29,6 +29,9 @@ params:
     type: str
   - id: game
     type: pcc_data::game
+  - id: reads_code
+    type: bool
+    doc: If it is false, bytecode stays bytes, which is much quicker.
   - id: ofs_stream
     type: s8
     doc: As in `pcc_shader_cache`.
@@ -43,10 +46,10 @@ seq:
         ? "BioPawn" : class_name
       cases:
         # Script
-        '"Class"': pcc_definition::script_class(game)
-        '"State"': pcc_definition::state(game)
-        '"Function"': pcc_definition::function(game)
-        '"ScriptStruct"': pcc_definition::script_struct(game)
+        '"Class"': pcc_definition::script_class(game, reads_code)
+        '"State"': pcc_definition::state(game, reads_code)
+        '"Function"': pcc_definition::function(game, reads_code)
+        '"ScriptStruct"': pcc_definition::script_struct(game, reads_code)
         '"Enum"': pcc_definition::enumeration
         '"Const"': pcc_definition::constant
         '"BoolProperty"': pcc_definition::field(0)

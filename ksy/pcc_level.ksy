@@ -437,6 +437,7 @@ types:
       - id: matrices
         type: matrix
         repeat: eos
+        -kdump-whole: true
         doc: One for each element of the property `StaticMeshComponents` or `LightComponents`.
   matrix:
     seq:

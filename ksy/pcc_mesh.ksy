@@ -31,6 +31,7 @@ types:
         type: static_lod(game)
         repeat: expr
         repeat-expr: num_lods
+        -kdump-whole: true
       - id: legacy_settings
         size: 20
         if: game.is_me1
@@ -223,13 +224,14 @@ types:
         type: skeletal_lod(game)
         repeat: expr
         repeat-expr: num_lods
+        -kdump-whole: true
       - id: num_bone_map
         type: u4
       - id: bone_map
         type: named_index
         repeat: expr
         repeat-expr: num_bone_map
-        -kdump-key: name
+        -kdump-key: index
       - id: num_bone_collision
         type: u4
       - id: bone_collision

@@ -47,7 +47,6 @@ types:
     seq:
       - id: kind
         type: s4
-        -kdump-read-only: true
         doc: |
           It sets a bool (0), a float (2) or an int (4), or a local one of these
           (5 to 7). Or it is a consequence (1), a function (3) or a substate
@@ -186,7 +185,6 @@ types:
         type: s4
       - id: version
         type: s4
-        -kdump-read-only: true
       - id: entry
         type: entry
         -kdump-inline: true
@@ -205,8 +203,6 @@ types:
         type: s4
       - id: version
         type: s4
-        valid: {min: 2, max: 4}
-        -kdump-read-only: true
       - id: entry
         type: entry
         -kdump-inline: true

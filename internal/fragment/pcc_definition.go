@@ -330,6 +330,7 @@ type PccDefinition_Function struct {
 	// Of an operator, its symbol.
 	FriendlyName *PccData_NameRef
 	Game         *PccData_Game
+	ReadsCode    bool
 	_io          *kaitai.Stream
 	_root        *PccDefinition
 	_parent      kaitai.Struct
@@ -338,9 +339,10 @@ type PccDefinition_Function struct {
 	_in_Code     PccDefinition_Program
 }
 
-func NewPccDefinition_Function(game *PccData_Game) *PccDefinition_Function {
+func NewPccDefinition_Function(game *PccData_Game, readsCode bool) *PccDefinition_Function {
 	return &PccDefinition_Function{
-		Game: game,
+		Game:      game,
+		ReadsCode: readsCode,
 	}
 }
 
@@ -366,7 +368,7 @@ func (this *PccDefinition_Function) Read(io *kaitai.Stream, parent kaitai.Struct
 		return at.Fail(err)
 	}
 	tmp16 := &this._in_Code
-	*tmp16 = *NewPccDefinition_Program(this.Game)
+	*tmp16 = *NewPccDefinition_Program(this.Game, this.ReadsCode)
 	at.Enter(1, -1)
 	err = tmp16.Read(this._io, this, this._root)
 	this.Code = tmp16
@@ -570,7 +572,9 @@ type PccDefinition_Program struct {
 	// Jumps reach only 64 KiB, so real code stays far below this bound.
 	LenStatements   uint32
 	Statements      *PccCode
+	Bytecode        []byte
 	Game            *PccData_Game
+	ReadsCode       bool
 	_io             *kaitai.Stream
 	_root           *PccDefinition
 	_parent         kaitai.Struct
@@ -578,9 +582,10 @@ type PccDefinition_Program struct {
 	_marks          *schema.Marks
 }
 
-func NewPccDefinition_Program(game *PccData_Game) *PccDefinition_Program {
+func NewPccDefinition_Program(game *PccData_Game, readsCode bool) *PccDefinition_Program {
 	return &PccDefinition_Program{
-		Game: game,
+		Game:      game,
+		ReadsCode: readsCode,
 	}
 }
 
@@ -619,7 +624,7 @@ func (this *PccDefinition_Program) Read(io *kaitai.Stream, parent kaitai.Struct,
 	if !(this.LenStatements <= 131072) {
 		return at.Fail(kaitai.NewValidationGreaterThanError(131072, this.LenStatements, this._io, "/types/program/seq/1"))
 	}
-	if this.LenStatements != 0 {
+	if (this.ReadsCode) && (this.LenStatements != 0) {
 		at.Enter(2, -1)
 		tmp32, err := at.Region(int64(this.LenStatements))
 		if err != nil {
@@ -634,6 +639,15 @@ func (this *PccDefinition_Program) Read(io *kaitai.Stream, parent kaitai.Struct,
 		if err != nil {
 			return at.Fail(err)
 		}
+	}
+	if !(this.ReadsCode) {
+		at.Enter(3, -1)
+		tmp34, err := at.Payload(int64(this.LenStatements))
+		if err != nil {
+			return at.Fail(err)
+		}
+		this.Bytecode = tmp34
+		at.Leave()
 	}
 	return at.Fail(err)
 }
@@ -675,77 +689,77 @@ func (this *PccDefinition_Scope) Read(io *kaitai.Stream, parent kaitai.Struct, r
 	at.Begin(this._io, &schemaPccDefinition_Scope, &this._marks, 0)
 	defer at.Recover(&err, nil)
 
-	tmp34 := &this._in_Member
+	tmp35 := &this._in_Member
 	if this.Member != nil {
-		*tmp34 = PccDefinition_Member{} // Read was called before
+		*tmp35 = PccDefinition_Member{} // Read was called before
 	}
 	at.Enter(0, -1)
-	err = tmp34.Read(this._io, this, this._root)
-	this.Member = tmp34
+	err = tmp35.Read(this._io, this, this._root)
+	this.Member = tmp35
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	tmp35, err := this.Game.IsNew()
+	tmp36, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp35) {
+	if !(tmp36) {
 		at.Enter(1, -1)
-		tmp36, err := at.S4le()
+		tmp37, err := at.S4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.ScriptText = int32(tmp36)
+		this.ScriptText = int32(tmp37)
 		at.Leave()
 		at.Refer(int64(this.ScriptText))
 	}
 	at.Enter(2, -1)
-	tmp37, err := at.S4le()
+	tmp38, err := at.S4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Children = int32(tmp37)
+	this.Children = int32(tmp38)
 	at.Leave()
 	at.Refer(int64(this.Children))
-	tmp38, err := this.Game.IsNew()
+	tmp39, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp38) {
+	if !(tmp39) {
 		at.Enter(3, -1)
-		tmp39, err := at.S4le()
+		tmp40, err := at.S4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.CppText = int32(tmp39)
+		this.CppText = int32(tmp40)
 		at.Leave()
 		at.Refer(int64(this.CppText))
 	}
-	tmp40, err := this.Game.IsNew()
+	tmp41, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp40) {
+	if !(tmp41) {
 		at.Enter(4, -1)
-		tmp41, err := at.S4le()
+		tmp42, err := at.S4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.SourceLine = int32(tmp41)
+		this.SourceLine = int32(tmp42)
 		at.Leave()
 	}
-	tmp42, err := this.Game.IsNew()
+	tmp43, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp42) {
+	if !(tmp43) {
 		at.Enter(5, -1)
-		tmp43, err := at.S4le()
+		tmp44, err := at.S4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.SourcePosition = int32(tmp43)
+		this.SourcePosition = int32(tmp44)
 		at.Leave()
 	}
 	return at.Fail(err)
@@ -775,6 +789,7 @@ type PccDefinition_ScriptClass struct {
 	// Code calls these functions by their place in the list.
 	Virtuals   []int32
 	Game       *PccData_Game
+	ReadsCode  bool
 	_io        *kaitai.Stream
 	_root      *PccDefinition
 	_parent    kaitai.Struct
@@ -783,9 +798,10 @@ type PccDefinition_ScriptClass struct {
 	_in_Config PccData_NameRef
 }
 
-func NewPccDefinition_ScriptClass(game *PccData_Game) *PccDefinition_ScriptClass {
+func NewPccDefinition_ScriptClass(game *PccData_Game, readsCode bool) *PccDefinition_ScriptClass {
 	return &PccDefinition_ScriptClass{
-		Game: game,
+		Game:      game,
+		ReadsCode: readsCode,
 	}
 }
 
@@ -801,72 +817,72 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 	at.Begin(this._io, &schemaPccDefinition_ScriptClass, &this._marks, 0)
 	defer at.Recover(&err, nil)
 
-	tmp44 := &this._in_State
-	*tmp44 = *NewPccDefinition_State(this.Game)
+	tmp45 := &this._in_State
+	*tmp45 = *NewPccDefinition_State(this.Game, this.ReadsCode)
 	at.Enter(0, -1)
-	err = tmp44.Read(this._io, this, this._root)
-	this.State = tmp44
+	err = tmp45.Read(this._io, this, this._root)
+	this.State = tmp45
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
 	at.Enter(1, -1)
-	tmp45, err := at.U4le()
+	tmp46, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Flags = uint32(tmp45)
+	this.Flags = uint32(tmp46)
 	at.Leave()
-	tmp46, err := this.Game.IsNew()
+	tmp47, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp46) {
+	if !(tmp47) {
 		at.Enter(2, -1)
-		tmp47, err := at.U1()
+		tmp48, err := at.U1()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.Platform = tmp47
+		this.Platform = tmp48
 		at.Leave()
 	}
 	at.Enter(3, -1)
-	tmp48, err := at.S4le()
+	tmp49, err := at.S4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Within = int32(tmp48)
+	this.Within = int32(tmp49)
 	at.Leave()
 	at.Refer(int64(this.Within))
-	tmp49 := &this._in_Config
+	tmp50 := &this._in_Config
 	if this.Config != nil {
-		*tmp49 = PccData_NameRef{} // Read was called before
+		*tmp50 = PccData_NameRef{} // Read was called before
 	}
 	at.Enter(4, -1)
-	err = tmp49.Read(this._io, nil, nil)
-	this.Config = tmp49
+	err = tmp50.Read(this._io, nil, nil)
+	this.Config = tmp50
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	tmp50, err := this.Game.IsNew()
+	tmp51, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp50) {
+	if !(tmp51) {
 		at.Enter(5, -1)
-		tmp51, err := at.U4le()
+		tmp52, err := at.U4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.NumHiddenCategories = uint32(tmp51)
+		this.NumHiddenCategories = uint32(tmp52)
 		at.Leave()
 	}
-	tmp52, err := this.Game.IsNew()
+	tmp53, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp52) {
+	if !(tmp53) {
 		at.Touch(6)
 		if at.IsLazy() {
 			if err := at.Defer(this, int64(this.NumHiddenCategories)); err != nil {
@@ -876,13 +892,13 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 			if this.HiddenCategories, err = stream.List(&at, this.HiddenCategories, int64(this.NumHiddenCategories)); err != nil {
 				return at.Fail(err)
 			}
-			var batchtmp53 []PccData_NameRef
+			var batchtmp54 []PccData_NameRef
 			for i := 0; i < int(this.NumHiddenCategories); i++ {
 				_ = i
-				tmp53 := stream.Next(&batchtmp53, int(this.NumHiddenCategories)-i)
+				tmp54 := stream.Next(&batchtmp54, int(this.NumHiddenCategories)-i)
 				at.Enter(6, len(this.HiddenCategories))
-				err = tmp53.Read(this._io, nil, nil)
-				this.HiddenCategories = append(this.HiddenCategories, tmp53)
+				err = tmp54.Read(this._io, nil, nil)
+				this.HiddenCategories = append(this.HiddenCategories, tmp54)
 				at.Leave()
 				if err != nil {
 					return at.Fail(err)
@@ -891,11 +907,11 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 		}
 	}
 	at.Enter(7, -1)
-	tmp54, err := at.U4le()
+	tmp55, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NumComponents = uint32(tmp54)
+	this.NumComponents = uint32(tmp55)
 	at.Leave()
 	at.Touch(8)
 	if at.IsLazy() {
@@ -906,13 +922,13 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 		if this.Components, err = stream.List(&at, this.Components, int64(this.NumComponents)); err != nil {
 			return at.Fail(err)
 		}
-		var batchtmp55 []PccDefinition_NamedObject
+		var batchtmp56 []PccDefinition_NamedObject
 		for i := 0; i < int(this.NumComponents); i++ {
 			_ = i
-			tmp55 := stream.Next(&batchtmp55, int(this.NumComponents)-i)
+			tmp56 := stream.Next(&batchtmp56, int(this.NumComponents)-i)
 			at.Enter(8, len(this.Components))
-			err = tmp55.Read(this._io, this, this._root)
-			this.Components = append(this.Components, tmp55)
+			err = tmp56.Read(this._io, this, this._root)
+			this.Components = append(this.Components, tmp56)
 			at.Leave()
 			if err != nil {
 				return at.Fail(err)
@@ -920,11 +936,11 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 		}
 	}
 	at.Enter(9, -1)
-	tmp56, err := at.U4le()
+	tmp57, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NumInterfaces = uint32(tmp56)
+	this.NumInterfaces = uint32(tmp57)
 	at.Leave()
 	at.Touch(10)
 	if at.IsLazy() {
@@ -935,37 +951,37 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 		if this.Interfaces, err = stream.List(&at, this.Interfaces, int64(this.NumInterfaces)); err != nil {
 			return at.Fail(err)
 		}
-		var batchtmp57 []PccDefinition_Implemented
+		var batchtmp58 []PccDefinition_Implemented
 		for i := 0; i < int(this.NumInterfaces); i++ {
 			_ = i
-			tmp57 := stream.Next(&batchtmp57, int(this.NumInterfaces)-i)
+			tmp58 := stream.Next(&batchtmp58, int(this.NumInterfaces)-i)
 			at.Enter(10, len(this.Interfaces))
-			err = tmp57.Read(this._io, this, this._root)
-			this.Interfaces = append(this.Interfaces, tmp57)
+			err = tmp58.Read(this._io, this, this._root)
+			this.Interfaces = append(this.Interfaces, tmp58)
 			at.Leave()
 			if err != nil {
 				return at.Fail(err)
 			}
 		}
 	}
-	tmp58, err := this.Game.IsNew()
+	tmp59, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp58) {
+	if !(tmp59) {
 		at.Enter(11, -1)
-		tmp59, err := at.U4le()
+		tmp60, err := at.U4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.NumMoreNames = uint32(tmp59)
+		this.NumMoreNames = uint32(tmp60)
 		at.Leave()
 	}
-	tmp60, err := this.Game.IsNew()
+	tmp61, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if !(tmp60) {
+	if !(tmp61) {
 		at.Touch(12)
 		if at.IsLazy() {
 			if err := at.Defer(this, int64(this.NumMoreNames)); err != nil {
@@ -975,13 +991,13 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 			if this.MoreNames, err = stream.List(&at, this.MoreNames, int64(this.NumMoreNames)); err != nil {
 				return at.Fail(err)
 			}
-			var batchtmp61 []PccData_NameRef
+			var batchtmp62 []PccData_NameRef
 			for i := 0; i < int(this.NumMoreNames); i++ {
 				_ = i
-				tmp61 := stream.Next(&batchtmp61, int(this.NumMoreNames)-i)
+				tmp62 := stream.Next(&batchtmp62, int(this.NumMoreNames)-i)
 				at.Enter(12, len(this.MoreNames))
-				err = tmp61.Read(this._io, nil, nil)
-				this.MoreNames = append(this.MoreNames, tmp61)
+				err = tmp62.Read(this._io, nil, nil)
+				this.MoreNames = append(this.MoreNames, tmp62)
 				at.Leave()
 				if err != nil {
 					return at.Fail(err)
@@ -989,61 +1005,61 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 			}
 		}
 	}
-	tmp62, err := this.Game.IsNew()
+	tmp63, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if tmp62 {
-		tmp63 := NewPccData_NameRef()
+	if tmp63 {
+		tmp64 := NewPccData_NameRef()
 		at.Enter(13, -1)
-		err = tmp63.Read(this._io, nil, nil)
-		this.Dll = tmp63
+		err = tmp64.Read(this._io, nil, nil)
+		this.Dll = tmp64
 		at.Leave()
 		if err != nil {
 			return at.Fail(err)
 		}
 	}
-	tmp64, err := this.Game.IsNew()
+	tmp65, err := this.Game.IsNew()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if tmp64 {
+	if tmp65 {
 		at.Enter(14, -1)
-		tmp65, err := at.U4le()
+		tmp66, err := at.U4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.Unknown = uint32(tmp65)
+		this.Unknown = uint32(tmp66)
 		at.Leave()
 	}
-	tmp66, err := this.Game.IsLe2()
+	tmp67, err := this.Game.IsLe2()
 	if err != nil {
 		return at.Fail(err)
 	}
-	if tmp66 {
+	if tmp67 {
 		at.Enter(15, -1)
-		tmp67, err := at.U4le()
+		tmp68, err := at.U4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.UnknownLe2 = uint32(tmp67)
+		this.UnknownLe2 = uint32(tmp68)
 		at.Leave()
 	}
 	at.Enter(16, -1)
-	tmp68, err := at.S4le()
+	tmp69, err := at.S4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Defaults = int32(tmp68)
+	this.Defaults = int32(tmp69)
 	at.Leave()
 	at.Refer(int64(this.Defaults))
 	if this.Game.Number == 3 {
 		at.Enter(17, -1)
-		tmp69, err := at.U4le()
+		tmp70, err := at.U4le()
 		if err != nil {
 			return at.Fail(err)
 		}
-		this.NumVirtuals = uint32(tmp69)
+		this.NumVirtuals = uint32(tmp70)
 		at.Leave()
 	}
 	if this.Game.Number == 3 {
@@ -1059,11 +1075,11 @@ func (this *PccDefinition_ScriptClass) Read(io *kaitai.Stream, parent kaitai.Str
 			for i := 0; i < int(this.NumVirtuals); i++ {
 				_ = i
 				at.Enter(18, len(this.Virtuals))
-				tmp70, err := at.S4le()
+				tmp71, err := at.S4le()
 				if err != nil {
 					return at.Fail(err)
 				}
-				this.Virtuals = append(this.Virtuals, tmp70)
+				this.Virtuals = append(this.Virtuals, tmp71)
 				at.Leave()
 				at.Refer(int64(this.Virtuals[len(this.Virtuals)-1]))
 			}
@@ -1080,6 +1096,7 @@ type PccDefinition_ScriptStruct struct {
 	// A list of `pcc_property`.
 	Defaults    []byte
 	Game        *PccData_Game
+	ReadsCode   bool
 	_io         *kaitai.Stream
 	_root       *PccDefinition
 	_parent     kaitai.Struct
@@ -1090,9 +1107,10 @@ type PccDefinition_ScriptStruct struct {
 	_f_isBinary bool
 }
 
-func NewPccDefinition_ScriptStruct(game *PccData_Game) *PccDefinition_ScriptStruct {
+func NewPccDefinition_ScriptStruct(game *PccData_Game, readsCode bool) *PccDefinition_ScriptStruct {
 	return &PccDefinition_ScriptStruct{
-		Game: game,
+		Game:      game,
+		ReadsCode: readsCode,
 	}
 }
 
@@ -1107,37 +1125,37 @@ func (this *PccDefinition_ScriptStruct) Read(io *kaitai.Stream, parent kaitai.St
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccDefinition_ScriptStruct, &this._marks, 0)
 
-	tmp71 := &this._in_Scope
-	*tmp71 = *NewPccDefinition_Scope(this.Game)
+	tmp72 := &this._in_Scope
+	*tmp72 = *NewPccDefinition_Scope(this.Game)
 	at.Enter(0, -1)
-	err = tmp71.Read(this._io, this, this._root)
-	this.Scope = tmp71
+	err = tmp72.Read(this._io, this, this._root)
+	this.Scope = tmp72
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	tmp72 := &this._in_Code
-	*tmp72 = *NewPccDefinition_Program(this.Game)
+	tmp73 := &this._in_Code
+	*tmp73 = *NewPccDefinition_Program(this.Game, this.ReadsCode)
 	at.Enter(1, -1)
-	err = tmp72.Read(this._io, this, this._root)
-	this.Code = tmp72
+	err = tmp73.Read(this._io, this, this._root)
+	this.Code = tmp73
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
 	at.Enter(2, -1)
-	tmp73, err := at.U4le()
+	tmp74, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Flags = uint32(tmp73)
+	this.Flags = uint32(tmp74)
 	at.Leave()
 	at.Enter(3, -1)
-	tmp74, err := at.Payload(at.Left())
+	tmp75, err := at.Payload(at.Left())
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.Defaults = tmp74
+	this.Defaults = tmp75
 	at.Leave()
 	return at.Fail(err)
 }
@@ -1165,6 +1183,7 @@ type PccDefinition_State struct {
 	NumFunctions uint32
 	Functions    []*PccDefinition_NamedObject
 	Game         *PccData_Game
+	ReadsCode    bool
 	_io          *kaitai.Stream
 	_root        *PccDefinition
 	_parent      *PccDefinition_ScriptClass
@@ -1173,9 +1192,10 @@ type PccDefinition_State struct {
 	_in_Code     PccDefinition_Program
 }
 
-func NewPccDefinition_State(game *PccData_Game) *PccDefinition_State {
+func NewPccDefinition_State(game *PccData_Game, readsCode bool) *PccDefinition_State {
 	return &PccDefinition_State{
-		Game: game,
+		Game:      game,
+		ReadsCode: readsCode,
 	}
 }
 
@@ -1190,58 +1210,58 @@ func (this *PccDefinition_State) Read(io *kaitai.Stream, parent *PccDefinition_S
 	var at stream.Frame
 	at.Begin(this._io, &schemaPccDefinition_State, &this._marks, 0)
 
-	tmp75 := &this._in_Scope
-	*tmp75 = *NewPccDefinition_Scope(this.Game)
+	tmp76 := &this._in_Scope
+	*tmp76 = *NewPccDefinition_Scope(this.Game)
 	at.Enter(0, -1)
-	err = tmp75.Read(this._io, this, this._root)
-	this.Scope = tmp75
+	err = tmp76.Read(this._io, this, this._root)
+	this.Scope = tmp76
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
-	tmp76 := &this._in_Code
-	*tmp76 = *NewPccDefinition_Program(this.Game)
+	tmp77 := &this._in_Code
+	*tmp77 = *NewPccDefinition_Program(this.Game, this.ReadsCode)
 	at.Enter(1, -1)
-	err = tmp76.Read(this._io, this, this._root)
-	this.Code = tmp76
+	err = tmp77.Read(this._io, this, this._root)
+	this.Code = tmp77
 	at.Leave()
 	if err != nil {
 		return at.Fail(err)
 	}
 	at.Enter(2, -1)
-	tmp77, err := at.U8le()
-	if err != nil {
-		return at.Fail(err)
-	}
-	this.ProbeMask = uint64(tmp77)
-	at.Leave()
-	at.Enter(3, -1)
 	tmp78, err := at.U8le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.IgnoreMask = uint64(tmp78)
+	this.ProbeMask = uint64(tmp78)
+	at.Leave()
+	at.Enter(3, -1)
+	tmp79, err := at.U8le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.IgnoreMask = uint64(tmp79)
 	at.Leave()
 	at.Enter(4, -1)
-	tmp79, err := at.U2le()
+	tmp80, err := at.U2le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LabelTable = uint16(tmp79)
+	this.LabelTable = uint16(tmp80)
 	at.Leave()
 	at.Enter(5, -1)
-	tmp80, err := at.U4le()
-	if err != nil {
-		return at.Fail(err)
-	}
-	this.StateFlags = uint32(tmp80)
-	at.Leave()
-	at.Enter(6, -1)
 	tmp81, err := at.U4le()
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.NumFunctions = uint32(tmp81)
+	this.StateFlags = uint32(tmp81)
+	at.Leave()
+	at.Enter(6, -1)
+	tmp82, err := at.U4le()
+	if err != nil {
+		return at.Fail(err)
+	}
+	this.NumFunctions = uint32(tmp82)
 	at.Leave()
 	at.Touch(7)
 	if at.IsLazy() {
@@ -1252,13 +1272,13 @@ func (this *PccDefinition_State) Read(io *kaitai.Stream, parent *PccDefinition_S
 		if this.Functions, err = stream.List(&at, this.Functions, int64(this.NumFunctions)); err != nil {
 			return at.Fail(err)
 		}
-		var batchtmp82 []PccDefinition_NamedObject
+		var batchtmp83 []PccDefinition_NamedObject
 		for i := 0; i < int(this.NumFunctions); i++ {
 			_ = i
-			tmp82 := stream.Next(&batchtmp82, int(this.NumFunctions)-i)
+			tmp83 := stream.Next(&batchtmp83, int(this.NumFunctions)-i)
 			at.Enter(7, len(this.Functions))
-			err = tmp82.Read(this._io, this, this._root)
-			this.Functions = append(this.Functions, tmp82)
+			err = tmp83.Read(this._io, this, this._root)
+			this.Functions = append(this.Functions, tmp83)
 			at.Leave()
 			if err != nil {
 				return at.Fail(err)
@@ -1291,12 +1311,12 @@ func (this *PccDefinition_State) _item_Functions(itemIo *kaitai.Stream, item *sc
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp82 := stream.Place[PccDefinition_NamedObject](item)
-	*tmp82 = *NewPccDefinition_NamedObject()
-	err = tmp82.Read(itemIo, this, this._root)
-	item.Value = tmp82
+	tmp83 := stream.Place[PccDefinition_NamedObject](item)
+	*tmp83 = *NewPccDefinition_NamedObject()
+	err = tmp83.Read(itemIo, this, this._root)
+	item.Value = tmp83
 	if item.Keep {
-		this.Functions = append(stream.Room(this.Functions), tmp82)
+		this.Functions = append(stream.Room(this.Functions), tmp83)
 	}
 	if err != nil {
 		return err
@@ -1310,12 +1330,12 @@ func (this *PccDefinition_ScriptClass) _item_HiddenCategories(itemIo *kaitai.Str
 	defer at.Recover(&err, nil)
 	i := item.Index + 0
 	_ = i
-	tmp53 := stream.Place[PccData_NameRef](item)
-	*tmp53 = *NewPccData_NameRef()
-	err = tmp53.Read(itemIo, nil, nil)
-	item.Value = tmp53
+	tmp54 := stream.Place[PccData_NameRef](item)
+	*tmp54 = *NewPccData_NameRef()
+	err = tmp54.Read(itemIo, nil, nil)
+	item.Value = tmp54
 	if item.Keep {
-		this.HiddenCategories = append(stream.Room(this.HiddenCategories), tmp53)
+		this.HiddenCategories = append(stream.Room(this.HiddenCategories), tmp54)
 	}
 	if err != nil {
 		return err
@@ -1328,12 +1348,12 @@ func (this *PccDefinition_ScriptClass) _item_Components(itemIo *kaitai.Stream, i
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp55 := stream.Place[PccDefinition_NamedObject](item)
-	*tmp55 = *NewPccDefinition_NamedObject()
-	err = tmp55.Read(itemIo, this, this._root)
-	item.Value = tmp55
+	tmp56 := stream.Place[PccDefinition_NamedObject](item)
+	*tmp56 = *NewPccDefinition_NamedObject()
+	err = tmp56.Read(itemIo, this, this._root)
+	item.Value = tmp56
 	if item.Keep {
-		this.Components = append(stream.Room(this.Components), tmp55)
+		this.Components = append(stream.Room(this.Components), tmp56)
 	}
 	if err != nil {
 		return err
@@ -1346,12 +1366,12 @@ func (this *PccDefinition_ScriptClass) _item_Interfaces(itemIo *kaitai.Stream, i
 	at.Use(itemIo)
 	i := item.Index + 0
 	_ = i
-	tmp57 := stream.Place[PccDefinition_Implemented](item)
-	*tmp57 = *NewPccDefinition_Implemented()
-	err = tmp57.Read(itemIo, this, this._root)
-	item.Value = tmp57
+	tmp58 := stream.Place[PccDefinition_Implemented](item)
+	*tmp58 = *NewPccDefinition_Implemented()
+	err = tmp58.Read(itemIo, this, this._root)
+	item.Value = tmp58
 	if item.Keep {
-		this.Interfaces = append(stream.Room(this.Interfaces), tmp57)
+		this.Interfaces = append(stream.Room(this.Interfaces), tmp58)
 	}
 	if err != nil {
 		return err
@@ -1365,12 +1385,12 @@ func (this *PccDefinition_ScriptClass) _item_MoreNames(itemIo *kaitai.Stream, it
 	defer at.Recover(&err, nil)
 	i := item.Index + 0
 	_ = i
-	tmp61 := stream.Place[PccData_NameRef](item)
-	*tmp61 = *NewPccData_NameRef()
-	err = tmp61.Read(itemIo, nil, nil)
-	item.Value = tmp61
+	tmp62 := stream.Place[PccData_NameRef](item)
+	*tmp62 = *NewPccData_NameRef()
+	err = tmp62.Read(itemIo, nil, nil)
+	item.Value = tmp62
 	if item.Keep {
-		this.MoreNames = append(stream.Room(this.MoreNames), tmp61)
+		this.MoreNames = append(stream.Room(this.MoreNames), tmp62)
 	}
 	if err != nil {
 		return err
@@ -1384,13 +1404,13 @@ func (this *PccDefinition_ScriptClass) _item_Virtuals(itemIo *kaitai.Stream, ite
 	defer at.Recover(&err, nil)
 	i := item.Index + 0
 	_ = i
-	tmp70, err := at.S4le()
+	tmp71, err := at.S4le()
 	if err != nil {
 		return err
 	}
-	item.Value = tmp70
+	item.Value = tmp71
 	if item.Keep {
-		this.Virtuals = append(stream.Room(this.Virtuals), tmp70)
+		this.Virtuals = append(stream.Room(this.Virtuals), tmp71)
 	}
 	return nil
 }

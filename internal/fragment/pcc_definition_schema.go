@@ -267,6 +267,14 @@ func init() {
 				Sized:       true,
 				Value:       func(v any) any { return v.(*PccDefinition_Program).Statements },
 			},
+			{
+				ID:          "bytecode",
+				Conditional: true,
+				Payload:     true,
+				Bulk:        true,
+				Sized:       true,
+				Value:       func(v any) any { return v.(*PccDefinition_Program).Bytecode },
+			},
 		},
 	}
 	schema.Register[PccDefinition_Program](&schemaPccDefinition_Program)

@@ -22,6 +22,7 @@ type PccExportData struct {
 	Body          kaitai.Struct
 	ClassName     string
 	Game          *PccData_Game
+	ReadsCode     bool
 	OfsStream     int64
 	FactoryPlaces []int32
 	_io           *kaitai.Stream
@@ -30,10 +31,11 @@ type PccExportData struct {
 	_marks        *schema.Marks
 }
 
-func NewPccExportData(className string, game *PccData_Game, ofsStream int64, factoryPlaces []int32) *PccExportData {
+func NewPccExportData(className string, game *PccData_Game, readsCode bool, ofsStream int64, factoryPlaces []int32) *PccExportData {
 	return &PccExportData{
 		ClassName:     className,
 		Game:          game,
+		ReadsCode:     readsCode,
 		OfsStream:     ofsStream,
 		FactoryPlaces: factoryPlaces,
 	}
@@ -365,7 +367,7 @@ func (this *PccExportData) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 			return at.Fail(err)
 		}
 	case "Class":
-		tmp36 := NewPccDefinition_ScriptClass(this.Game)
+		tmp36 := NewPccDefinition_ScriptClass(this.Game, this.ReadsCode)
 		at.Enter(0, -1)
 		err = tmp36.Read(this._io, nil, nil)
 		this.Body = tmp36
@@ -554,7 +556,7 @@ func (this *PccExportData) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 			return at.Fail(err)
 		}
 	case "Function":
-		tmp57 := NewPccDefinition_Function(this.Game)
+		tmp57 := NewPccDefinition_Function(this.Game, this.ReadsCode)
 		at.Enter(0, -1)
 		err = tmp57.Read(this._io, nil, nil)
 		this.Body = tmp57
@@ -765,7 +767,7 @@ func (this *PccExportData) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 			return at.Fail(err)
 		}
 	case "ScriptStruct":
-		tmp81 := NewPccDefinition_ScriptStruct(this.Game)
+		tmp81 := NewPccDefinition_ScriptStruct(this.Game, this.ReadsCode)
 		at.Enter(0, -1)
 		err = tmp81.Read(this._io, nil, nil)
 		this.Body = tmp81
@@ -886,7 +888,7 @@ func (this *PccExportData) Read(io *kaitai.Stream, parent kaitai.Struct, root *P
 			return at.Fail(err)
 		}
 	case "State":
-		tmp95 := NewPccDefinition_State(this.Game)
+		tmp95 := NewPccDefinition_State(this.Game, this.ReadsCode)
 		at.Enter(0, -1)
 		err = tmp95.Read(this._io, nil, nil)
 		this.Body = tmp95

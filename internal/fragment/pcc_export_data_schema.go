@@ -30,6 +30,7 @@ func init() {
 			v := NewPccExportData(
 				schema.Arg[string](args, "class_name", &err),
 				schema.Arg[*PccData_Game](args, "game", &err),
+				schema.Arg[bool](args, "reads_code", &err),
 				schema.Arg[int64](args, "ofs_stream", &err),
 				schema.Arg[[]int32](args, "factory_places", &err),
 			)

@@ -932,8 +932,9 @@ func init() {
 		Marks: func(v any) *schema.Marks { return v.(*PccLevel_Collection)._marks },
 		Fields: []schema.Field{
 			{
-				ID:  "matrices",
-				Doc: "One for each element of the property `StaticMeshComponents` or `LightComponents`.",
+				ID:    "matrices",
+				Doc:   "One for each element of the property `StaticMeshComponents` or `LightComponents`.",
+				Whole: true,
 				List: &schema.List{
 					ItemSize: 64,
 					ToEnd:    true,

@@ -71,7 +71,8 @@ func init() {
 				Value:  func(v any) any { return v.(*PccMesh_StaticMesh).NumLods },
 			},
 			{
-				ID: "lods",
+				ID:    "lods",
+				Whole: true,
 				List: &schema.List{
 					ItemSize:  -1,
 					CountedBy: schema.Measure{Field: "num_lods", Unit: 1},
@@ -444,7 +445,8 @@ func init() {
 				Value:  func(v any) any { return v.(*PccMesh_SkeletalMesh).NumLods },
 			},
 			{
-				ID: "lods",
+				ID:    "lods",
+				Whole: true,
 				List: &schema.List{
 					ItemSize:  -1,
 					CountedBy: schema.Measure{Field: "num_lods", Unit: 1},
@@ -465,7 +467,7 @@ func init() {
 				List: &schema.List{
 					ItemSize:  12,
 					CountedBy: schema.Measure{Field: "num_bone_map", Unit: 1},
-					Key:       "name",
+					Key:       "index",
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccMesh_SkeletalMesh)._item_BoneMap(s, item)
 					},

@@ -831,12 +831,6 @@ func (this *PccPlot_Page) Read(io *kaitai.Stream, parent *PccPlot_CodexMap, root
 	}
 	this.Version = int32(tmp49)
 	at.Leave()
-	if !(this.Version >= 2) {
-		return at.Fail(kaitai.NewValidationLessThanError(2, this.Version, this._io, "/types/page/seq/1"))
-	}
-	if !(this.Version <= 4) {
-		return at.Fail(kaitai.NewValidationGreaterThanError(4, this.Version, this._io, "/types/page/seq/1"))
-	}
 	tmp50 := &this._in_Entry
 	if this.Entry != nil {
 		*tmp50 = PccPlot_Entry{} // Read was called before

@@ -6,6 +6,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/config"
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/exportdata"
 	"example.com/kdump/internal/content/gedit"
 	"example.com/kdump/internal/content/lines"
 	"example.com/kdump/internal/content/material"
@@ -24,6 +25,7 @@ var Table = &doc.Table{
 		props.NewKind(text.Lines),
 		text.Kind,
 		texture.Kind,
+		exportdata.Kind, // after the kinds that hold the binary data of some classes
 		gedit.Kind,
 		rfl.Kind,
 		material.Kind,

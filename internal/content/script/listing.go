@@ -10,7 +10,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/fragment"
-	"example.com/kdump/internal/parse/schema"
+	"example.com/kdump/internal/parse/stream"
 )
 
 // A Package resolves what code refers to.
@@ -31,28 +31,30 @@ type Line struct {
 	StringIDs []int32
 }
 
-// List returns the lines of code that was read with marks. native names a native function, or returns "".
-func List(code *fragment.PccCode, pkg Package, native func(index int) string) []Line {
-	w := &writer{pkg: pkg, native: native, lines: make([]Line, len(code.Tokens))}
-	// Jumps count bytes as the code lies in memory.
-	growth := 0
-	if isNew, _ := code.Game.IsNew(); isNew { // a comparison cannot fail
+// List returns the lines of some bytecode. native names a native function, or returns "".
+func List(code []byte, game *fragment.PccData_Game, limits decompress.Limits, pkg Package, native func(index int) string) ([]Line, error) {
+	w := &writer{pkg: pkg, native: native}
+	s := stream.FromBytes(code, stream.Options{MaxItems: limits.Count, MaxDepth: limits.Depth})
+	// Jumps count bytes as the code lies in memory, where an object may take more than in the file.
+	var starts []int
+	growth, grown := 0, 0
+	if isNew, _ := game.IsNew(); isNew { // a comparison cannot fail
 		growth = 4
 	}
-	starts := make([]int, len(code.Tokens))
-	ranges, objects := schema.Of(code).Marks(code).Items[0], 0
-	for i, token := range code.Tokens {
-		starts[i] = int(ranges[i].Start-ranges[0].Start) + growth*objects
-		w.line, w.text = i, w.text[:0]
-		w.token(token)
-		if len(w.text) == 0 {
+	for at := int64(0); at < int64(len(code)); at, _ = stream.Pos(s) {
+		statement := fragment.NewPccCode_Token(game)
+		if err := statement.Read(s, nil, nil); err != nil {
+			return nil, err
+		}
+		w.line, w.text, w.lines = len(w.lines), w.text[:0], append(w.lines, Line{})
+		if w.token(statement); len(w.text) == 0 {
 			w.put("nothing")
 		}
-		w.lines[i].Text = string(w.text)
-		objects += len(w.lines[i].Objects)
+		w.lines[w.line].Text, starts = string(w.text), append(starts, int(at)+grown)
+		grown += growth * len(w.lines[w.line].Objects)
 	}
 	w.placeLabels(starts)
-	return w.lines
+	return w.lines, nil
 }
 
 // A jump is a place in a line that is to name another line.
@@ -82,7 +84,7 @@ func (w *writer) placeLabels(starts []int) {
 		if isTarget[i] && labels[i] == "" {
 			word := firstWord.FindString(strings.TrimPrefix(line.Text, "if "))
 			if labels[i], uses[word] = "L_"+word, uses[word]+1; uses[word] > 1 {
-				labels[i] += "#" + strconv.Itoa(uses[word])
+				labels[i] = "L" + strconv.Itoa(uses[word]) + "_" + word
 			}
 		}
 	}

@@ -1,10 +1,16 @@
 package script
 
 import (
+	"context"
 	_ "embed"
 	"strconv"
 	"strings"
 	"sync"
+
+	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/format/layout"
 )
 
 // nativeTable has a line for each native function of Core and Engine: its index,
@@ -22,15 +28,45 @@ var natives = sync.OnceValue(func() map[nativeKey]string {
 	for line := range strings.Lines(nativeTable) {
 		fields := strings.Fields(line)
 		index, _ := strconv.Atoi(fields[0])
-		for _, game := range fields[2] {
-			names[nativeKey{int(game - '0'), index}] = fields[1]
+		for _, digit := range fields[2] {
+			names[nativeKey{int(digit - '0'), index}] = fields[1]
 		}
 	}
 	return names
 })
 
-// Native returns the name of a native function in a game of the trilogy, or "" if it is not a known one.
-func Native(game, index int) string { return natives()[nativeKey{game, index}] }
+// NativeIn returns the name of a native function that code in a package calls, or "".
+// One that the table lacks is looked for in the class packages of g, which may be nil.
+func NativeIn(ctx context.Context, g *game.Game, a *decompress.Archive, index int) string {
+	name := natives()[nativeKey{a.Package.GameNumber(), index}]
+	for _, home := range []string{"Core", "Engine"} {
+		if name != "" {
+			break
+		}
+		if classes := g.Package(home, a); classes != nil {
+			type key struct{ *decompress.Archive }
+			name = game.Once(g, key{classes}, func() map[int]string { return declaredNatives(ctx, classes) })[index]
+		}
+	}
+	return name
+}
+
+// declaredNatives returns the functions of a class package by their indexes. Damage only leaves some without a name.
+func declaredNatives(ctx context.Context, a *decompress.Archive) map[int]string {
+	names, limits := map[int]string{}, a.Options().Limits
+	reader := layout.NewReader(a.Package, limits)
+	_ = exports.Each(ctx, a, limits, exports.OfClass(a, "Function"), func(m *decompress.Member, data []byte, _ error) error {
+		e := layout.Export{Ref: int32(m.Index), Data: data}
+		if bounds, err := reader.Bounds(e.Ref, data); err == nil {
+			top, _ := reader.Read(e, bounds.End)
+			if index := top.Get("body").Get("native_index").Int(); index != 0 {
+				names[int(index)], _ = a.Package.ObjectName(e.Ref)
+			}
+		}
+		return nil
+	})
+	return names
+}
 
 type place int
 

@@ -141,8 +141,8 @@ func (w *writer) call(t *token, word string) (isOne bool) {
 	case *fragment.PccCode_CallByName:
 		w.put(word, o.Name)
 		w.arguments(o.Arguments)
-	case *fragment.PccCode_CallByPlace:
-		w.put(o.Name)
+	case *fragment.PccCode_CallByPlace: // the game goes by the place among the class's virtuals
+		w.put(o.Name, "#", strconv.Itoa(int(o.Place)))
 		w.arguments(o.Arguments)
 	case *fragment.PccCode_CallOfDelegate:
 		w.note(o.Property)

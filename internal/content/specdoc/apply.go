@@ -121,6 +121,9 @@ func (ed *editor) set(steps []doc.Step, e doc.Edit) error {
 	if err := n.checkWritable(e.Node != nil); err != nil {
 		return err
 	}
+	if ed.isBlankChoice(n) {
+		return ed.choose(n, e.Value)
+	}
 	return ed.setText(n, steps, e.Value)
 }
 

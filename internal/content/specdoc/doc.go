@@ -29,6 +29,8 @@ type Options struct {
 	Carry func(from *Doc, v parsed.Value) ([]byte, error)
 	// DataOffset is where the data lies in its file, for the fields that are marked as file offsets.
 	DataOffset int64
+	// Owner is whatever Carry needs to know of the document that a value comes from.
+	Owner any
 }
 
 // A Leaf is a caller's spelling of a value.
@@ -70,6 +72,9 @@ func Open(in parsed.Input, o Options) (*Doc, error) {
 
 func (d *Doc) Root() doc.Node { return d.root }
 func (d *Doc) Damage() error  { return d.damage }
+
+// Owner returns that of the document's Options.
+func (d *Doc) Owner() any { return d.options.Owner }
 
 // Top returns the spec's top level, whose End is where reading stopped.
 func (d *Doc) Top() parsed.Value { return d.root.Value }

@@ -42,7 +42,7 @@ func (ed *editor) add(steps []doc.Step, e doc.Edit) error {
 	if isCarried {
 		data, err = ed.carry(source, at)
 	} else {
-		data, err = list.blankItem(i)
+		data, err = ed.blankItem(&list.place, i, zeros[:])
 	}
 	if err == nil {
 		err = ed.splice(&list.place, schema.Range{Start: at, End: at}, data, 1)
@@ -70,14 +70,35 @@ func (ed *editor) add(steps []doc.Step, e doc.Edit) error {
 	return ed.set(steps, e)
 }
 
-// blankItem returns the item that zeros make.
-func (n *node) blankItem(i int) ([]byte, error) {
-	s := stream.FromBytes(zeros[:], n.doc.in.Options)
-	if n.Field.List.Read(n.outer.Any, s, &schema.Item{Index: i}) != nil {
-		return nil, errors.New("an item of this list cannot be made from nothing")
+// blankItem returns the item of a list that some bytes start with, which are mostly zeros.
+func (ed *editor) blankItem(list *place, i int, blank []byte) ([]byte, error) {
+	s := stream.FromBytes(blank, ed.in.Options)
+	if list.Field.List.Read(list.outer.Any, s, &schema.Item{Index: i}) != nil {
+		return nil, errors.New("such an item of this list cannot be made from nothing")
 	}
 	size, err := stream.Pos(s)
-	return zeros[:size], err
+	return blank[:size], err
+}
+
+// isBlankChoice reports whether a value decides the layout of an item that has only zeros after it, as a new one does.
+func (ed *editor) isBlankChoice(n *node) bool {
+	if !ed.options.MayResize || !n.isLeaf() || n.Field.Role != schema.Shaping || n.owner().Index < 0 {
+		return false
+	}
+	return !slices.ContainsFunc(ed.data[n.End:n.owner().End], func(b byte) bool { return b != 0 })
+}
+
+// choose sets such a value, and makes the rest of the item anew.
+func (ed *editor) choose(n *node, text string) error {
+	item := n.owner()
+	data, err := n.encode(text, ed.data[n.Start:n.End])
+	if err == nil {
+		data, err = ed.blankItem(item.outer, item.Index, slices.Concat(ed.data[item.Start:n.Start], data, zeros[:]))
+	}
+	if err != nil {
+		return err
+	}
+	return ed.splice(item, item.Range, data, 0)
 }
 
 // fillBlank gives each leaf of a new item its Empty.

@@ -17,6 +17,7 @@ func TestCommittedSamplesAreCurrent(t *testing.T) {
 	for name, want := range map[string][]byte{
 		"pcc/me1_contents.pcc": me1.Bytes(), "pcc/me3_contents.pcc": me3.Bytes(),
 		"pcc/Textures_Sample.tfc": cache, "tlk/sample_INT.tlk": SampleTalkFile(),
+		"pcc-data/le2_colony.pcc": Colony().Bytes(),
 	} {
 		if *update {
 			if err := os.WriteFile(samples.Path(name), want, 0o666); err != nil {

@@ -28,7 +28,7 @@ func Definition(pkg Package, class string, head []byte) any {
 		member := fragment.NewPccDefinition_Member()
 		definition, err = member, member.Read(s, nil, nil)
 	case class == "ScriptStruct", class == "Enum", strings.HasSuffix(class, "Property"):
-		top := fragment.NewPccExportData(class, game, 0, nil)
+		top := fragment.NewPccExportData(class, game, false, 0, nil)
 		err = top.Read(s, nil, top)
 		definition = top.Body
 	}

@@ -100,7 +100,7 @@ func (r *Reader) Class(export int32) string {
 func (r *Reader) layoutOf(class string) *schema.Type {
 	layout, isKnown := r.layouts[class]
 	if !isKnown {
-		top := fragment.NewPccExportData(class, r.game, 0, nil)
+		top := fragment.NewPccExportData(class, r.game, false, 0, nil)
 		_ = top.Read(stream.FromBytes(nil, stream.Options{}), nil, top)
 		layout = schema.Of(top.Body)
 		r.layouts[class] = layout
@@ -125,7 +125,7 @@ func (r *Reader) outline(e Export, start int64) parsed.Input {
 	r.followNames()
 	return parsed.Input{
 		Spec: "pcc_export_data", Data: e.Data, Start: start, Options: r.options(),
-		Args: schema.Args{"class_name": r.Class(e.Ref), "game": r.game, "ofs_stream": e.Origin, "factory_places": []int32(nil)},
+		Args: schema.Args{"class_name": r.Class(e.Ref), "game": r.game, "reads_code": true, "ofs_stream": e.Origin, "factory_places": []int32(nil)},
 	}
 }
 

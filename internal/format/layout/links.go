@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/fragment"
 	"example.com/kdump/internal/parse/parsed"
@@ -64,6 +66,18 @@ func (r *Reader) Links(e Export) (c Contents, err error) {
 		c.Defaults = end - int64(len(top.Any.(*fragment.PccExportData).Body.(*fragment.PccDefinition_ScriptStruct).Defaults))
 	}
 	return c, nil
+}
+
+// MayReferTo is false if an export's binary data surely holds none of some objects. It is quicker than Links.
+func (r *Reader) MayReferTo(e Export, objects []int32) bool {
+	b, err := r.Bounds(e.Ref, e.Data)
+	if err != nil || b.End == int64(len(e.Data)) {
+		return false
+	}
+	refs, end, err := parsed.Refs(r.outline(e, b.End))
+	return err != nil || end < int64(len(e.Data)) || r.Class(e.Ref) == "ScriptStruct" || slices.ContainsFunc(refs, func(ref stream.Ref) bool {
+		return ref.Field.Ref.List == "exports" && slices.Contains(objects, int32(ref.Value))
+	})
 }
 
 // prefixLinks takes a prefix that has been read.

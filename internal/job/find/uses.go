@@ -2,22 +2,25 @@ package find
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/exportdata"
 	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
 )
 
-// uses searches a package's imports, export headers and properties for the target.
+// uses searches a package's imports, export headers, properties and binary data for the target.
 func (f *fileSearch) uses() error {
 	if f.target.path == "" {
 		if !f.mayHoldID() {
 			return nil
 		}
-		return f.usesInProps([]int32{f.target.id}, f.target.idIn)
+		return f.usesInValues([]int32{f.target.id}, f.target.isID)
 	}
 	refs := f.target.refsIn(f.archive.Package, f.task.Path)
 	if len(refs) > 0 {
@@ -29,11 +32,16 @@ func (f *fileSearch) uses() error {
 	if err := f.usesInHeaders(refs); err != nil {
 		return err
 	}
-	return f.usesInProps(refs, func(c *doc.Cursor) (int32, bool) {
+	paths := map[string]bool{}
+	for _, ref := range refs {
+		path, _ := f.archive.Package.Path(ref)
+		paths[path] = true
+	}
+	return f.usesInValues(refs, func(c *doc.Cursor) bool {
 		if node, ok := c.Node.(*props.Node); ok {
-			return int32(node.Object()), true
+			return has(refs, int32(node.Object()))
 		}
-		return 0, false
+		return slices.ContainsFunc(doc.AboutOf(c.Node).Target, func(path string) bool { return paths[path] })
 	})
 }
 
@@ -45,20 +53,25 @@ func (f *fileSearch) mayHoldID() bool {
 	return plain.Copy(f.task.Context, s) != nil
 }
 
-// idIn returns the string id that a value is. It also knows the ids that the games
-// declare as plain integers, such as the m_nStrRefID of a spoken line.
-func (t *target) idIn(c *doc.Cursor) (id int32, ok bool) {
-	node, ok := c.Node.(*props.Node)
-	if !ok {
-		return 0, false
+// isID reports whether a value is the string id. It also knows the ids that the games
+// store as plain integers, such as the m_nStrRefID of a spoken line or the title of a codex page.
+func (t *target) isID(c *doc.Cursor) bool {
+	node, isProperty := c.Node.(*props.Node)
+	if !isProperty {
+		text := strconv.Itoa(int(t.id))
+		return c.Text() == text && namesText.Match(c.PathBytes()) || slices.Contains(doc.AboutOf(c.Node).Target, text)
 	}
 	if id, ok := node.StringID(); ok {
-		return id, true
+		return id == t.id
 	}
-	return t.id, node.Value == any(int64(t.id)) && namesStringID.Match(c.PathBytes())
+	return node.Value == any(int64(t.id)) && namesStringID.Match(c.PathBytes())
 }
 
-var namesStringID = regexp.MustCompile(`(?i)(strref|stringref|stringid)[^.]*$`)
+var (
+	namesStringID = regexp.MustCompile(`(?i)(strref|stringref|stringid)[^.]*$`)
+	// In binary data, which has no type for them, a number under a name of text is one too.
+	namesText = regexp.MustCompile(`(?i)(strref|string|title|desc|name|text)[^.]*$`)
+)
 
 func has(sorted []int32, n int32) bool {
 	_, found := slices.BinarySearch(sorted, n)
@@ -112,7 +125,7 @@ func (f *fileSearch) usesInHeaders(refs []int32) error {
 				continue
 			}
 			path, _ := p.Path(ref)
-			if err := f.addUse(Hit{In: Header, Member: m.Name, Where: fields[i]}, path); err != nil {
+			if err := f.addUse(Hit{In: Header, Member: m.Name, Where: "#header." + fields[i]}, path); err != nil {
 				return err
 			}
 		}
@@ -120,22 +133,24 @@ func (f *fileSearch) usesInHeaders(refs []int32) error {
 	return nil
 }
 
-// usesInProps finds the values for which numberOf gives one of the numbers.
-func (f *fileSearch) usesInProps(numbers []int32, numberOf func(*doc.Cursor) (int32, bool)) error {
+// usesInValues finds the properties and the binary data for which isUse is true. Such a value is stored as one of the numbers.
+func (f *fileSearch) usesInValues(numbers []int32, isUse func(*doc.Cursor) bool) error {
 	// To sift the exports by many numbers would take longer than to decode them all.
 	const mostToSiftBy = 32
-	mayHold := func(data []byte) bool {
-		return len(numbers) > mostToSiftBy || slices.ContainsFunc(numbers, props.Raw(data).Holds)
+	mayHold := func(p doc.Part, kind *doc.Kind, data []byte) bool {
+		switch {
+		case kind == nil:
+			return len(numbers) > mostToSiftBy || slices.ContainsFunc(numbers, props.Raw(data).Holds)
+		case kind == exportdata.Kind:
+			return f.target.path == "" || exportdata.MayReferTo(p, data, numbers)
+		}
+		return kind.Region != doc.Data // pixels refer to nothing
 	}
 	return f.eachValue(mayHold, func(p doc.Part, c *doc.Cursor) error {
-		if n, ok := numberOf(c); ok && has(numbers, n) {
+		if isUse(c) {
 			return f.addUse(hitOf(p, c), doc.Show(c.Node))
 		}
-		node, ok := c.Node.(*props.Node)
-		if !ok || !node.IsRaw() {
-			return nil
-		}
-		n, offset, ok := firstInRaw(node.Value, numbers)
+		n, offset, ok := firstInRaw(untypedValue(c.Node), numbers)
 		if !ok {
 			return nil
 		}
@@ -157,6 +172,18 @@ func (f *fileSearch) usesByName() error {
 		}
 		return nil
 	})
+}
+
+// untypedValue returns nil unless a node is bytes of unknown type.
+func untypedValue(n doc.Node) any {
+	if node, ok := n.(*props.Node); ok && node.IsRaw() {
+		return node.Value
+	}
+	if blob, ok := n.(doc.Blob); ok && doc.AboutOf(n).IsUntyped {
+		data, _ := io.ReadAll(io.NewSectionReader(blob.Content(), 0, blob.Content().Size())) // it is in memory
+		return props.Raw(data)
+	}
+	return nil
 }
 
 // firstInRaw finds any of the numbers in a value of unknown type.

@@ -35,8 +35,9 @@ func (f *fileSearch) values() error {
 // isSearched leaves out dialogue, which is searched as text, and the headers, which repeat the names.
 func isSearched(k *doc.Kind) bool { return !k.IsDialogue && k.Region != doc.Header }
 
-// eachValue visits the values of the selected parts. mayHold, unless it is nil, passes over parts by their bytes.
-func (f *fileSearch) eachValue(mayHold func([]byte) bool, visit func(doc.Part, *doc.Cursor) error) error {
+// eachValue visits the values of the selected parts. mayHold, unless it is nil, passes over
+// a part by its bytes. It is asked once without a kind, and then for each.
+func (f *fileSearch) eachValue(mayHold func(doc.Part, *doc.Kind, []byte) bool, visit func(doc.Part, *doc.Cursor) error) error {
 	ctx := f.task.Context
 	g, leave := f.games.Visit(f.task.Path)
 	defer leave()
@@ -46,10 +47,13 @@ func (f *fileSearch) eachValue(mayHold func([]byte) bool, visit func(doc.Part, *
 		if f.damaged(err); err != nil {
 			return ctx.Err()
 		}
-		if data, _ := p.Bytes(ctx); mayHold != nil && !mayHold(data) {
+		data, _ := p.Bytes(ctx)
+		if mayHold != nil && !mayHold(p, nil, data) {
 			return nil
 		}
-		d, err := p.OpenAs(ctx, slices.DeleteFunc(p.Kinds(), func(k *doc.Kind) bool { return !isSearched(k) }))
+		d, err := p.OpenAs(ctx, slices.DeleteFunc(p.Kinds(), func(k *doc.Kind) bool {
+			return !isSearched(k) || mayHold != nil && !mayHold(p, k, data)
+		}))
 		if runner.EndsFile(err) {
 			return err
 		}
