@@ -57,6 +57,7 @@ func (b *bench) findInGame() {
 		{"--in names Texture", "a word in most", 0, false},
 		{"--uses Engine.PointLight", "a rare class", 1, false},
 		{"--uses Core.Package", "a class in most", 1, false},
+		{"--uses Engine.Actor.Location", "a variable, in code", 1, false},
 		{"--uses 81540", "a string id", 1, true},
 	}
 	baselines := []string{"ls", "verify"}

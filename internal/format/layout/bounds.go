@@ -2,8 +2,8 @@ package layout
 
 import (
 	"io"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
@@ -31,7 +31,8 @@ func (r *Reader) Bounds(export int32, data []byte) (longest Bounds, failed error
 	r.followNames()
 	s := stream.FromBytes(data, r.options())
 	entry, _ := r.pkg.Entry(export)
-	for _, prefix := range r.prefixes(export) {
+	for _, isComponent := range r.readings(export) {
+		prefix := r.prefix(export, isComponent)
 		_, _ = s.Seek(0, io.SeekStart)
 		err := prefix.Read(s, nil, prefix)
 		b := Bounds{Prefix: prefix, Start: position(s), End: -1}
@@ -49,21 +50,34 @@ func (r *Reader) Bounds(export int32, data []byte) (longest Bounds, failed error
 	return longest, failed
 }
 
-// prefixes returns what may come before an export's list, the likelier first.
+// The ways in which a prefix is tried: as a component's, or not.
+var (
+	plainOnly      = []bool{false}
+	plainFirst     = []bool{false, true}
+	componentFirst = []bool{true, false}
+)
+
+// readings returns those that an export's prefix may have, the likelier first.
 // Only the ancestry of its class would tell, and a package does not have that.
-func (r *Reader) prefixes(export int32) []*gen.PccExportPrefix {
+func (r *Reader) readings(export int32) []bool {
 	entry, _ := r.pkg.Entry(export)
-	plain := gen.NewPccExportPrefix(r.tags.IsNewLayout, entry.HasStack && entry.Class != 0, false, false, false)
-	if entry.HasStack || entry.IsClassDefault || entry.Class == 0 {
-		return []*gen.PccExportPrefix{plain}
+	switch class, _ := r.pkg.ClassName(export); {
+	case entry.HasStack || entry.IsClassDefault || entry.Class == 0:
+		return plainOnly
+	case strings.HasSuffix(class, "Component") || strings.HasPrefix(class, "Distribution"):
+		return componentFirst
+	}
+	return plainFirst
+}
+
+func (r *Reader) prefix(export int32, isComponent bool) *gen.PccExportPrefix {
+	if !isComponent {
+		entry, _ := r.pkg.Entry(export)
+		return gen.NewPccExportPrefix(r.tags.IsNewLayout, entry.HasStack && entry.Class != 0, false, false, false)
 	}
 	class, _ := r.pkg.ClassName(export)
 	isLight := class == "DominantDirectionalLightComponent" || class == "DominantSpotLightComponent"
-	both := []*gen.PccExportPrefix{plain, gen.NewPccExportPrefix(r.tags.IsNewLayout, false, true, r.IsTemplate(export), isLight)}
-	if strings.HasSuffix(class, "Component") || strings.HasPrefix(class, "Distribution") {
-		slices.Reverse(both)
-	}
-	return both
+	return gen.NewPccExportPrefix(r.tags.IsNewLayout, false, true, r.IsTemplate(export), isLight)
 }
 
 // IsTemplate reports whether an object lies within a default object. Such a component has a longer prefix.
@@ -78,15 +92,23 @@ func (r *Reader) IsTemplate(ref int32) bool {
 	return false
 }
 
+// A spareTag is room for one pcc_property, which would otherwise be allocated for each tag.
+type spareTag struct {
+	name gen.PccProperty_NameRef
+	tag  gen.PccProperty_Tag
+}
+
+var spareTags = sync.Pool{New: func() any { return new(spareTag) }}
+
 // SkimProperties steps over a property list, and returns how many sound tags it
 // passed. root has the params of pcc_property.
 func SkimProperties(s *kaitai.Stream, root *gen.PccProperty) (count int, err error) {
-	// A whole pcc_property would be allocated anew for each tag.
-	var name gen.PccProperty_NameRef
-	var tag gen.PccProperty_Tag
+	spare := spareTags.Get().(*spareTag)
+	defer spareTags.Put(spare)
+	name, tag := &spare.name, &spare.tag
 	for ; ; count++ {
 		start := position(s)
-		name, tag = gen.PccProperty_NameRef{}, gen.PccProperty_Tag{}
+		*spare = spareTag{}
 		if err := name.Read(s, nil, root); err != nil || root.Names[name.Index] == "None" && name.Number == 0 {
 			return count, fault.At(err, "properties.name", -1)
 		}
