@@ -44,7 +44,7 @@ func open(ctx context.Context, p doc.Part) (doc.Doc, error) {
 		return nil, err
 	}
 	d := &document{file: fileOf(p.File), part: p, start: int64(len(data))}
-	d.Export = layout.Export{Ref: int32(p.Member.Index), Data: data, Origin: p.File.Donor(p.Member).Offset()}
+	d.Export = layout.Export{Ref: int32(p.Member.Index), Data: data, Origin: p.Member.Offset()}
 	if bounds, err := d.layouts.Bounds(d.Ref, data); err == nil { // the kind of properties tells of damage
 		d.start = bounds.End
 	}
