@@ -76,6 +76,9 @@ func printSubject(a *app, s survey.Subject, asJSON bool) {
 		return
 	case s.Mod != nil:
 		info = render.NewModInfo(s.Mod, s.Game)
+		for _, p := range s.Mod.Problems {
+			a.warn(p.Err)
+		}
 	default:
 		info = render.NewGameInfo(s.Game, s.Others)
 		for _, p := range s.Game.Problems {

@@ -19,6 +19,9 @@ const (
 	BaseGame  = "BASEGAME"
 )
 
+// OwnConfig is the What of the Uncompared files in which a DLC changes the game's config.
+const OwnConfig = "config that is laid over the game's"
+
 const (
 	dlcRoot   = "BIOGame/DLC"
 	testPatch = "DLC_TestPatch"
@@ -196,6 +199,6 @@ func (m *Mod) mountAll(game string) error {
 			}
 		}
 	}
-	m.leaveUncompared("config that is laid over the game's", layers...)
+	m.leaveUncompared(OwnConfig, layers...)
 	return nil
 }

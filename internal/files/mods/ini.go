@@ -151,8 +151,13 @@ func (f *INI) number(section, key string, most int) (int, error) {
 	return n, nil
 }
 
-// withoutComment cuts a value as the Sonic loaders do.
+var quotedWithComment = regexp.MustCompile(`^("[^"]*")\s+[#;]`)
+
+// withoutComment cuts a value at " ;", as the Sonic loaders do, or after its closing quote.
 func withoutComment(text string) string {
+	if match := quotedWithComment.FindStringSubmatch(text); match != nil {
+		text = match[1]
+	}
 	text, _, _ = strings.Cut(text, " ;")
 	return unquote(strings.TrimSpace(text))
 }

@@ -29,6 +29,9 @@ func (m *Mod) checkLoaderLines(f *INI) {
 		if strings.HasPrefix(fold(v.key), "includedir") {
 			report = m.fail
 		}
+		if quotedWithComment.MatchString(v.text) && !strings.Contains(v.text, " ;") {
+			report(f.errorAt(v.line, "ends in a comment that the loaders take for a part of the value; theirs start with \" ;\""))
+		}
 		if last := f.get(v.section, v.key); last.line != v.line {
 			report(f.errorAt(last.line, "repeats %s of line %d, and the loaders join the two values", v.key, v.line))
 		}

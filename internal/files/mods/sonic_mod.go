@@ -19,6 +19,8 @@ type Include struct {
 	IsChosen bool
 	// Option and Choice are what the mod manager shows. They are empty for a fixed folder.
 	Option, Choice string
+
+	isOffered bool // by the option
 }
 
 // maxIncludes is far above the ten that a large mod has.
@@ -37,8 +39,8 @@ func (m *Mod) readSonic(game string) error {
 	if err != nil {
 		return err
 	}
-	m.Title = cmp.Or(strings.TrimSpace(f.Text("Desc", "Title")), m.Title)
-	m.Version, m.Author = f.Text("Desc", "Version"), f.Text("Desc", "Author")
+	m.Title = cmp.Or(strings.TrimSpace(described(f, "Title")), m.Title)
+	m.Version, m.Author = described(f, "Version"), described(f, "Author")
 	m.IsMerged = m.at(MergeRecord) != nil
 	m.checkLoaderLines(f)
 	if err := m.readIncludes(f); err != nil {
@@ -56,6 +58,8 @@ func (m *Mod) readSonic(game string) error {
 	}
 	return nil
 }
+
+func described(f *INI, key string) string { return withoutComment(f.Text("Desc", key)) }
 
 func includeKey(slot int) string { return fmt.Sprint("IncludeDir", slot) }
 
@@ -87,7 +91,7 @@ func (m *Mod) readIncludes(f *INI) error {
 		for _, choice := range options[slot] {
 			chosen.Option = choice.Option
 			if fold(choice.Folder) == fold(chosen.Folder) {
-				chosen.Choice = cmp.Or(chosen.Choice, choice.Choice)
+				chosen.Choice, chosen.isOffered = cmp.Or(chosen.Choice, choice.Choice), true
 			} else if !slices.ContainsFunc(others, func(other Include) bool { return other.Folder == choice.Folder }) {
 				others = append(others, choice)
 			}
@@ -128,7 +132,7 @@ func (m *Mod) loadedFolders(f *INI, game string) (folders []string) {
 			m.leaveUncompared("a folder outside the mod", folder)
 			continue
 		case !has(m.Path, folder):
-			if in.Option == "" {
+			if !in.isOffered { // an option is turned off by a folder that does not exist
 				m.warn(f.errorAt(line, "the folder %s is missing", folder))
 			}
 			if game == Origins {

@@ -1,6 +1,7 @@
 package asmod
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,10 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/files/mods"
 	"example.com/kdump/internal/format/coalesced"
 	"example.com/kdump/internal/write"
 	"example.com/kdump/internal/write/draft"
@@ -36,34 +39,46 @@ func isConfigOfDLC(f File) bool {
 	return f.IsLayer && strings.HasPrefix(strings.ToLower(filepath.Base(f.Path)), "default_")
 }
 
-// writeConfig tells the game where a new DLC's packages are.
-func (m *Mod) writeConfig(ctx context.Context) error {
+// firstConfig returns the file that tells the game where a new DLC's packages are. LE1 needs none.
+func (m *Mod) firstConfig() (name string, data []byte, err error) {
 	d := m.dlc
 	switch m.kind {
 	case decompress.GameLE1:
-		return nil
+		return "", nil, nil
 	case decompress.GameLE2:
-		return m.WriteNew(ctx, d.cooked("BIOEngine.ini"), lines(
+		return "BIOEngine.ini", lines(
 			"[Core.System]", "!CookPaths=CLEAR", `+SeekFreePCPaths=..\BIOGame\DLC\`+d.name+`\CookedPC`, "",
 			"[Engine.DLCModules]", fmt.Sprint(d.name, "=", d.module), "",
 			"[DLCInfo]", "Version=0", "Flags=0", fmt.Sprint("Name=", d.NameID),
-		))
+		), nil
 	}
 	config := coalesced.New(coalesced.Game3)
 	for _, folder := range []string{"DLC_Shared", d.name} {
 		entry := coalesced.Entry{Key: "seekfreepcpaths", Action: coalesced.Add, Value: `..\..\BIOGame\DLC\` + folder + `\` + cooked}
 		config.Section(`..\..\biogame\config\bioengine.ini`, "core.system").Add(entry)
 	}
-	data, err := config.Write()
-	if err != nil {
-		return err
-	}
-	return m.WriteNew(ctx, d.cooked("Default_"+d.name+".bin"), data)
+	data, err = config.Write()
+	return "Default_" + d.name + ".bin", data, err
 }
 
+func (m *Mod) writeConfig(ctx context.Context) error {
+	name, data, err := m.firstConfig()
+	if err != nil || name == "" {
+		return err
+	}
+	return m.WriteNew(ctx, m.dlc.cooked(name), data)
+}
+
+// ownConfig includes the firstConfig of a new DLC even before that is written, or
+// else an edit would seem to remove its keys.
 func (m *Mod) ownConfig() (coalesced.DLC, error) {
-	folder, err := m.Folder.Path(m.dlc.cooked("."))
-	return coalesced.DLC{Name: m.dlc.name, Cooked: os.DirFS(folder), ByDelta: m.kind == decompress.GameLE1}, err
+	folder, errFolder := m.Folder.Path(m.dlc.cooked("."))
+	own := coalesced.DLC{Name: m.dlc.name, Cooked: os.DirFS(folder), ByDelta: m.kind == decompress.GameLE1}
+	name, data, err := m.firstConfig()
+	if _, isWritten := mods.Find(folder, name); m.dlc.isNew && name != "" && !isWritten {
+		own.Cooked = fstest.MapFS{name: {Data: data}}
+	}
+	return own, cmp.Or(errFolder, err)
 }
 
 func (m *Mod) bytesOf(d *draft.Draft) ([]byte, error) {

@@ -30,12 +30,12 @@ func (m *Mod) Copy(f File) string {
 // further changes add to those. info is of the file that was opened.
 func (m *Mod) Open(ctx context.Context, in inputs.Input, options decompress.Options) (_ *decompress.Archive, info fs.FileInfo, _ error) {
 	archive, err := in.Open(ctx, options)
-	if err != nil || m.earlier == nil {
+	if err != nil {
 		return archive, in.Info, err
 	}
 	f := FileOf(in.Path, archive)
 	if f.IsLayer && !isConfigOfDLC(f) {
-		archive, err = m.layOver(ctx, archive, options)
+		archive, err = m.layOver(ctx, f, archive, options)
 	} else if path := m.Copy(f); path != "" {
 		archive.Close()
 		in = inputs.Named(path)
@@ -45,12 +45,13 @@ func (m *Mod) Open(ctx context.Context, in inputs.Input, options decompress.Opti
 }
 
 // layOver returns a game's text or config with the mod's changes. It closes the archive unless it returns it.
-func (m *Mod) layOver(ctx context.Context, archive *decompress.Archive, options decompress.Options) (_ *decompress.Archive, err error) {
+func (m *Mod) layOver(ctx context.Context, f File, archive *decompress.Archive, options decompress.Options) (_ *decompress.Archive, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var data []byte
-	switch {
-	case m.kind == "" || m.kind.isSonic() || m.begin(File{}, m.kind) != nil:
+	switch _, k, whyNot := m.identify(f); {
+	case archive.IsTalkTable() && m.earlier == nil:
+	case whyNot != nil || m.begin(f, k) != nil: // it matters only if the file changes
 	case archive.IsTalkTable():
 		data, err = m.layTextOver(ctx, archive)
 	default:

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -13,57 +14,17 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/codec/tlk"
 	"example.com/kdump/internal/files/mods"
-	"example.com/kdump/internal/format/talktable"
-	"example.com/kdump/internal/parse/stream"
 	"example.com/kdump/internal/write"
 	"example.com/kdump/internal/write/draft"
 )
 
-// A StringKey is what a talk table knows a string by.
-type StringKey struct {
-	IsFemale bool
-	ID       int32
-}
-
-// Strings are those of a .tlk file.
-type Strings map[StringKey][]uint16
-
-// ReadStrings decodes a .tlk file. Of two entries with one key it takes the first.
-func ReadStrings(ctx context.Context, content draft.Content, limits decompress.Limits) (Strings, error) {
-	limits = limits.WithDefaults()
-	file, err := talktable.ReadFile(content, content.Size(), stream.Bounded(content.Size(), limits.Tables, limits.Count))
-	if err != nil {
-		return nil, err
-	}
-	table, err := file.Table(limits.Tables)
-	if err != nil {
-		return nil, err
-	}
-	all := Strings{}
-	return all, table.Each(ctx, tlk.NewDecoder(content.Size(), limits.Block, limits.Shared), func(e talktable.Entry) error {
-		if key := (StringKey{e.Female, e.ID}); all[key] == nil {
-			all[key] = append([]uint16{}, e.Text...)
-		}
-		return nil
-	})
-}
-
-func (s Strings) encode(ctx context.Context) ([]byte, error) {
-	var entries []talktable.Entry
-	for _, key := range slices.SortedFunc(maps.Keys(s), func(a, b StringKey) int { return cmp.Compare(a.ID, b.ID) }) {
-		entries = append(entries, talktable.Entry{ID: key.ID, Female: key.IsFemale, Text: s[key]})
-	}
-	return talktable.WriteFile(ctx, entries, nil)
-}
-
-func (m *Mod) stringsOf(ctx context.Context, d *draft.Draft) (Strings, error) {
+func (m *Mod) stringsOf(ctx context.Context, d *draft.Draft) (mods.Strings, error) {
 	content, err := d.Open(nil)
 	if err != nil {
 		return nil, err
 	}
-	all, err := ReadStrings(ctx, content, m.Reading.Limits)
+	all, err := mods.ReadStrings(ctx, io.NewSectionReader(content, 0, content.Size()), m.Reading.Limits)
 	return all, fault.InFile(err, d.Original.Options().Name)
 }
 
@@ -76,21 +37,21 @@ func (m *Mod) tableName(language string) string {
 }
 
 // ownStrings returns what the mod's table of a language has, or must have at least.
-func (m *Mod) ownStrings(ctx context.Context, language string) (Strings, error) {
+func (m *Mod) ownStrings(ctx context.Context, language string) (mods.Strings, error) {
 	data, err := m.read(m.tableName(language))
 	if err != nil {
 		return nil, err
 	} else if data != nil {
-		all, err := ReadStrings(ctx, bytes.NewReader(data), m.Reading.Limits)
+		all, err := mods.ReadStrings(ctx, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), m.Reading.Limits)
 		return all, fault.InFile(err, filepath.Join(m.Folder.Dir, m.tableName(language)))
 	}
 	id, module := m.dlc.NameID, m.dlc.name
 	if m.kind == decompress.GameLE2 {
 		module = fmt.Sprint("DLC_", m.dlc.module)
 	}
-	all := Strings{{true, id + 3}: utf16.Encode([]rune("Female"))}
+	all := mods.Strings{{IsFemale: true, ID: id + 3}: utf16.Encode([]rune("Female"))}
 	for i, text := range []string{m.title, module, mods.Languages[language], "Male"} {
-		all[StringKey{ID: id + int32(i)}] = utf16.Encode([]rune(text))
+		all[mods.StringKey{ID: id + int32(i)}] = utf16.Encode([]rune(text))
 	}
 	return all, nil
 }
@@ -103,7 +64,7 @@ func (m *Mod) writeLanguages(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		data, err := own.encode(ctx)
+		data, err := own.Encode(ctx)
 		if err == nil {
 			err = m.WriteNew(ctx, m.tableName(language), data)
 		}
@@ -151,7 +112,7 @@ func (m *Mod) layTextOver(ctx context.Context, table *decompress.Archive) ([]byt
 	if !isChanged {
 		return nil, nil
 	}
-	return all.encode(ctx)
+	return all.Encode(ctx)
 }
 
 // saveText puts the strings that a draft changes into the mod's own table, which the game lays over its own.
@@ -176,13 +137,13 @@ func (m *Mod) saveText(ctx context.Context, d *draft.Draft, path string, release
 			continue
 		}
 		// Both genders go along, so that neither falls back on the other's new text.
-		for _, both := range []StringKey{{false, key.ID}, {true, key.ID}} {
+		for _, both := range []mods.StringKey{{ID: key.ID}, {IsFemale: true, ID: key.ID}} {
 			if after[both] != nil {
 				own[both] = after[both]
 			}
 		}
 	}
-	data, err := own.encode(ctx)
+	data, err := own.Encode(ctx)
 	if err != nil {
 		return write.Result{}, err
 	}

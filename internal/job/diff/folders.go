@@ -39,11 +39,13 @@ type match struct {
 	entries [2]*mods.Entry
 	// folder stands in for the entry that is nil: it has the members of the other.
 	folder string
+	// layer, if set, compares what a mod lays over the game's text or config.
+	layer *layer
 }
 
 // size is a measure of the work.
 func (m match) size() int64 {
-	if m.folder == "" && slices.Contains(m.entries[:], nil) {
+	if m.layer != nil || m.folder == "" && slices.Contains(m.entries[:], nil) {
 		return 0
 	}
 	return cmp.Or(m.entries[1], m.entries[0]).File.Size
@@ -174,6 +176,8 @@ func (t *tree) isExtracted(name string) bool { return hiddenNames(t.extracted).m
 func (c *comparison) match(ctx context.Context, m match) error {
 	old, new := m.entries[0], m.entries[1]
 	switch {
+	case m.layer != nil:
+		return c.layer(ctx, m.layer)
 	case m.folder != "" && old != nil:
 		return c.inputs(ctx, *old.Archive, inputs.Named(m.folder))
 	case m.folder != "":

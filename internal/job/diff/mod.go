@@ -30,6 +30,7 @@ func (j Job) matchMod(ctx context.Context, gamePath, modPath string) (matches []
 	if err != nil {
 		return nil, err
 	}
+	configs, shown := j.matchConfig(game, mod)
 	j.noteMod(game, mod, warnings)
 	own := &tree{Listing: &mod.Listing, path: modPath, extracted: map[string]bool{}}
 	if mod.Family == "" {
@@ -38,7 +39,11 @@ func (j Job) matchMod(ctx context.Context, gamePath, modPath string) (matches []
 		}
 	}
 	for _, e := range entries {
-		if own.isExtracted(e.Name) {
+		if own.isExtracted(e.Name) || shown[e.Name] {
+			continue
+		}
+		if game.IsOwnText(e) {
+			matches = append(matches, match{name: e.Name, layer: j.textLayer(game, e)})
 			continue
 		}
 		original, err := game.Original(e)
@@ -56,6 +61,7 @@ func (j Job) matchMod(ctx context.Context, gamePath, modPath string) (matches []
 		}
 		matches = append(matches, match{name: e.Name, entries: [2]*mods.Entry{original, e}})
 	}
+	matches = append(matches, configs...)
 	slices.SortStableFunc(matches, func(x, y match) int { return strings.Compare(x.name, y.name) })
 	return matches, nil
 }

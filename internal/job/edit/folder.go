@@ -60,8 +60,10 @@ func (j *Job) Folder(ctx context.Context, found []inputs.Input) (Summary, error)
 	// No draft was kept, since a whole game's would not fit in memory.
 	saving := j.Runner
 	saving.Progress = nil
-	if exists(j.Output) {
-		saving.Options.Workers = 1 // a file may be replaced only while no task uses it as the game's
+	// A file may be replaced only while no task uses it as the game's, and several
+	// files' changes may go into one of a mod's own.
+	if j.mod != nil || exists(j.Output) {
+		saving.Options.Workers = 1
 	}
 	written := saving.Each(ctx, changing, func(task *runner.Task) error {
 		task.Options.Workers = j.Runner.Options.Workers

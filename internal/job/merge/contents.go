@@ -75,7 +75,7 @@ func (m *merging) settle(member string, c doc.Conflict, versionOf func(mod int) 
 	for i, mod := range c.Mods {
 		claims[i] = claim[int]{versionOf(mod), mod}
 	}
-	return decide(m, Conflict{Name: m.nameOf(member), Where: string(c.Path), Why: c.Why}, claims).value
+	return decide(m, Conflict{Name: m.nameOf(member), Where: string(c.Path), Values: c.Values, Why: c.Why}, claims).value
 }
 
 // mergeUnknown is mergeParts for bytes that no kind explains.

@@ -86,6 +86,8 @@ type Conflict struct {
 	// Mods are as they were named, in their order. Kept is the one that wins, or "" if nothing settles it.
 	Mods []string
 	Kept string
+	// Values are what each of the Mods wants there, if that can be told.
+	Values []string
 	// Why is set if the changes are not simply to one thing.
 	Why string
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/files/mods"
-	"example.com/kdump/internal/job/asmod"
 )
 
 // noteText names the strings that the talk tables of two Mass Effect mods both have.
@@ -18,7 +16,7 @@ import (
 func (j *Job) noteText(ctx context.Context, game *mods.Game, read []*mods.Mod) error {
 	type place struct {
 		language string
-		asmod.StringKey
+		mods.StringKey
 	}
 	type spoken struct {
 		mods.Copy
@@ -27,7 +25,7 @@ func (j *Job) noteText(ctx context.Context, game *mods.Game, read []*mods.Mod) e
 	var tables []mods.Copy
 	for _, m := range read {
 		for _, e := range m.Files.Entries() {
-			if e.Job == mods.CustomDLC && strings.EqualFold(path.Ext(e.GameName), ".tlk") && len(game.Originals.Loaded(e.GameName)) == 0 {
+			if game.IsOwnText(e) {
 				tables = append(tables, mods.Copy{Mod: m, Entry: e})
 			}
 		}
@@ -35,7 +33,7 @@ func (j *Job) noteText(ctx context.Context, game *mods.Game, read []*mods.Mod) e
 	slices.SortStableFunc(tables, func(a, b mods.Copy) int { return b.Priority - a.Priority })
 	winners := map[place]spoken{}
 	for _, table := range tables {
-		own, err := asmod.ReadStrings(ctx, table.File.Content(), j.Runner.Options.Limits)
+		own, err := mods.ReadStrings(ctx, table.Content(), j.Runner.Options.Limits)
 		if err != nil && ctx.Err() == nil {
 			j.warn("%s: not compared with the other mods' text: %w", table.Path, err)
 		}
