@@ -91,7 +91,7 @@ func archiveFamily(format string) modFamily {
 	f.create = func(t *testing.T, path string) {
 		dir := t.TempDir()
 		kdump(t, "extract", sample, "-o", dir, "-i", "dialogue_en*", "-i", "bc1.dds", "-i", "bc3.dds")
-		for _, name := range []string{"params.lua", "kept.lua", "gone.lua", "grown.lua"} {
+		for _, name := range []string{"params.bin", "kept.lua", "gone.lua", "grown.bin"} {
 			writeFile(t, filepath.Join(dir, name), "0000111122223333")
 		}
 		kdump(t, "pack", dir, "--format", format, "-o", path)
@@ -120,9 +120,9 @@ func archiveFamily(format string) modFamily {
 		}, shown...)
 	}
 	f.edits = []modEdit{
-		replace("params.lua", "0000", "A000", "changed params.lua: byte 0: 30 -> 41"),
-		replace("params.lua", "2222", "22BB", "changed params.lua: bytes 10-11: 3232 -> 4242"),
-		replace("grown.lua", "3333", "3333C", "changed grown.lua: size: 16 -> 17", "changed grown.lua: byte 16: none -> 43"),
+		replace("params.bin", "0000", "A000", "changed params.bin: byte 0: 30 -> 41"),
+		replace("params.bin", "2222", "22BB", "changed params.bin: bytes 10-11: 3232 -> 4242"),
+		replace("grown.bin", "3333", "3333C", "changed grown.bin: size: 16 -> 17", "changed grown.bin: byte 16: none -> 43"),
 		replace("new.lua", "", "print()", "added new.lua"),
 		replace("new.dds", "", "a member of a split", "added new.dds"),
 		repack(func(t *testing.T, dir string) { noError(t, os.Remove(filepath.Join(dir, "gone.lua"))) }, "removed gone.lua"),

@@ -39,6 +39,8 @@ type Export struct {
 	Archetype           int
 	Flags               uint64
 	Data                []byte
+	// Number is that of its name, as it is stored.
+	Number int
 	// SharesData gives it the very bytes of the export before it.
 	SharesData bool
 }
@@ -150,7 +152,7 @@ func (p *Package) Bytes() []byte {
 		if !e.SharesData {
 			offset, size, data = atData+len(data), len(e.Data), append(data, e.Data...)
 		}
-		entry := Join(e.Class, e.Super, e.Outer, p.Name(e.Name), e.Archetype, e.Flags, size, offset)
+		entry := Join(e.Class, e.Super, e.Outer, p.Numbered(e.Name, e.Number), e.Archetype, e.Flags, size, offset)
 		exports = append(append(exports, entry...), make([]byte, entrySize-len(entry))...)
 	}
 	return Join(p.summary(atNames, atImports, atExports, atDepends, atData), names, imports, exports, depends, data)

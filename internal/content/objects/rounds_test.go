@@ -1,0 +1,5 @@
+//go:build !sweep
+
+package objects_test
+
+const rounds = 3
