@@ -145,15 +145,15 @@ func (a *applying) changeMembers(ctx context.Context, e Edit) error {
 		return withoutFile(err)
 	}
 	if e.Op == OpReplace && e.Content != nil && part.Member != nil {
-		if err := part.accepts(ctx, e.Content); err != nil {
+		if err := part.Accepts(ctx, e.Content); err != nil {
 			return err
 		}
 	}
 	return container.Apply(ctx, a.File, part.Member, e)
 }
 
-// accepts refuses content that the part's kinds cannot read, unless they cannot read the part either.
-func (p Part) accepts(ctx context.Context, content draft.Content) error {
+// Accepts refuses content that the part's kinds cannot read, unless they cannot read the part either.
+func (p Part) Accepts(ctx context.Context, content draft.Content) error {
 	kinds := p.Kinds()
 	if len(kinds) == 0 || content.Size() > p.File.Limits().Tables {
 		return nil

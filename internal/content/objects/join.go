@@ -49,7 +49,7 @@ func (c *carrier) join(ctx context.Context) (notes []string, err error) {
 	if c.isExact {
 		return nil, nil
 	}
-	members := map[int32][]*copied{}
+	members, referred := map[int32][]*copied{}, c.referredTo()
 	for _, each := range c.copies {
 		outer := c.to.outer(each.target)
 		var holder int32
@@ -58,7 +58,7 @@ func (c *carrier) join(ctx context.Context) (notes []string, err error) {
 		case c.to.isScope(outer) && c.to.isDefinition(each.target):
 			members[outer] = append(members[outer], each)
 		default:
-			holder, err = c.joinOne(ctx, each, outer)
+			holder, err = c.joinOne(ctx, each, outer, referred[each.source])
 		}
 		if err != nil {
 			return nil, err
@@ -76,7 +76,7 @@ func (p *Package) joinNote(ref, holder int32) string {
 }
 
 // joinOne returns what has taken the copy into its list, or 0.
-func (c *carrier) joinOne(ctx context.Context, each *copied, outer int32) (holder int32, _ error) {
+func (c *carrier) joinOne(ctx context.Context, each *copied, outer int32, isReferredTo bool) (holder int32, _ error) {
 	from, to := c.from, c.to
 	switch {
 	case to.is(outer, "Level"):
@@ -94,18 +94,24 @@ func (c *carrier) joinOne(ctx context.Context, each *copied, outer int32) (holde
 			return 0, err
 		}
 		return outer, to.joinCollection(ctx, outer, each.target, matrix)
-	case each.isWanted && !c.isReferredTo(each):
+	case each.isWanted && !isReferredTo:
 		return to.joinReferencer(ctx, each.target)
 	}
 	return 0, nil
 }
 
-// isReferredTo reports whether another copy, which is no part of this one, refers to it.
-func (c *carrier) isReferredTo(root *copied) bool {
-	return slices.ContainsFunc(c.copies, func(other *copied) bool {
-		return !c.from.isWithin(other.source, root.source) && !c.from.isWithin(other.source, cmp.Or(c.from.defaultObject(root.source), root.source)) &&
-			slices.Contains(other.objects(), root.source)
-	})
+// referredTo returns the exports that a copy refers to from outside them.
+func (c *carrier) referredTo() map[int32]bool {
+	referred := map[int32]bool{}
+	for _, each := range c.copies {
+		for _, ref := range each.objects() {
+			defaults := c.from.defaultObject(ref)
+			if !c.from.isWithin(each.source, ref) && (defaults == 0 || !c.from.isWithin(each.source, defaults)) {
+				referred[ref] = true
+			}
+		}
+	}
+	return referred
 }
 
 // isSequenceObject goes by the name of a class if its ancestors are out of reach.
@@ -142,8 +148,11 @@ func (p *Package) joinSequence(ctx context.Context, sequence, ref int32) error {
 
 // joinReferencer keeps an asset or a class in memory, in a package that has no level to do so.
 func (p *Package) joinReferencer(ctx context.Context, ref int32) (holder int32, _ error) {
+	if p.isGroup(ref) || !p.isGroup(p.outer(ref)) || p.is(ref, "ObjectReferencer") || p.entry(ref).IsClassDefault {
+		return 0, nil
+	}
 	referencer := p.first("ObjectReferencer")
-	if referencer == 0 || referencer == ref || p.isGroup(ref) || !p.isGroup(p.outer(ref)) || p.first("Level") != 0 {
+	if referencer == 0 || p.first("Level") != 0 {
 		return 0, nil
 	}
 	return referencer, p.appendTo(ctx, referencer, referencedObjects, ref)

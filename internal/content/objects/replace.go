@@ -119,6 +119,9 @@ func (p *Package) replaceBytes(ctx context.Context, target int32, e doc.Edit) er
 	if old, err := p.part(target).Bytes(ctx); err == nil && slices.Equal(old, data) {
 		return nil
 	}
+	if err := p.part(target).Accepts(ctx, e.Content); err != nil {
+		return err
+	}
 	now, err := p.parse(ctx, target, data)
 	if err == nil {
 		err = now.checkNumbers()
