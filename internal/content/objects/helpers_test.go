@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"example.com/kdump/decompress"
@@ -132,7 +131,7 @@ func expect(t tester, f *doc.File, assignments ...string) {
 // merged returns the saved result, and its conflicts. The first mod wins them.
 func merged(t tester, base *doc.File, mods ...*doc.File) (_ *doc.File, conflicts []string) {
 	t.Helper()
-	m := &objects.Merger{Prefer: slices.Min[[]int]}
+	m := &objects.Merger{Prefer: func(c objects.Conflict) int { return c.Mods[0] }}
 	for _, f := range append([]*doc.File{base}, mods...) {
 		sums, problems := bytewise.SumMembers(t.Context(), f.Original, func(int) bool { return true })
 		check(t, problems.Err())

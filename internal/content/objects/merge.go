@@ -15,8 +15,9 @@ import (
 type Merger struct {
 	Base *Version
 	Mods []*Version
-	// Prefer returns the one of some mods that wins a conflict. It is given their places in Mods, in order.
-	Prefer func(mods []int) int
+	// Prefer returns the one of a conflict's Mods that wins it. These are places in Mods, in order.
+	// It may be asked again, and without a Path to learn which mod it favours in general.
+	Prefer func(Conflict) int
 	// MergeWords, if set, combines equally long binary data that cannot be merged by its values.
 	MergeWords func(ctx context.Context, base draft.Content, mods []draft.Content, settle func(doc.Conflict) int) (draft.Content, error)
 
@@ -57,12 +58,18 @@ func ranksOf(claims []claim) (ranks []int) {
 	return ranks
 }
 
-// settle records a conflict, and returns the claim that wins it.
+// decide records a conflict, and returns the mod that wins it.
+func (m *Merger) decide(member string, c doc.Conflict) int {
+	conflict := Conflict{Conflict: c, Member: member}
+	conflict.Winner = m.Prefer(conflict)
+	m.Conflicts = append(m.Conflicts, conflict)
+	return conflict.Winner
+}
+
+// settle is decide between versions of one export.
 func (m *Merger) settle(where doc.Path, why string, claims []claim, values ...string) claim {
 	ranks := ranksOf(claims)
-	winner := claims[slices.Index(ranks, m.Prefer(ranks))]
-	m.Conflicts = append(m.Conflicts, Conflict{doc.Conflict{Path: where, Mods: ranks, Values: values, Why: why}, winner.part().Name(), winner.rank})
-	return winner
+	return claims[slices.Index(ranks, m.decide(claims[0].part().Name(), doc.Conflict{Path: where, Mods: ranks, Values: values, Why: why}))]
 }
 
 // lose records that a mod's change cannot be kept beside those of another.
@@ -127,7 +134,7 @@ func (m *Merger) losesLess(losers, others []int) bool {
 			deciding = append(deciding, rank)
 		}
 	}
-	return len(deciding) > 0 && !slices.Contains(losers, m.Prefer(deciding))
+	return len(deciding) > 0 && !slices.Contains(losers, m.Prefer(Conflict{Conflict: doc.Conflict{Mods: deciding}}))
 }
 
 // A build is the work on one host.

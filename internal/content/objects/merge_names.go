@@ -149,8 +149,7 @@ func (b *build) mergeTwins(ctx context.Context) error {
 			whole.ref = class
 		}
 		if _, isSettled := winners[whole.path(whole.ref)]; !isSettled {
-			winners[whole.path(whole.ref)] = b.settle(wholeExport, "each adds one of that name", claims).rank
-			b.Conflicts[len(b.Conflicts)-1].Member = whole.part().Name()
+			winners[whole.path(whole.ref)] = b.decide(whole.part().Name(), doc.Conflict{Path: wholeExport, Mods: ranksOf(claims), Why: "each adds one of that name"})
 		}
 		i := slices.Index(ranksOf(claims), winners[whole.path(whole.ref)])
 		if i < 0 || claims[i].Version == b.host {

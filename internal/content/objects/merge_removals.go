@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"example.com/kdump/internal/content/doc"
 )
 
 // mergeRemovals trashes what a mod removes, unless another has changed it and wins, or needs it.
@@ -65,12 +67,10 @@ func (b *build) keeperOf(old int32, remover *Version) *Version {
 		return nil
 	}
 	ranks := slices.Sorted(slices.Values(append(ranksOf(changers), remover.rank)))
-	conflict := Conflict{Member: b.Base.part(old).Name(), Winner: b.Prefer(ranks)}
-	conflict.Path, conflict.Mods, conflict.Why = wholeExport, ranks, "one removes it"
-	if b.Conflicts = append(b.Conflicts, conflict); conflict.Winner == remover.rank {
-		return nil
+	if winner := b.decide(b.Base.part(old).Name(), doc.Conflict{Path: wholeExport, Mods: ranks, Why: "one removes it"}); winner != remover.rank {
+		return b.Mods[winner]
 	}
-	return b.Mods[conflict.Winner]
+	return nil
 }
 
 // needs returns those among some exports that an export refers to or lies within, or may refer to in bytes of unknown layout.

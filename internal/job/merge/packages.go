@@ -63,7 +63,16 @@ func (m *merging) packageOf(ctx context.Context, v *version, base *objects.Versi
 }
 
 func (m *merging) combinePackages(ctx context.Context, merger *objects.Merger, mods []*version) error {
-	merger.Prefer = func(ranks []int) int { return slices.Index(mods, preferred(m, pick(mods, ranks))) }
+	conflictOf := func(c objects.Conflict) Conflict {
+		return Conflict{Name: m.nameOf(c.Member), Where: string(c.Path), Mods: namesOf(pick(mods, c.Mods)), Values: c.Values, Why: c.Why}
+	}
+	// The merger may try several hosts, and keeps only the conflicts of the best.
+	merger.Prefer = func(c objects.Conflict) int {
+		known := len(m.conflicts)
+		winner := decide(m, conflictOf(c), pick(mods, c.Mods))
+		m.conflicts = m.conflicts[:known]
+		return slices.Index(mods, winner)
+	}
 	if m.Bytes {
 		merger.MergeWords = func(ctx context.Context, base draft.Content, mods []draft.Content, settle func(doc.Conflict) int) (draft.Content, error) {
 			return bytewise.MergeWords(ctx, base, mods, func(c bytewise.Clash) int { return settle(doc.Conflict{Path: doc.Path(c.String()), Mods: c.Mods}) })
@@ -74,7 +83,9 @@ func (m *merging) combinePackages(ctx context.Context, merger *objects.Merger, m
 		return err
 	}
 	for _, c := range merger.Conflicts {
-		m.conflicts = append(m.conflicts, Conflict{Name: m.nameOf(c.Member), Where: string(c.Path), Mods: namesOf(pick(mods, c.Mods)), Kept: mods[c.Winner].mod, Why: c.Why})
+		conflict := conflictOf(c)
+		conflict.Kept = mods[c.Winner].mod
+		m.conflicts = append(m.conflicts, conflict)
 	}
 	m.warnings = append(m.warnings, merger.Warnings...)
 	m.copyOf = mods[slices.IndexFunc(mods, func(v *version) bool { return v.file == merged })]
