@@ -11,6 +11,7 @@ import (
 	"example.com/kdump/internal/content/lines"
 	"example.com/kdump/internal/content/material"
 	"example.com/kdump/internal/content/members"
+	"example.com/kdump/internal/content/objects"
 	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/content/rfl"
 	"example.com/kdump/internal/content/specdoc"
@@ -22,6 +23,7 @@ import (
 // Table has the kinds, the more particular first.
 var Table = &doc.Table{
 	Kinds: []*doc.Kind{
+		objects.HeaderKind,
 		props.NewKind(text.Lines),
 		text.Kind,
 		texture.Kind,
@@ -35,6 +37,7 @@ var Table = &doc.Table{
 	},
 	Containers: []*doc.Container{
 		members.Container,
+		objects.Container,
 	},
 }
 
