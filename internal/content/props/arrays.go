@@ -81,6 +81,9 @@ func (d *decoder) declaredElements(s *kaitai.Stream, a *Array, element *classes.
 // usualElements reads the type that arrays of this name have, if the bytes are sound as that.
 func (d *decoder) usualElements(s *kaitai.Stream, a *Array, name Name) error {
 	usual := usualTypes[name.Text]
+	if name.Text == "LookupTable" && remaining(s) > WordSize*int64(a.Count) { // that of a distribution of vectors
+		usual = "RwVector3"
+	}
 	field, layout := &classes.Field{Type: usual}, d.layoutOf(usual)
 	next := func() (any, error) { return d.bare(s, field, false) }
 	switch {
@@ -88,6 +91,8 @@ func (d *decoder) usualElements(s *kaitai.Stream, a *Array, name Name) error {
 		next = func() (any, error) { return d.common(s, usual) }
 	case layout != nil || usual == "" || remaining(s) > nameSize*int64(a.Count):
 		return nil
+	case usual == "ByteProperty": // values of an enum
+		field.Type = "NameProperty"
 	}
 	err := d.attempt(s, a, next)
 	if a.Elements != nil && layout != nil {

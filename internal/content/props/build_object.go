@@ -96,17 +96,11 @@ func (b *builder) objectAt(path string, old Ref) (Ref, error) {
 
 // importFromGame returns 0 unless the game has a package with that export.
 func (b *builder) importFromGame(path string) (Ref, error) {
-	from, export := b.reader.classes.Find(strings.Split(path, "."))
-	if from == nil || from == b.draft {
-		return 0, nil
+	ref, err := b.reader.classes.Import(strings.Split(path, "."))
+	if err != nil {
+		return 0, b.refuse("%w", err)
 	}
-	if file := from.Objects().FileName(); !classes.IsLoadedBefore(b.draft.Original.Game, b.draft.Objects().FileName(), file) {
-		if err := b.draft.Risk("%.200s is in %s, which the game does not always have loaded, and an import loads nothing", path, file); err != nil {
-			return 0, b.refuse("%w", err)
-		}
-	}
-	ref, err := b.draft.Import(from.Objects(), export)
-	return Ref(ref), err
+	return Ref(ref), nil
 }
 
 // fits says whether an object is what the field declares.

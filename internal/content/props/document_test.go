@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/dev/pcctest"
 )
 
@@ -70,9 +71,11 @@ func TestRowsOfOddLists(t *testing.T) {
 		return [][]byte{
 			p.Tag("N", "IntProperty", 1), p.Tag("N", "IntProperty", 2), p.Tag("a.b", "IntProperty", 3), p.Array("Empty", 0),
 			p.Array("Cast", 2, p.Name("Ann"), p.Numbered("Bob", 3)), p.Array("SequenceObjects", 1, 2), p.Array("Modules", 1, 99),
+			p.Array("LookupTable", 1, 1.0, 2.0, 3.0), p.Array("TriangleSorting", 1, p.Name("TRISORT_None")),
 		}
 	})
-	const rows = `N#1=1 N=2 "a.b"=3 Empty=[] Cast[0]=name:Ann Cast[1]=name:Bob_2 SequenceObjects[0]=Press Modules[0]=int32:99`
+	const rows = `N#1=1 N=2 "a.b"=3 Empty=[] Cast[0]=name:Ann Cast[1]=name:Bob_2 SequenceObjects[0]=Press Modules[0]=int32:99 ` +
+		`LookupTable[0].X=1 LookupTable[0].Y=2 LookupTable[0].Z=3 TriangleSorting[0]=TRISORT_None`
 	if got := leavesOf(newBench(t, p, nil).read(t)); got != rows {
 		t.Errorf("got %s", got)
 	}
@@ -127,5 +130,15 @@ func TestRawBytesOfAnUnknownPackageAreARisk(t *testing.T) {
 func TestNegativeZeroIsAFloatInJSON(t *testing.T) {
 	if line := asJSON(newBench(t, pcctest.Robot("LE2", robot), installed(t, "LE2")).read(t)); !strings.Contains(line, `"value":-0.0}`) {
 		t.Error(line)
+	}
+}
+
+func TestSkimFindsDamageAtTheTop(t *testing.T) {
+	for ref, want := range map[int]string{1: "<nil>", 99: "refers to object 99"} {
+		p := pcctest.Robot("LE2", func(p *pcctest.Package) [][]byte { return append(robot(p), p.Tag("Held", "ObjectProperty", ref)) })
+		d, _ := table.Kinds[0].Open(t.Context(), newBench(t, p, nil).Part)
+		if got := fmt.Sprint(d.(*props.Document).Skim()); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

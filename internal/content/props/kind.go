@@ -62,6 +62,15 @@ func (d *Document) Export() *Export {
 func (d *Document) Root() doc.Node { return d.Export().Root() }
 func (d *Document) Damage() error  { return d.Export().Err }
 
+// Skim is a quick Damage that does not look into arrays and structs. It finds a list
+// that is cut or garbled, and a bad reference at its top.
+func (d *Document) Skim() error {
+	r := ReaderOf(d.part.File)
+	r.isShallow = true
+	defer func() { r.isShallow = false }()
+	return r.decode(d.part.Member, d.export.Data).Err
+}
+
 // SameRest compares what comes before the properties, and what follows them unless another kind shows that.
 func (d *Document) SameRest(other doc.Doc) bool {
 	a, b := d.Export(), other.(*Document).Export()

@@ -81,7 +81,7 @@ func (d *decoder) list(s *kaitai.Stream, count int, in owner) ([]Property, error
 			return nil, err
 		}
 		value, end := tag.Value, position(s) // the tags within will overwrite this one
-		if !d.wants(value) {
+		if !d.wants(value) || d.isShallow && (p.Type == "ArrayProperty" || p.Type == "StructProperty") {
 			continue
 		}
 		d.path, d.window = append(d.path, p.Name), value

@@ -38,6 +38,8 @@ type Reader struct {
 	encoder    *encoder // made for the first edit
 	// siftBy has the numbers of Sift.
 	siftBy []int32
+	// isShallow leaves arrays and structs nil.
+	isShallow bool
 
 	layouts   map[string]*commonStruct
 	pathSizes map[Ref]int64

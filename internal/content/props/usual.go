@@ -27,13 +27,15 @@ var usualTypes = byName(map[string]string{
 	WeaponProjectiles InstantHitDamageTypes InventoryList CustomActionClasses aInstanceParameters Materials
 	StaticMeshComponents LightComponents ClientDestroyedActorContent PathList Attached AnimSets GroupAnimSets
 	LinkedEvents ReferencedSoundCues BodySetup Bodies ConstraintSetup m_aBioDynAnimSets
-	m_aMaleFaceSets m_aFemaleFaceSets`: "ObjectProperty",
+	m_aMaleFaceSets m_aFemaleFaceSets ChildNodes ActorResourceCollection m_lstModules aDecalMaterialParameters
+	Targets Streams m_aAllCues IgnoreDamageTypes`: "ObjectProperty",
 	"LookupTable LODDistances TargetWeight":                                                                                    "FloatProperty",
 	"FaceTriData CompressedTrackOffsets LODMaterialMap BoundsBodies m_lstRowNumbers m_StartingList":                            "IntProperty",
 	"m_sRowLabel m_aSpeakerList TrackBoneNames UseTranslationBoneNames VisibleChunkNames VisibleSoonChunkNames LoadChunkNames": "NameProperty",
 	"bEnableShadowCasting":                           "BoolProperty",
 	"VertexData EdgeDirections FaceNormalDirections": "Vector",
 	"PermutedVertexData FacePlaneData":               "Plane",
+	"TriangleSorting":                                "ByteProperty",
 	"IrrelevantLights":                               "Guid",
 })
 

@@ -82,7 +82,9 @@ func (l *Listing) shown(p doc.Part) []*doc.Kind {
 // selected returns the parts that were asked for and have something to show.
 func (l *Listing) selected(f *doc.File) ([]doc.Part, error) {
 	if l.Member == "" {
-		return slices.DeleteFunc(Select(f, f.Parts(), l.Globs), func(p doc.Part) bool { return !slices.ContainsFunc(p.Kinds(), l.Shows) }), nil
+		return slices.DeleteFunc(Select(f, f.Parts(), l.Globs), func(p doc.Part) bool {
+			return !(l.OnlyProperties && p.IsExport()) && !slices.ContainsFunc(p.Kinds(), l.Shows) // every export has properties
+		}), nil
 	}
 	p, err := f.FindPart(l.Member)
 	if damage := f.Original.Problems().Err(); err != nil && damage != nil {
