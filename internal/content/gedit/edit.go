@@ -148,57 +148,6 @@ func (ed *editor) setField(o *object, step doc.Step, e doc.Edit) error {
 	return e.RefuseOp()
 }
 
-// setParent leaves the object where it is in the world.
-func (ed *editor) setParent(o *object, e doc.Edit) error {
-	id, err := ed.Resolve(e.Value)
-	switch {
-	case err != nil || id == o.parent:
-		return err
-	case e.Node != nil:
-		o.parent, ed.children, ed.unplaced[o] = id, nil, true
-		ed.arrivals = append(ed.arrivals, arrival{o, e, stageOf(e.Node), []structs.ID{id}})
-		return nil
-	case id != (structs.ID{}) && !ed.Has(id):
-		return fmt.Errorf("a parent must be in the same member, which has no object %v", id)
-	}
-	o.parent, o.local, ed.children = id, o.world, nil
-	if parent := ed.byID[id]; parent != nil {
-		o.local = o.local.locate(parent.world, o.world)
-	}
-	return nil
-}
-
-func (ed *editor) move(o *object, step doc.Step, rest []doc.Step, e doc.Edit) error {
-	v := o.vector(step)
-	before := *v
-	i, err := setFloat(v[:], axisSteps, rest, e)
-	if err != nil || haveSameBits(before[:], v[:]) {
-		return err
-	}
-	if size := math.Abs(float64(v[i])); !(size <= math.MaxFloat32) && e.Node == nil {
-		return errors.New("a position or a rotation must be a finite number")
-	}
-	isLocal := step == localPositionStep || step == localRotationStep
-	switch {
-	case ed.Has(o.parent):
-	case step == positionStep || step == localPositionStep: // without a parent, the two transforms are one
-		o.world.position[i] = v[i]
-		o.local.position = o.world.position
-	default:
-		o.world.rotation[i] = v[i]
-		o.local.rotation = o.world.rotation
-	}
-	switch {
-	case e.Node != nil:
-		ed.unplaced[o] = true
-	case isLocal:
-		ed.placeByLocal(o)
-	default:
-		ed.placeByWorld(o)
-	}
-	return nil
-}
-
 // setFloat sets the one of some floats that the rest of a path names, and returns its index.
 func setFloat(floats []float32, names, rest []doc.Step, e doc.Edit) (int, error) {
 	if len(rest) == 0 {

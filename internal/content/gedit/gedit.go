@@ -3,7 +3,6 @@ package gedit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -112,33 +111,4 @@ func (o *object) String() string {
 		return o.typeName + " " + o.id.String()
 	}
 	return o.name
-}
-
-// SameRest compares the flags that have no known meaning.
-func (s *stage) SameRest(other doc.Doc) bool {
-	return !slices.ContainsFunc(other.(*stage).objects, func(o *object) bool {
-		own := s.byID[o.id]
-		return own != nil && (own.flags^o.flags)&^hasHeaderFlag != 0
-	})
-}
-
-// Mismatch refuses two members in which a type of object has different structs.
-func (s *stage) Mismatch(other doc.Doc) error {
-	const cause = "they are probably for different versions of the game"
-	own := map[string]*object{}
-	for _, o := range s.objects {
-		if own[o.typeName] == nil || own[o.typeName].header == nil {
-			own[o.typeName] = o
-		}
-	}
-	for _, b := range other.(*stage).objects {
-		switch a := own[b.typeName]; {
-		case a == nil:
-		case a.header != nil && b.header != nil && a.header.Hash != b.header.Hash:
-			return fmt.Errorf("the hashes of their %s are %s and %s, so %s", a.typeName, a.header.Word(), b.header.Word(), cause)
-		case a.layout != nil && b.layout != nil && !a.layout.IsLaidOutLike(b.layout):
-			return fmt.Errorf("different templates fit their %s, so %s", a.typeName, cause)
-		}
-	}
-	return nil
 }

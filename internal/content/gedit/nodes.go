@@ -2,8 +2,6 @@ package gedit
 
 import (
 	"iter"
-	"math"
-	"slices"
 
 	"example.com/kdump/internal/base/plural"
 	"example.com/kdump/internal/content/doc"
@@ -122,32 +120,6 @@ func (o *object) vector(step doc.Step) *vector {
 		return &o.local.rotation
 	}
 	return nil
-}
-
-// Matches goes by the bytes first. That is quick, and holds even if a template fits in only one of the two files.
-func (n *objectNode) Matches(other doc.Node) bool {
-	if m, ok := other.(*objectNode); ok && n.o.isSame(m.o) {
-		return true
-	}
-	return other.Shape() == n.Shape() && other.Type() == n.Type() && doc.SameParts(n, other)
-}
-
-func (o *object) isSame(p *object) bool {
-	if o.typeName != p.typeName || o.name != p.name || o.parent != p.parent || o.header.Word() != p.header.Word() {
-		return false
-	}
-	for _, step := range []doc.Step{positionStep, rotationStep, localPositionStep, localRotationStep} {
-		if !haveSameBits(o.vector(step)[:], p.vector(step)[:]) {
-			return false
-		}
-	}
-	return o.parameters.IsSame(p.parameters) && slices.EqualFunc(o.tags, p.tags, func(a, b tag) bool {
-		return a.name == b.name && haveSameBits(a.ranges[:], b.ranges[:]) && (a.data == nil || a.data.IsSame(b.data))
-	})
-}
-
-func haveSameBits(a, b []float32) bool {
-	return slices.EqualFunc(a, b, func(a, b float32) bool { return math.Float32bits(a) == math.Float32bits(b) })
 }
 
 // A fieldNode is an object's type, name, parent or hash.
