@@ -43,6 +43,8 @@ one first, and not its files: name a folder within it for those.`,
 			if len(args) == 0 {
 				return nil
 			}
+			// In a folder, loose members would bury the archives.
+			a.opensLoose = !slices.ContainsFunc(args, func(path string) bool { return inputs.Named(path).IsFolder() })
 			found := a.searchBeside(subjects, inputs.Search{}, args).Inputs
 			a.each(found, "", func(t *task) error {
 				archive, err := t.Open()

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 
-	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/bytewise"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/kinds"
@@ -15,21 +14,6 @@ import (
 	"example.com/kdump/internal/job/diff"
 	"example.com/kdump/internal/write/draft"
 )
-
-// A version is the base's file or a mod's.
-type version struct {
-	modFile
-	// rank is a mod's place among the unit's.
-	rank int
-	// archive is nil until it is opened, and for a file of no known format.
-	archive *decompress.Archive
-	// file has its documents, once they are needed.
-	file *doc.File
-}
-
-func (v *version) source() *version { return v }
-
-func (v *version) path() string { return v.Path }
 
 // A merging is the work on one unit. It ends in a copy of a file, a draft or new content.
 type merging struct {
@@ -112,14 +96,6 @@ func (m *merging) run(ctx context.Context) error {
 	return err
 }
 
-// open leaves a file of no known format without an archive.
-func (m *merging) open(ctx context.Context, v *version) (err error) {
-	if v.archive == nil && v.Archive != nil {
-		v.archive, err = v.Archive.Open(ctx, m.Runner.Options)
-	}
-	return err
-}
-
 // differing returns the mods whose file is no copy of the base's.
 func (m *merging) differing(ctx context.Context) (mods []*version, _ error) {
 	if m.base == nil {
@@ -139,10 +115,8 @@ func (m *merging) differing(ctx context.Context) (mods []*version, _ error) {
 
 func (m *merging) merge(ctx context.Context, mods []*version) (err error) {
 	versions := m.withBase(mods)
-	for _, v := range versions {
-		if err := m.open(ctx, v); err != nil {
-			return err
-		}
+	if err := m.openAll(ctx, versions); err != nil {
+		return err
 	}
 	first := versions[0]
 	if i := slices.IndexFunc(versions, func(v *version) bool { return kindOf(v) != kindOf(first) }); i >= 0 {
@@ -264,15 +238,6 @@ func (m *merging) noteTails(ctx context.Context, mods []*version) error {
 		}
 	}
 	return nil
-}
-
-// sum reads all of a version, and fails if any of it is damaged.
-func (v *version) sum(ctx context.Context) ([]bytewise.Sum, error) {
-	sums, problems := bytewise.SumMembers(ctx, v.archive, func(int) bool { return true })
-	if problems.Err() != nil {
-		return nil, cmp.Or[error](ctx.Err(), damageError(problems))
-	}
-	return sums, nil
 }
 
 // nameOf returns the name of a member, or of the file if there is none, as a Conflict has it.

@@ -161,6 +161,9 @@ func (j *Job) each(ctx context.Context, units []*unit, atOnce int, summary *Summ
 		tasks[i].Path = u.label
 		total += u.size()
 	}
+	if slices.ContainsFunc(units, (*unit).isCrowded) {
+		atOnce = 1
+	}
 	r := j.Runner
 	r.Options.Workers, r.Progress = atOnce, nil
 	sound := r.Each(ctx, tasks, func(task *runner.Task) (err error) {

@@ -54,6 +54,9 @@ func (u *unit) size() (total int64) {
 	return total
 }
 
+// isCrowded reports whether so many mods have the file that the tables of their copies take much memory.
+func (u *unit) isCrowded() bool { return len(u.mods) > 16 }
+
 func (u *unit) isTOC() bool { return strings.EqualFold(path.Base(u.name), toc.Name) }
 
 // A modFile is a file, with the argument that names it or its folder.
