@@ -8,6 +8,7 @@ meta:
   ks-version: '0.11'
   endian: le
 -kdump-internal: true
+-kdump-names: ['Coalesced*.bin']
 doc: |
   All of a game's ini files in one, for one language. It has no magic: the
   first path starts with two dots, and is in UTF-16, as every string is.

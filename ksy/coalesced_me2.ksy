@@ -8,6 +8,7 @@ meta:
   ks-version: '0.11'
   endian: le
 -kdump-internal: true
+-kdump-names: ['Coalesced*.ini']
 doc: |
   All of the game's ini files in one, each as its whole text. It has no magic:
   the first path starts with two dots, and is not in UTF-16.

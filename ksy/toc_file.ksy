@@ -16,7 +16,6 @@ doc: |
   as UTF-16LE, modulo the number of buckets. The hash starts at 0, and for each
   byte takes `(h >> 8) ^ T[(h ^ byte) & 255]`, where T is the table of the
   unreflected CRC-32.
-doc-ref: docs/format-pcc.md in kdump
 seq:
   - id: magic
     contents: [0x13, 0x0c, 0xb7, 0x3a]

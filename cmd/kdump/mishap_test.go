@@ -34,7 +34,7 @@ var writingCommands = []struct {
 	{"pack changed --update a.pak -o a.pak", true},
 	{"pack lz4", true},
 	{"pack unpacked --update game -o game", false},
-	{"pack exports --update BioGame/a.pcc -o BioGame/a.pcc", true},
+	{"pack exports --update BioGame/a.pcc -o BioGame/a.pcc --anyway", true},
 	{"edit BioGame/a.pcc -o BioGame/a.pcc --set Sample.DeskLamp:Watts=60", true},
 	{"edit a.tlk -o a.tlk --text lines.csv", true},
 	{"edit forces_onesplit.pac -o new/forces_onesplit.pac", true},

@@ -19,7 +19,8 @@ func newVerifyCommand(a *app) *cobra.Command {
 		Short: "Decode everything, and check every checksum, size and reference",
 		Long: `Decode everything, and check every checksum, size and reference.
 
-Each fault is reported with the members that it affects. The texture caches that a
+Each member whose kind kdump knows is parsed; a reference that leads nowhere is a
+warning. A fault is reported with the members that it affects. The texture caches that a
 file uses are checked too, where they are found. In a folder, a file that cannot be
 read or is a failed download is a fault. LZ4, LZO and Oodle have no checksum, so
 not all damage to their content can be found.
@@ -37,7 +38,7 @@ a missing language, a stale table of contents, or a start-up package in a DLC.`,
 				return err
 			}
 			defer finder.Close()
-			a.outlivesReader = true
+			a.outlivesReader, a.opensLoose = true, true
 			show := render.Verify
 			if asJSON {
 				show = render.VerifyJSON

@@ -21,7 +21,7 @@ func init() {
 	schemaCoalescedLe = schema.Type{
 		ID:     "coalesced_le",
 		Doc:    "All of a game's ini files in one, for one language. It has no magic: the\nfirst path starts with two dots, and is in UTF-16, as every string is.",
-		Member: &schema.Member{Names: []string{"*.bin"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"coalesced*.bin"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewCoalescedLe(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*CoalescedLe)._marks },
 		Fields: []schema.Field{

@@ -19,7 +19,7 @@ func init() {
 	schemaCoalescedMe2 = schema.Type{
 		ID:     "coalesced_me2",
 		Doc:    "All of the game's ini files in one, each as its whole text. It has no magic:\nthe first path starts with two dots, and is not in UTF-16.",
-		Member: &schema.Member{Names: []string{"*.ini"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
+		Member: &schema.Member{Names: []string{"coalesced*.ini"}, Magic: []schema.Magic(nil), Frame: "", FrameField: ""},
 		Parse:  func(s *kaitai.Stream) (any, error) { v := NewCoalescedMe2(); return v, v.Read(s, nil, v) },
 		Marks:  func(v any) *schema.Marks { return v.(*CoalescedMe2)._marks },
 		Fields: []schema.Field{

@@ -107,7 +107,7 @@ func init() {
 			{
 				ID:     "kind",
 				Doc:    "It sets a bool (0), a float (2) or an int (4), or a local one of these\n(5 to 7). Or it is a consequence (1), a function (3) or a substate\n(8).",
-				Role:   schema.ReadOnly,
+				Role:   schema.Shaping,
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccPlot_Element).Kind },
 			},
@@ -390,7 +390,7 @@ func init() {
 			},
 			{
 				ID:     "version",
-				Role:   schema.ReadOnly,
+				Role:   schema.Shaping,
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccPlot_Section).Version },
 			},
@@ -425,7 +425,7 @@ func init() {
 			},
 			{
 				ID:     "version",
-				Role:   schema.ReadOnly,
+				Role:   schema.Shaping,
 				Coding: schema.Coding{Number: 's'},
 				Value:  func(v any) any { return v.(*PccPlot_Page).Version },
 			},

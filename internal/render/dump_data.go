@@ -1,10 +1,8 @@
 package render
 
 import (
-	"io"
 	"math"
 	"slices"
-	"strconv"
 
 	"example.com/kdump/internal/content/tree"
 )
@@ -17,15 +15,15 @@ type document interface {
 	EndArray()
 	// key takes a spec's id or a path of them, which needs no escapes.
 	key(string)
-	// Literal writes a value in JSON's form.
-	Literal([]byte)
-	HexFrom(io.Reader) error
+	// value returns the encoder for the next value that stands on one line.
+	value() *JSON
 	EndLine() error
 }
 
 type jsonDocument struct{ *JSON }
 
 func (j jsonDocument) key(key string) { j.Key(key) }
+func (j jsonDocument) value() *JSON   { return j.JSON }
 
 // dataPrinter writes the dump for programs, as JSON or YAML.
 type dataPrinter struct {
@@ -34,7 +32,6 @@ type dataPrinter struct {
 	parts []part // those that were asked for
 	// payloadLeft caps the bytes given for payloads, which may all be the same ones.
 	payloadLeft int64
-	scratch     []byte
 }
 
 func newDataPrinter(d *dumper) *dataPrinter {
@@ -73,11 +70,11 @@ func (p *dataPrinter) answers() {
 	first := p.parts[0]
 	if len(first.paths) == 0 {
 		p.key("field")
-		p.Literal([]byte("null"))
+		p.value().Null()
 		p.key("gap")
 		p.span(first.gap)
 		p.key("is_padding")
-		p.Literal(strconv.AppendBool(nil, p.isPadding(first.Layer, first.gap)))
+		p.value().Bool(p.isPadding(first.Layer, first.gap))
 		return
 	}
 	if p.At != nil {
@@ -142,7 +139,7 @@ func (p *dataPrinter) part(part part) {
 		p.byPath("hex", part, func(n *tree.Node, path string) {
 			if span, ok := n.Range(); ok && n.IsLeaf() && !n.IsPayload() {
 				p.key(path)
-				p.note(p.HexFrom(part.Section(span)))
+				p.note(p.value().HexFrom(part.Section(span)))
 			}
 		})
 	}

@@ -3,9 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
-	"math"
 	"reflect"
-	"strconv"
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/tree"
@@ -18,34 +16,24 @@ func (p *dataPrinter) leaf(n *tree.Node, withPayload bool) {
 		p.payload(n, withPayload)
 		return
 	}
-	text, value := p.scratch[:0], n.Value()
-	switch v := reflect.ValueOf(value); {
-	case value == nil:
-		text = append(text, "null"...)
+	switch j, v := p.value(), reflect.ValueOf(n.Value()); {
 	case v.Kind() == reflect.Int && n.EnumName() != "":
-		text = AppendString(text, n.EnumName())
-	case v.CanInt():
-		text = strconv.AppendInt(text, v.Int(), 10)
-	case v.CanUint():
-		text = strconv.AppendUint(text, v.Uint(), 10)
-	case v.Kind() == reflect.Bool:
-		text = strconv.AppendBool(text, v.Bool())
-	case v.Kind() == reflect.String:
-		text = AppendString(text, v.String())
+		j.String(n.EnumName())
 	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
-		text = fmt.Appendf(text, `"%x"`, v.Bytes())
-	case v.CanFloat() && !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0):
-		text = strconv.AppendFloat(text, v.Float(), 'f', -1, v.Type().Bits())
+		j.Hex(v.Bytes())
+	case v.CanFloat():
+		j.Fixed(v.Float(), v.Type().Bits())
+	case !v.IsValid() || v.CanInt() || v.CanUint() || v.Kind() == reflect.Bool || v.Kind() == reflect.String:
+		j.value(v)
 	default:
-		text = AppendString(text, fmt.Sprint(value))
+		j.String(fmt.Sprint(v))
 	}
-	p.literal(text)
 }
 
 func (p *dataPrinter) payload(n *tree.Node, asHex bool) {
 	span, _ := n.Range()
 	if asHex && p.isReadable(n.Layer, span) {
-		p.note(p.HexFrom(n.Layer.Section(span)))
+		p.note(p.value().HexFrom(n.Layer.Section(span)))
 		return
 	}
 	p.BeginObject()
@@ -66,23 +54,22 @@ func (p *dataPrinter) isReadable(l *tree.Layer, span tree.Range) bool {
 	return err == nil
 }
 
-func (p *dataPrinter) literal(text []byte) {
-	p.Literal(text)
-	p.scratch = text
-}
-
 func (p *dataPrinter) textEntry(key, text string) {
 	p.key(key)
-	p.literal(AppendString(p.scratch[:0], text))
+	p.value().String(text)
 }
 
 func (p *dataPrinter) numberEntry(key string, number int64) {
 	p.key(key)
-	p.literal(strconv.AppendInt(p.scratch[:0], number, 10))
+	p.value().Int(number)
 }
 
 func (p *dataPrinter) span(r tree.Range) {
-	p.literal(fmt.Appendf(p.scratch[:0], "[%d,%d]", r.Start, r.End))
+	j := p.value()
+	j.BeginArray()
+	j.Int(r.Start)
+	j.Int(r.End)
+	j.EndArray()
 }
 
 func (p *dataPrinter) spans(key string, list []tree.Range) {

@@ -2,8 +2,6 @@ package render
 
 import (
 	"bufio"
-	"encoding/hex"
-	"io"
 	"slices"
 	"strings"
 )
@@ -15,6 +13,7 @@ type yamlDocument struct {
 	stack     []string // the brackets that each open collection has if it stays empty
 	isEmpty   bool     // the innermost collection, so far
 	afterDash bool
+	encoder   JSON
 }
 
 func (y *yamlDocument) BeginObject()   { y.open("{}") }
@@ -69,16 +68,10 @@ func (y *yamlDocument) key(key string) {
 	y.out.WriteByte(':')
 }
 
-func (y *yamlDocument) Literal(text []byte) {
+// value relies on each value of JSON being one of YAML too.
+func (y *yamlDocument) value() *JSON {
 	y.startValue()
 	y.out.WriteByte(' ')
-	y.out.Write(text)
-	y.afterDash = false
-}
-
-func (y *yamlDocument) HexFrom(data io.Reader) error {
-	y.Literal([]byte(`"`))
-	_, err := io.Copy(hex.NewEncoder(y.out), data)
-	y.out.WriteByte('"')
-	return err
+	y.afterDash, y.encoder = false, JSON{out: y.out}
+	return &y.encoder
 }

@@ -80,13 +80,12 @@ func (j *JSON) Key(key string) *JSON {
 	return j
 }
 
-func (j *JSON) Null()             { j.out.Write(append(j.next(), "null"...)) }
-func (j *JSON) Bool(b bool)       { j.out.Write(strconv.AppendBool(j.next(), b)) }
-func (j *JSON) Int(n int64)       { j.out.Write(strconv.AppendInt(j.next(), n, 10)) }
-func (j *JSON) Uint(n uint64)     { j.out.Write(strconv.AppendUint(j.next(), n, 10)) }
-func (j *JSON) String(s string)   { j.out.Write(AppendString(j.next(), s)) }
-func (j *JSON) UTF16(s []uint16)  { j.out.Write(AppendUTF16(j.next(), s)) }
-func (j *JSON) Literal(js []byte) { j.out.Write(append(j.next(), js...)) }
+func (j *JSON) Null()            { j.out.Write(append(j.next(), "null"...)) }
+func (j *JSON) Bool(b bool)      { j.out.Write(strconv.AppendBool(j.next(), b)) }
+func (j *JSON) Int(n int64)      { j.out.Write(strconv.AppendInt(j.next(), n, 10)) }
+func (j *JSON) Uint(n uint64)    { j.out.Write(strconv.AppendUint(j.next(), n, 10)) }
+func (j *JSON) String(s string)  { j.out.Write(AppendString(j.next(), s)) }
+func (j *JSON) UTF16(s []uint16) { j.out.Write(AppendUTF16(j.next(), s)) }
 
 // Float writes [FormatFloat], as a string where JSON has no such number.
 func (j *JSON) Float(f float64, bits int) {
@@ -96,6 +95,15 @@ func (j *JSON) Float(f float64, bits int) {
 		j.out.Write(append(j.next(), "-0.0"...)) // Python reads -0 as an integer, which has no sign
 	} else {
 		j.out.Write(append(j.next(), decimal.Float(f, bits)...))
+	}
+}
+
+// Fixed is Float without an exponent, which older readers of YAML would take for text.
+func (j *JSON) Fixed(f float64, bits int) {
+	if math.IsNaN(f) || math.IsInf(f, 0) || f == 0 {
+		j.Float(f, bits)
+	} else {
+		j.out.Write(strconv.AppendFloat(j.next(), f, 'f', -1, bits))
 	}
 }
 

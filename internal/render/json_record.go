@@ -19,7 +19,7 @@ func (j *JSON) value(v reflect.Value) {
 		j.Null()
 		return
 	}
-	if v.Type().Implements(reflect.TypeFor[JSONValue]()) {
+	if v.Type().NumMethod() > 0 && v.Type().Implements(reflect.TypeFor[JSONValue]()) {
 		v.Interface().(JSONValue).WriteJSON(j)
 		return
 	}

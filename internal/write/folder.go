@@ -36,7 +36,7 @@ type Folder struct {
 	Warn func(error)
 
 	speller    ospath.Speller
-	neighbours Neighbours
+	neighbours splitUsers
 }
 
 // Path returns where the file of a name belongs.

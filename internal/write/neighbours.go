@@ -14,14 +14,14 @@ import (
 	"example.com/kdump/internal/files/safe"
 )
 
-// Neighbours knows which archives of a folder read which split files. The saves
+// splitUsers knows which archives of a folder read which split files. The saves
 // of one run share it, so that each folder is looked through once. The zero value
 // is ready, and it is safe for concurrent use.
-type Neighbours struct{ folders sync.Map }
+type splitUsers struct{ folders sync.Map }
 
 // usersOf returns the archives beside main that would still need a split file
 // once main has been replaced.
-func (n *Neighbours) usersOf(split, main string) []string {
+func (n *splitUsers) usersOf(split, main string) []string {
 	dir, _ := filepath.Split(main)
 	find, _ := n.folders.LoadOrStore(dir, sync.OnceValue(func() map[string][]string { return rootsBySplit(dir) }))
 	roots := find.(func() map[string][]string)()[splitKey(split)]

@@ -37,12 +37,6 @@ type Options struct {
 
 	// Warn is told of what does not stop the write.
 	Warn func(error)
-
-	// These are on their way out: Stage and Folder take their place.
-	TOC, Relabel bool
-	Neighbours   *Neighbours
-	Check        func(written *decompress.Archive) error
-	Release      func()
 }
 
 // Result describes what was written.
@@ -62,22 +56,11 @@ type Result struct {
 // replaces no open file, so to write over one, use [Stage] and close it before
 // [Staged.Commit]. Calls for different paths may run at the same time.
 func Save(ctx context.Context, d *draft.Draft, path string, o Options) (Result, error) {
-	s, err := stageDraft(ctx, d, path, o, cmp.Or(o.Neighbours, new(Neighbours)))
+	s, err := Stage(ctx, d, path, o)
 	if err != nil {
 		return Result{}, err
 	}
 	defer s.Discard()
-	if o.Check != nil {
-		if err := o.Check(nil); err != nil {
-			return Result{}, err
-		}
-	}
-	if o.Release != nil {
-		if s.out.InPlace {
-			d.Original.Close()
-		}
-		o.Release()
-	}
 	return s.Commit(ctx)
 }
 
@@ -87,7 +70,7 @@ type Staged struct {
 	options    Options
 	out        *output.Output
 	original   string // its path, if there is one
-	neighbours *Neighbours
+	neighbours *splitUsers
 	result     Result
 	// removesStale takes away the split files that only the replaced output had.
 	removesStale bool
@@ -95,10 +78,10 @@ type Staged struct {
 
 // Stage encodes a draft for path and reads it back. The caller must call Discard.
 func Stage(ctx context.Context, d *draft.Draft, path string, o Options) (*Staged, error) {
-	return stageDraft(ctx, d, path, o, new(Neighbours))
+	return stageDraft(ctx, d, path, o, new(splitUsers))
 }
 
-func stageDraft(ctx context.Context, d *draft.Draft, path string, o Options, neighbours *Neighbours) (*Staged, error) {
+func stageDraft(ctx context.Context, d *draft.Draft, path string, o Options, neighbours *splitUsers) (*Staged, error) {
 	writer, err := writerFor(d, o.Format)
 	if err != nil {
 		return nil, err
@@ -122,7 +105,7 @@ func stageDraft(ctx context.Context, d *draft.Draft, path string, o Options, nei
 
 // StageFile is Stage for bytes that are written as they are.
 func StageFile(ctx context.Context, content draft.Content, path string, o Options) (*Staged, error) {
-	s, err := begin(ctx, path, o, new(Neighbours))
+	s, err := begin(ctx, path, o, new(splitUsers))
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +133,7 @@ func copyTo(ctx context.Context, file *safe.Staged, content draft.Content) error
 	return feed.Range{From: content, Size: content.Size()}.CopyTo(ctx, file, 0)
 }
 
-func begin(ctx context.Context, path string, o Options, neighbours *Neighbours) (*Staged, error) {
+func begin(ctx context.Context, path string, o Options, neighbours *splitUsers) (*Staged, error) {
 	if inputs.Named(path).IsInside() {
 		return nil, fault.WithCommand(fmt.Errorf("%s: leads through a file; name another place. An SFAR can be read, but not written; unpack it", path), "extract", "does that")
 	}
@@ -166,7 +149,7 @@ func begin(ctx context.Context, path string, o Options, neighbours *Neighbours) 
 		o.Warn(fmt.Errorf("%s: %w", set.Main().Path, safe.ErrRecovered))
 	}
 	s := &Staged{options: o, neighbours: neighbours}
-	s.out = &output.Output{Set: set, Warn: o.Warn, Format: o.Format, MayReplace: s.checkSplitFile, Progress: o.Reading.Progress}
+	s.out = &output.Output{Set: set, Format: o.Format, MayReplace: s.checkSplitFile, Progress: o.Reading.Progress}
 	return s, nil
 }
 

@@ -22,6 +22,9 @@ var ErrFailedDownload = errors.New("failed download")
 // ErrBadReference is matched, beside ErrCorrupt, by a reference to an object that is not there.
 var ErrBadReference = errors.New("bad reference")
 
+// ErrForeign is matched, beside ErrCorrupt, by bytes that have a format's magic and nothing else of it.
+var ErrForeign = errors.New("of another format")
+
 // BadReference is Corrupt for such a reference. All around it can still be read.
 func BadReference(format string, args ...any) error {
 	return Corrupt("%w", Mark(fmt.Sprintf(format, args...), ErrBadReference))

@@ -44,7 +44,7 @@ func CheckDraft(ctx context.Context, d *draft.Draft, o decompress.Options, warn 
 			if err != nil {
 				return err
 			}
-			if v.err != nil && kinds.Table.IsLoose("", kinds.Open(a, doc.Options{}).Part(nil).Head(headSize)) {
+			if !v.isStranger {
 				refuse(v)
 			}
 		}
@@ -79,5 +79,5 @@ func judgeContent(ctx context.Context, p doc.Part, content draft.Content) (verdi
 	if err != nil {
 		return verdict{}, err
 	}
-	return judge(ctx, given, held, content.Size()), ctx.Err()
+	return judge(ctx, given, held, content.Size(), false), ctx.Err()
 }

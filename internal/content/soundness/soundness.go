@@ -3,6 +3,7 @@
 package soundness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/kinds"
+	"example.com/kdump/internal/content/lines"
 )
 
 // headSize is as much as any kind looks at to know a member, or to skim it.
@@ -35,23 +37,40 @@ func needsAll(held []*doc.Kind) bool {
 	return slices.ContainsFunc(held, func(k *doc.Kind) bool { return k.Skim == nil }) || len(held) > 1
 }
 
-// judge is given all of a part, or only its head if that will do.
-func judge(ctx context.Context, p doc.Part, held []*doc.Kind, size int64) verdict {
+// A skimmer is a Doc that can find most damage at a fraction of what reading all of it takes.
+type skimmer interface{ Skim() error }
+
+// judge is given all of a part, or only its head if that will do. A quick one takes a skimmer's word.
+func judge(ctx context.Context, p doc.Part, held []*doc.Kind, size int64, isQuick bool) verdict {
 	if len(held) == 0 {
 		return verdict{}
 	}
 	v := verdict{member: p.Member, kind: held[len(held)-1]}
-	head := p.Head(headSize)
-	if needsAll(held) {
-		_, v.err = p.OpenAs(ctx, held)
-	} else {
-		v.err = p.Locate(v.kind.Skim(head, size))
+	if !needsAll(held) {
+		v.err, held = v.kind.Skim(p.Head(headSize), size), nil
 	}
-	if !errors.Is(v.err, decompress.ErrCorrupt) {
+	for _, k := range held {
+		opened, err := k.Open(ctx, p)
+		if quick, ok := opened.(skimmer); err == nil && ok && isQuick {
+			err = quick.Skim()
+		} else if damaged, ok := opened.(doc.Damaged); err == nil && ok {
+			err = damaged.Damage()
+		}
+		if v.err = cmp.Or(err, v.err); v.isBroken() {
+			break // later regions fail for the same damage
+		}
+	}
+	isForeign := errors.Is(v.err, fault.ErrForeign)
+	if v.err = p.Locate(v.err); !errors.Is(v.err, decompress.ErrCorrupt) {
 		v.err = nil // a variant that kdump does not know, or one past a limit, may be sound
 	}
-	v.isStranger = v.err != nil && p.Member != nil && (p.IsExport() || !kinds.Table.IsLoose("", head))
+	v.isStranger = v.err != nil && (isForeign || p.IsExport() || !kinds.Table.IsLoose("", p.Head(headSize)))
 	return v
+}
+
+// IsPlainText reports whether an archive is a loose text, in which there is nothing to check.
+func IsPlainText(a *decompress.Archive) bool {
+	return a.IsLoose() && slices.Contains(kinds.Open(a, doc.Options{}).Part(nil).Kinds(), lines.Kind)
 }
 
 // Verify is [decompress.Archive.Verify], and parses the members while they are decoded.
@@ -59,8 +78,8 @@ func Verify(ctx context.Context, a *decompress.Archive) decompress.Report {
 	if !a.HasMembers() || a.HoldsArchives() { // what an SFAR holds is verified as files
 		report := a.Verify(ctx)
 		if p := kinds.Open(a, doc.Options{}).Part(nil); a.IsLoose() {
-			if v := judge(ctx, p, p.Kinds(), a.StoredSize); v.err != nil {
-				report = append(report, decompress.Problem{Err: v.err, Warning: !v.isBroken()})
+			if v := judge(ctx, p, p.Kinds(), a.StoredSize, false); v.err != nil {
+				report = append(report, decompress.Problem{Err: v.err, Warning: !v.isBroken() || v.isStranger})
 			}
 		}
 		return report
@@ -70,8 +89,8 @@ func Verify(ctx context.Context, a *decompress.Archive) decompress.Report {
 	return append(report, c.problems()...)
 }
 
-// problems takes strangers for broken only among sound members. If most are strangers,
-// the archive is of another game or a test, and names mean something else in it.
+// problems takes strangers for broken only among sound members. If half are strangers,
+// names may mean something else in this archive, and if all are, they plainly do.
 func (c *checker) problems() (report decompress.Report) {
 	slices.SortFunc(c.faults, func(a, b verdict) int { return a.member.Index - b.member.Index })
 	var strangers []*decompress.Member
@@ -80,14 +99,17 @@ func (c *checker) problems() (report decompress.Report) {
 			strangers = append(strangers, v.member)
 		}
 	}
-	isForeign := len(strangers) > c.sound
+	if c.sound == 0 && len(strangers) == len(c.faults) {
+		return nil
+	}
+	isForeign := len(strangers) > 0 && len(strangers) >= c.sound
 	for _, v := range c.faults {
 		if !isForeign || !v.isStranger || !v.isBroken() {
 			report = append(report, decompress.Problem{Err: v.err, Members: []*decompress.Member{v.member}, Warning: !v.isBroken()})
 		}
 	}
 	if isForeign {
-		err := fmt.Errorf("%s: most members do not hold what their names or classes say", c.archive.Options().Name)
+		err := fmt.Errorf("%s: many members do not hold what their names or classes say", c.archive.Options().Name)
 		report = append(report, decompress.Problem{Err: err, Members: strangers, Warning: true})
 	}
 	return report
@@ -121,7 +143,7 @@ func (c *checker) withFile(use func(*doc.File) verdict) {
 	if v.err != nil {
 		c.faults = append(c.faults, v)
 	}
-	if v.kind != nil && !v.isBroken() {
+	if v.kind != nil && v.kind != lines.Kind && !v.isBroken() { // any bytes pass for a text
 		c.sound++
 	}
 }
@@ -165,7 +187,7 @@ func (s *sink) Finish(failed error) error {
 			if !s.isKnown {
 				s.identify(f)
 			}
-			return judge(s.ctx, f.Part(s.member).With(s.data), s.held, s.member.Size)
+			return judge(s.ctx, f.Part(s.member).With(s.data), s.held, s.member.Size, true)
 		})
 	}
 	return nil

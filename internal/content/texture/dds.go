@@ -154,7 +154,39 @@ func (t *Texture) loadDDS(data []byte, need Need) error {
 	if whole.Mips > 0 && whole.Layers == 1 {
 		t.Shape, t.header, t.body = whole, t.format.DDSHeader(whole), body[:bodySize(t.format, whole)]
 	}
-	return fault.Corrupt("is cut short: it has %d bytes of pixels, and its header calls for %d", len(body), bodySize(t.format, t.Full))
+	return t.checkBody(int64(len(body)))
+}
+
+func (t *Texture) checkBody(size int64) error {
+	if t.format != nil && size < bodySize(t.format, t.Full) {
+		return fault.Corrupt("is cut short: it has %d bytes of pixels, and its header calls for %d", size, bodySize(t.format, t.Full))
+	}
+	return nil
+}
+
+// skim judges a DDS or a stand-in by its header and its size, since any bytes are pixels.
+func skim(head []byte, size int64) error {
+	t := &Texture{}
+	switch {
+	case size == 0:
+		return nil
+	case hasMagic(head, standInMagic) && size > int64(len(head)):
+		return nil // its header follows its small mip
+	case hasMagic(head, standInMagic):
+		return (&loader{Options: Options{Need: Header}}).loadStandIn(context.Background(), t, head)
+	}
+	// The header's first field is its own size, which is always 124.
+	if len(head) >= 8 && !hasMagic(head, ddsMagic+"\x7C\x00\x00\x00") {
+		return fault.Corrupt("%w", fault.Mark("does not start as a DDS does", fault.ErrForeign))
+	}
+	parsed := fragment.NewDdsFile()
+	if err := parsed.Read(streamOf(head), nil, parsed); err != nil {
+		return err
+	}
+	if err := t.describe(parsed); err != nil {
+		return err
+	}
+	return t.checkBody(size - int64(len(head)-len(parsed.Pixels)))
 }
 
 func streamOf(data []byte) *kaitai.Stream { return stream.FromBytes(data, stream.Options{}) }

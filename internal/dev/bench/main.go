@@ -66,7 +66,7 @@ func (b *bench) run(scratch string, parts []string) (err error) {
 		run  func()
 	}{
 		{"archives", b.archives}, {"packages", b.packages}, {"tree", b.tree}, {"classes", b.classes}, {"exports", b.exports}, {"edit", b.edit},
-		{"port", b.port}, {"update", b.update}, {"find", b.find}, {"merge", b.merge}, {"mods", b.mods}, {"view", b.view}, {"sonic", b.sonic},
+		{"port", b.port}, {"config", b.config}, {"update", b.update}, {"find", b.find}, {"merge", b.merge}, {"mods", b.mods}, {"view", b.view}, {"sonic", b.sonic},
 		{"encoders", b.encoders}, {"heap", b.heap}, {"memory", b.memory}, {"scale", b.scale},
 	} {
 		if parts[0] == "" || slices.Contains(parts, part.name) {

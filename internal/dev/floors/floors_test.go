@@ -15,15 +15,16 @@ import (
 const module = "example.com/kdump/"
 
 // roof is above every floor: its packages may import anything, and only tests may import them.
-const roof = 8
+const roof = 9
 
 // floors gives each folder its floor, with all that is in it. The longest match counts.
 var floors = map[string]int{
 	"cmd/ksygen": roof, "internal/dev": roof,
-	"cmd/kdump":       7,
-	"internal/render": 6, "internal/view": 6,
-	"internal/job":     5,
-	"internal/content": 4, "internal/write": 4, "internal/files": 4,
+	"cmd/kdump":       8,
+	"internal/render": 7, "internal/view": 7,
+	"internal/job":     6,
+	"internal/content": 5,
+	"internal/write":   4, "internal/files": 4,
 	"decompress": 3, "internal/format": 3,
 	"gen": 2, "ksy": 2, "internal/fragment": 2,
 	"internal/base": 1, "internal/parse": 1, "internal/codec": 1, "decompress/leviathan": 1,
@@ -31,6 +32,9 @@ var floors = map[string]int{
 
 // floorOf returns 0 for a package that has no floor.
 func floorOf(folder string) int {
+	if folder == "." {
+		return floors["internal/view"] // the root package, which is no parent of the others
+	}
 	for folder != "." && floors[folder] == 0 {
 		folder = path.Dir(folder)
 	}
@@ -66,7 +70,8 @@ func TestImportsGoDown(t *testing.T) {
 			return err
 		}
 		for _, spec := range file.Imports {
-			imported, isOurs := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
+			imported, isOurs := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`)+"/", module)
+			imported = path.Clean(imported)
 			if !isOurs {
 				continue
 			}
@@ -88,7 +93,10 @@ func TestTheRule(t *testing.T) {
 		want           bool
 	}{
 		{"internal/job/edit/edit.go", "internal/write/pcc", true},
-		{"internal/write/pcc/pcc.go", "internal/content/props", true},
+		{"internal/write/pcc/pcc.go", "internal/content/props", false},
+		{"internal/content/props/edit.go", "internal/write/draft", true},
+		{"kdump.go", "internal/job/edit", true},
+		{"internal/job/edit/edit.go", ".", false},
 		{"internal/content/tree/node.go", "internal/render", false},
 		{"decompress/leviathan/lz.go", "gen", false},
 		{"cmd/kdump/root.go", "internal/dev/samples", false},

@@ -19,8 +19,12 @@ func isPattern(argument string) bool {
 	return err != nil
 }
 
-// expand returns the paths that a pattern matches, whatever their case.
-func expand(ctx context.Context, pattern string) []string {
+// Expand returns the paths that an argument stands for: itself or, for a pattern,
+// those that it matches whatever their case.
+func Expand(ctx context.Context, pattern string) []string {
+	if !isPattern(pattern) || Named(pattern).holder != nil { // one that leads into an archive is matched there
+		return []string{pattern}
+	}
 	start := len(filepath.VolumeName(pattern))
 	for start < len(pattern) && os.IsPathSeparator(pattern[start]) {
 		start++

@@ -52,11 +52,7 @@ func (options Search) Find(ctx context.Context, arguments []string) Found {
 	s := &search{Search: options, ctx: ctx, folders: map[string]*folder{}}
 	var bases []string
 	for _, argument := range arguments {
-		paths := []string{argument}
-		// A pattern that leads into an archive is matched there.
-		if isPattern(argument) && Named(argument).holder == nil {
-			paths = expand(ctx, argument)
-		}
+		paths := Expand(ctx, argument)
 		if len(paths) == 0 {
 			s.Inputs = append(s.Inputs, Input{Path: argument, Err: fmt.Errorf("%s: no file matches", argument)})
 		}

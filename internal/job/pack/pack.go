@@ -71,7 +71,7 @@ type job struct {
 
 	original *decompress.Archive
 	draft    *draft.Draft
-	files    []*source
+	files    []*folder.File
 	// replacing has the file that stands for each member, whether it differs or not.
 	replacing map[*decompress.Member]draft.Content
 	result    Result
@@ -142,6 +142,9 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	if j.skipsUnchanged && j.draft.IsUnchanged() {
 		return Result{}, errUnchanged
 	}
+	if err := j.checkContent(ctx); err != nil {
+		return Result{}, err
+	}
 	if j.Mod != nil {
 		if err := j.placeInMod(); err != nil {
 			return Result{}, err
@@ -155,7 +158,6 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	j.warnOfPNGs()
 	return j.result, nil
 }
 

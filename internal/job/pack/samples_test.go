@@ -14,6 +14,7 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/dev/samples"
+	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/diff"
 	"example.com/kdump/internal/job/pack"
 	"example.com/kdump/internal/write"
@@ -46,7 +47,7 @@ func TestSamplesSurviveRepacking(t *testing.T) {
 			d.Replace(m, bytes.NewReader(members[m.Name]))
 		}
 		output = filepath.Join(temp, "rebuilt")
-		_, err := write.Save(t.Context(), d, output, write.Options{Relabel: true})
+		_, err := write.Save(t.Context(), d, output, write.Options{})
 		check(t, err)
 		rebuilt := open(t, output)
 		if problems := rebuilt.Verify(t.Context()); len(problems) > len(original.Verify(t.Context())) {
@@ -58,19 +59,19 @@ func TestSamplesSurviveRepacking(t *testing.T) {
 			checkSameImages(t, original, rebuilt)
 		}
 
-		want := []diff.Difference{{Name: "added.lua", Change: diff.Added}}
+		want := []difference{{Name: "added.lua", Change: diff.Added}}
 		edits := files{"added.lua": []byte("new")}
 		names := slices.Sorted(maps.Keys(members))
 		if len(names) > 0 {
 			edits[names[0]] = append([]byte("edited"), members[names[0]]...)
-			want = append(want, diff.Difference{Name: names[0], Change: diff.Changed})
+			want = append(want, difference{Name: names[0], Change: diff.Changed})
 		}
 		if len(names) > 1 {
 			check(t, os.Remove(filepath.Join(dir, names[1])))
-			want = append(want, diff.Difference{Name: names[1], Change: diff.Removed})
+			want = append(want, difference{Name: names[1], Change: diff.Removed})
 		}
 		output = filepath.Join(temp, "edited")
-		result, _ = mustPack(t, pack.Options{Dir: edits.write(t, dir), Output: output, Original: sample.Path})
+		result, _ = mustPack(t, pack.Options{Dir: edits.write(t, dir), Output: output, Original: sample.Path, Anyway: true})
 		if result.Added != 1 || result.Changed != len(edits)-1 || result.Removed != len(want)-len(edits) {
 			t.Errorf("counted %+v, want %v", result, want)
 		}
@@ -115,14 +116,16 @@ func checkKeepsStyle(t *testing.T, original, rebuilt *decompress.Archive) {
 	}
 }
 
-func checkDiff(t *testing.T, a, b string, want []diff.Difference) {
+type difference struct{ Name, Change string }
+
+func checkDiff(t *testing.T, a, b string, want []difference) {
 	t.Helper()
-	result, err := diff.Compare(t.Context(), a, b, decompress.Options{})
-	check(t, err)
-	check(t, result.Problems.Err())
-	slices.SortFunc(want, func(x, y diff.Difference) int { return strings.Compare(x.Name, y.Name) })
-	if !slices.Equal(result.Differences, want) {
-		t.Errorf("differences %v, want %v", result.Differences, want)
+	var got []difference
+	job := diff.Job{Report: func(p decompress.Problem) { check(t, decompress.Report{p}.Err()) }}
+	check(t, job.Compare(t.Context(), inputs.Named(a), inputs.Named(b), func(f diff.Finding) { got = append(got, difference{f.Name, f.Change}) }))
+	slices.SortFunc(want, func(x, y difference) int { return strings.Compare(x.Name, y.Name) })
+	if !slices.Equal(got, want) {
+		t.Errorf("differences %v, want %v", got, want)
 	}
 }
 

@@ -10,13 +10,9 @@ import (
 )
 
 func (j *job) contentOf(file *folder.File) draft.Content {
-	j.files = append(j.files, &source{file})
+	j.files = append(j.files, file)
 	return file.Content()
 }
-
-type source struct{ *folder.File }
-
-func (j *job) warnOfPNGs() {}
 
 // checkContent refuses the files that the game could not load.
 func (j *job) checkContent(ctx context.Context) error {
@@ -30,7 +26,7 @@ func (j *job) checkContent(ctx context.Context) error {
 func (j *job) checkEmptyFiles() error {
 	for _, s := range j.files {
 		if s.Size == 0 {
-			if _, err := s.File.ReadAt(nil, 0); err != nil {
+			if _, err := s.ReadAt(nil, 0); err != nil {
 				return err
 			}
 		}

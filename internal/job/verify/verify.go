@@ -9,6 +9,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/soundness"
 	"example.com/kdump/internal/content/texture"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/runner"
@@ -23,6 +24,8 @@ type Result struct {
 	Problems   decompress.Report
 	// Caches are the paths of the texture caches that were checked with it.
 	Caches []string
+
+	isPlainText bool
 }
 
 // OK reports whether the file has no problems but warnings.
@@ -47,11 +50,15 @@ func Run(ctx context.Context, r runner.Runner, found inputs.Found, finder *game.
 	for i := range ready {
 		ready[i].Err = nil
 	}
-	caches := map[string]bool{}
+	caches, texts := map[string]bool{}, 0
 	succeeded := r.Each(ctx, ready, func(t *runner.Task) error {
 		result := File(ctx, found.Inputs[t.Index], t.Options, finder)
 		if err := ctx.Err(); err != nil {
 			return err
+		}
+		if result.isPlainText && t.WasFound() {
+			t.Then(func() { texts++ })
+			return nil
 		}
 		t.Report(result.Problems)
 		t.Then(func() {
@@ -62,7 +69,7 @@ func Run(ctx context.Context, r runner.Runner, found inputs.Found, finder *game.
 		})
 		return nil
 	})
-	count := Count{Checked: len(ready), Failed: len(ready) - succeeded, Splits: len(found.Splits), Caches: len(caches)}
+	count := Count{Checked: len(ready) - texts, PassedOver: texts, Failed: len(ready) - succeeded, Splits: len(found.Splits), Caches: len(caches)}
 	for _, path := range found.PassedOver {
 		if !caches[ospath.Absolute(path)] {
 			count.PassedOver++
@@ -78,7 +85,8 @@ func File(ctx context.Context, in inputs.Input, options decompress.Options, find
 		return Result{File: in.Path, Problems: decompress.Report{{Err: err}}}
 	}
 	defer archive.Close()
-	result := Result{File: in.Path, HasMembers: archive.HasMembers(), Members: archive.NumMembers, Problems: archive.Verify(ctx)}
+	result := Result{File: in.Path, HasMembers: archive.HasMembers(), Members: archive.NumMembers, Problems: soundness.Verify(ctx, archive)}
+	result.isPlainText = soundness.IsPlainText(archive)
 	inCaches, caches := texture.CheckCaches(ctx, archive, finder.Around(in.Path))
 	result.Problems, result.Caches = slices.Concat(result.Problems, inCaches), caches
 	return result

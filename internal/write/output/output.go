@@ -20,16 +20,12 @@ type Output struct {
 	*safe.Set
 	// Format names the game of an archive that has no original.
 	Format string
-	// TOC asks for the game's tables of contents to be updated too.
-	TOC bool
 	// InPlace is set if the main file is the original.
 	InPlace bool
 	// Workers is how many cores to use.
 	Workers int
 	// Progress, which may be nil, takes the bytes that are done and their total.
 	Progress func(done, total int64)
-	// Warn tells the user of something that does not stop the write.
-	Warn func(error)
 	// MayReplace says why a split file cannot take the place of the old one, if it cannot.
 	MayReplace func(*safe.Staged) error
 
