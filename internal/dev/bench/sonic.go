@@ -30,7 +30,7 @@ func (b *bench) stageRows() {
 		{"by offset", "kdump props --rows data/pac/tool_405_w02h11_gedit.pac"},
 		{"by name", "kdump props --rows data/pac/tool_403_w8d05_gedit.pac --types data/templates/json/frontiers.json"},
 	} {
-		b.shell(c.line + " > rows.txt")
+		b.shell(strings.Join(b.words(c.line), " ") + " > rows.txt")
 		count := bytes.Count(must(os.ReadFile(filepath.Join(b.dir, "rows.txt"))), []byte("\n"))
 		t := b.compare(b.command(c.line), b.command("kdump --version"))
 		rate := func(seconds float64) string { return fmt.Sprintf("%.1f million values/s", float64(count)/seconds/1e6) }
@@ -50,10 +50,12 @@ func (b *bench) growStages() {
 		b.placeRings(name("base"), name("second"), 5, 2*count, 10, 2)
 	}
 	for _, c := range []struct{ what, line string }{
-		{"`diff --deep`", "kdump diff --deep baseN.gedit firstN.gedit --types samples/types | wc -l; true"},
+		{"`diff --deep`", b.kdump + " diff --deep baseN.gedit firstN.gedit --types samples/types > /dev/null; test $? = 1"},
 		{"`merge`", "kdump merge baseN.gedit firstN.gedit secondN.gedit -o out/merged.gedit --types samples/types"},
 	} {
-		of := func(count int) side { return b.command(strings.ReplaceAll(c.line, "N.", fmt.Sprint(count, "."))) }
+		of := func(count int) side {
+			return b.command(strings.ReplaceAll(c.line, "N.gedit", fmt.Sprint(count, ".gedit")))
+		}
 		t := b.compare(of(large), of(small))
 		row(fmt.Sprintf("%s of stages of %d objects", c.what, large), ms(t[0]), fmt.Sprintf("of %d", small), ms(t[1]), times(t[0]/t[1])+" its time")
 	}
@@ -67,5 +69,5 @@ func (b *bench) placeRings(stage, out string, first, end, step, height int) {
 			"parameters": {"respawnTime": 1, "isVisible": true}}`, int64(i+1)*2654435761, i, height))
 	}
 	check(os.WriteFile(filepath.Join(b.dir, "rings.hson"), []byte(`{"version": 1, "objects": [`+strings.Join(objects, ",")+"]}"), 0o666))
-	b.shell("kdump edit " + stage + " --props rings.hson --types samples/types -o " + out + " > /dev/null 2>&1")
+	b.exec(b.words("kdump edit " + stage + " --props rings.hson --types samples/types -o " + out)...)
 }
