@@ -1,7 +1,8 @@
 //go:build tools
 
-// Package tools pins the Go tools that the Makefile runs.
-package tools
+// This file pins the Go tools that the Makefile runs.
+
+package kdump
 
 import (
 	_ "golang.org/x/exp/cmd/apidiff"

@@ -3,6 +3,7 @@ package doc
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/write/draft"
@@ -111,5 +112,5 @@ func (e Edit) RefuseOp() error {
 
 // RefuseUnknown is the refusal of a path that leads nowhere.
 func (e Edit) RefuseUnknown() error {
-	return e.Refuse(fault.WithCommand(errors.New("there is no such value"), "props --rows", "lists those that there are"))
+	return e.Refuse(fault.WithCommand(fault.Mark("there is no such value", fs.ErrNotExist), "props --rows", "lists those that there are"))
 }

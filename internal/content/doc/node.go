@@ -91,6 +91,12 @@ type (
 	Matcher interface{ Matches(other Node) bool }
 )
 
+// IsValue reports whether a node has a row of its own, and so a Text that an edit takes.
+func IsValue(n Node) bool {
+	rowed, ok := n.(Rowed)
+	return n.Shape() == Leaf || ok && rowed.IsRow()
+}
+
 // AboutOf returns what a node says of itself, which may be nothing.
 func AboutOf(n Node) About {
 	if d, ok := n.(Described); ok {

@@ -131,7 +131,7 @@ func New(q Query) (s *Search, err error) {
 	s = &Search{Query: q, languages: text.LanguageFilter{Language: q.Language}}
 	if q.Uses {
 		if q.Regex || q.Hex || q.CaseSensitive || len(q.In) > 0 {
-			return nil, errors.New("--uses takes a whole path or id, and so no --regex, --hex, --case-sensitive or --in")
+			return nil, errors.New("a search for uses takes a whole path or id: no pattern, no case and no places to look in")
 		}
 		s.target, err = newTarget(q.Pattern)
 		return s, err
@@ -141,12 +141,12 @@ func New(q Query) (s *Search, err error) {
 			return nil, fmt.Errorf("cannot search in %q; expected names, text, props or bytes", kind)
 		}
 		if q.Hex && kind != Bytes {
-			return nil, fmt.Errorf("--hex searches bytes, and not %s", kind)
+			return nil, fmt.Errorf("a pattern in hex searches bytes, and not %s", kind)
 		}
 	}
 	switch {
 	case q.ListRaw:
-		return nil, errors.New("--raw goes with --uses")
+		return nil, errors.New("raw values are listed only in a search for uses")
 	case q.Hex:
 		s.In = []Kind{Bytes}
 	case len(q.In) == 0:

@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/kdump/internal/base/fault"
 )
 
 // At worst, a search takes the size of its pattern times that of the data.
@@ -35,13 +37,13 @@ type pattern struct {
 func newPattern(q Query) (*pattern, error) {
 	switch {
 	case q.Regex && q.Hex:
-		return nil, errors.New("give --regex or --hex, not both")
+		return nil, errors.New("a pattern is a regular expression or hex, and not both")
 	case q.Pattern == "":
 		return nil, errors.New("the pattern is empty")
 	case len(q.Pattern) > maxPatternSize:
 		return nil, fmt.Errorf("the pattern has %d bytes, and may have %d", len(q.Pattern), maxPatternSize)
 	case !utf8.ValidString(q.Pattern):
-		return nil, errors.New("the pattern is not UTF-8; --hex takes any bytes")
+		return nil, fault.WithOption(errors.New("the pattern is not UTF-8"), "hex", "takes any bytes")
 	case q.Hex:
 		return hexPattern(q.Pattern)
 	case q.Regex:
@@ -71,7 +73,7 @@ func hexPattern(text string) (*pattern, error) {
 	digits := strings.NewReplacer("0x", "", `\x`, "", ",", "", " ", "", "\t", "").Replace(strings.ToLower(text))
 	data, err := hex.DecodeString(digits)
 	if err != nil || len(data) == 0 {
-		return nil, fmt.Errorf(`--hex needs two digits for each byte, as in "44 44 53 20", and got %q`, text)
+		return nil, fmt.Errorf(`a pattern in hex needs two digits for each byte, as in "44 44 53 20", and got %q`, text)
 	}
 	return bytesPattern(data), nil
 }

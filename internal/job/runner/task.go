@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/files/inputs"
 )
 
@@ -114,6 +115,6 @@ func (t *Task) Summarize(problems decompress.Report) {
 	if faults == 1 {
 		t.Fail(problems.Err())
 	} else if faults > 1 {
-		t.Fail(fmt.Errorf("%w (kdump verify lists all %d faults)", problems.Err(), faults))
+		t.Fail(fault.WithCommand(problems.Err(), "verify", fmt.Sprintf("lists all %d faults", faults)))
 	}
 }
