@@ -145,12 +145,12 @@ func TestConflictsOfPackages(t *testing.T) {
 	}{
 		"a property":            {level{watts: 5, volume: 7}, level{watts: 6, flags: 1}, "Lamp.Actor: Watts", level{watts: 5, volume: 7, flags: 1}, level{watts: 6, volume: 7, flags: 1}},
 		"a header":              {level{flags: 1}, level{flags: 2, watts: 5}, "Lamp.Actor: #header.object_flags", level{flags: 1, watts: 5}, level{flags: 2, watts: 5}},
-		"binary data":           {level{data: "A"}, level{data: "B", watts: 5}, "Horn.Actor: binary data", level{data: "A", watts: 5}, level{data: "B", watts: 5}},
+		"binary data":           {level{data: "A"}, level{data: "B", watts: 5}, "Horn.Actor: #data", level{data: "A", watts: 5}, level{data: "B", watts: 5}},
 		"one element":           {level{words: "xyP"}, level{words: "xyQ"}, "Lamp.Actor: Words[2]", level{words: "xyP"}, level{words: "xyQ"}},
 		"one path, added twice": {level{addedExport: "Bell"}, level{addedExport: "Bell", tone: 2}, "Bell.Actor: the whole member", level{addedExport: "Bell"}, level{addedExport: "Bell", tone: 2}},
 		"removed and changed":   {level{lacksSpare: true}, level{spareFlags: 1}, "Spare.Actor: the whole member", level{lacksSpare: true}, level{spareFlags: 1}},
 		// Each has its new name under one number, which the data holds.
-		"data that cannot move": {level{soundName: "Beep"}, level{soundName: "Honk"}, "Horn.Actor: the whole member", level{soundName: "Beep"}, level{soundName: "Honk"}},
+		"data that cannot move": {level{soundName: "Beep"}, level{soundName: "Honk"}, "Horn.Actor: #data", level{soundName: "Beep"}, level{soundName: "Honk"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			paths := writeLevels(t, level{}, c.a, c.b, c.first, c.last)

@@ -91,7 +91,7 @@ func archiveFamily(format string) modFamily {
 	f.create = func(t *testing.T, path string) {
 		dir := t.TempDir()
 		kdump(t, "extract", sample, "-o", dir, "-i", "dialogue_en*", "-i", "bc1.dds", "-i", "bc3.dds")
-		for _, name := range []string{"params.bin", "kept.lua", "gone.lua", "grown.bin"} {
+		for _, name := range []string{"params.dat", "kept.lua", "gone.lua", "grown.dat"} {
 			writeFile(t, filepath.Join(dir, name), "0000111122223333")
 		}
 		kdump(t, "pack", dir, "--format", format, "-o", path)
@@ -120,9 +120,9 @@ func archiveFamily(format string) modFamily {
 		}, shown...)
 	}
 	f.edits = []modEdit{
-		replace("params.bin", "0000", "A000", "changed params.bin: byte 0: 30 -> 41"),
-		replace("params.bin", "2222", "22BB", "changed params.bin: bytes 10-11: 3232 -> 4242"),
-		replace("grown.bin", "3333", "3333C", "changed grown.bin: size: 16 -> 17", "changed grown.bin: byte 16: none -> 43"),
+		replace("params.dat", "0000", "A000", "changed params.dat: byte 0: 30 -> 41"),
+		replace("params.dat", "2222", "22BB", "changed params.dat: bytes 10-11: 3232 -> 4242"),
+		replace("grown.dat", "3333", "3333C", "changed grown.dat: size: 16 -> 17", "changed grown.dat: byte 16: none -> 43"),
 		replace("new.lua", "", "print()", "added new.lua"),
 		replace("new.dds", "", "a member of a split", "added new.dds"),
 		repack(func(t *testing.T, dir string) { noError(t, os.Remove(filepath.Join(dir, "gone.lua"))) }, "removed gone.lua"),
@@ -186,7 +186,7 @@ func packageFamily(game string) modFamily {
 		writeFile(t, picture, encoded.String())
 		kdump(t, "edit", path, "-o", path, "--texture", "Sample/Dot.Texture2D="+picture)
 	}
-	repainted := []string{"changed Sample/Dot.Texture2D: bytes: 010203 -> 090807"}
+	repainted := []string{"changed Sample/Dot.Texture2D: #data.pixels: b63cfbcd -> 1a7393f0"}
 	if game != "ME1" && game != "ME2" {
 		repainted = append(repainted, "changed Sample/Dot.Texture2D: OriginalSizeX: none -> 1", "changed Sample/Dot.Texture2D: OriginalSizeY: none -> 1")
 	}
@@ -199,9 +199,9 @@ func packageFamily(game string) modFamily {
 		lamp("--set", "Location.Z=8", "Location.Z: 0 -> 8"),
 		lamp("--set", "Shade.Tint.R=99", "Shade.Tint.R: 30 -> 99"),
 		lamp("--set", "Skins[1]=Sample.Dot", "Skins[1]: None -> Sample.Dot"),
-		lamp("--set", "Words[0]=brighter", `Words[0]: "on" -> "brighter"`),
-		lamp("--set", "Words[2]=dim", `Words[2]: none -> "dim"`),
-		lamp("--set", "Links[0]=int32:3", "Links[0]: 7 -> 3"),
+		lamp("--set", "Words[0]=brighter", "Words[0]: on -> brighter"),
+		lamp("--set", "Words[2]=dim", "Words[2]: none -> dim"),
+		lamp("--set", "Links[0]=int32:3", "Links[0]: int32:7 -> int32:3"),
 		lamp("--unset", "Radius", "Radius: Infinity -> none"),
 		{repaint, repainted},
 	}
@@ -242,6 +242,9 @@ func differences(t *testing.T, a, b string) (lines []string) {
 		}
 		for _, detail := range details {
 			detail := detail.(map[string]any)
+			if detail["where"] == "m_nHashTableSize" {
+				continue // it follows from how many lines the edits so far have added
+			}
 			if detail["kind"] == "bytes" && filepath.Ext(a) == ".pcc" {
 				detail["where"] = "bytes" // their place in an export depends on the game
 			}

@@ -30,7 +30,7 @@ type export struct {
 	unlaid error
 }
 
-// read fails for an export whose properties are damaged.
+// read fails for an export whose list of properties has no end.
 func (p *Package) read(ctx context.Context, ref int32) (*export, error) {
 	data, err := p.part(ref).Bytes(ctx)
 	if err != nil {
@@ -48,13 +48,18 @@ func (p *Package) parse(ctx context.Context, ref int32, data []byte) (e *export,
 	if e.Contents, err = p.layout.Links(e.Export); errors.Is(err, layout.ErrNoLayout) {
 		e.unlaid, err = err, nil
 	}
+	// A reference out of range does not stop the reading, and a damaged value is kept raw.
+	listOf := func(tags *props.Export) ([]props.Property, error) {
+		if tags.End < 0 || errors.Is(tags.Err, fault.ErrLimit) {
+			return nil, tags.Err
+		}
+		return tags.Properties, nil
+	}
 	if err == nil && e.Count > 0 {
-		tags := p.tags.Read(ctx, m, data)
-		e.properties, err = tags.Properties, tags.Err
+		e.properties, err = listOf(p.tags.Read(ctx, m, data))
 	}
 	if err == nil && e.Defaults > 0 {
-		tags := p.tags.ReadDefaults(m, data, e.Defaults)
-		e.defaults, err = tags.Properties, tags.Err
+		e.defaults, err = listOf(p.tags.ReadDefaults(m, data, e.Defaults))
 	}
 	return e, p.Part(m).Locate(err)
 }

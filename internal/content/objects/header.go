@@ -127,7 +127,7 @@ func (p *Package) editHeader(ctx context.Context, ref int32, e doc.Edit) error {
 			err = p.checkArchetype(ref, h.Archetype)
 		}
 	case "object_flags":
-		if h.ObjectFlags, err = parseFlags(value, 64); err == nil && (h.ObjectFlags^old.ObjectFlags)&(draft.IsClassDefault|draft.HasStack) != 0 {
+		if h.ObjectFlags, err = parseFlags(value, 64); err == nil && (h.ObjectFlags^old.ObjectFlags)&readingFlags != 0 {
 			err = fmt.Errorf("the flags %s and %s say how the export's data is read, and must stay", hex(draft.IsClassDefault), hex(draft.HasStack))
 		}
 	case "export_flags":

@@ -3,7 +3,6 @@ package objects
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"example.com/kdump/internal/content/doc"
@@ -34,6 +33,8 @@ type Outcome struct {
 	Warnings  []error
 	// losers have a change that could not be carried into the host, whichever mod is preferred.
 	losers []int
+	// dropped counts the mods of which nothing could be.
+	dropped int
 }
 
 // A Conflict is one in an export, or in the package itself if Member is empty.
@@ -108,7 +109,7 @@ func (m *Merger) Merge(ctx context.Context) (*doc.File, error) {
 		return m.buildOn(ctx, host)
 	}
 	var best *Version
-	var fewest []int
+	var least Outcome
 	for _, host := range m.Mods {
 		err := host.Atomically(func() error {
 			if err := build(host); err != nil || len(m.losers) == 0 {
@@ -119,8 +120,8 @@ func (m *Merger) Merge(ctx context.Context) (*doc.File, error) {
 		if !errors.Is(err, errTryNext) {
 			return host.File, err
 		}
-		if best == nil || m.losesLess(m.losers, fewest) {
-			best, fewest = host, m.losers
+		if best == nil || m.dropped < least.dropped || m.dropped == least.dropped && m.losesLess(m.losers, least.losers) {
+			best, least = host, m.Outcome
 		}
 	}
 	return best.File, build(best)
@@ -135,129 +136,4 @@ func (m *Merger) losesLess(losers, others []int) bool {
 		}
 	}
 	return len(deciding) > 0 && !slices.Contains(losers, m.Prefer(Conflict{Conflict: doc.Conflict{Mods: deciding}}))
-}
-
-// A build is the work on one host.
-type build struct {
-	*Merger
-	host *Version
-	// mods are those whose additions the host has, itself among them.
-	mods []*Version
-	// places has the host's export for each of a mod's.
-	places map[*Version]map[int32]int32
-}
-
-func (m *Merger) buildOn(ctx context.Context, host *Version) error {
-	b := &build{Merger: m, host: host, places: map[*Version]map[int32]int32{}}
-	for _, v := range m.Mods {
-		if v != host && v.settings() != m.Base.settings() && v.settings() != host.settings() {
-			m.lose(v, host, "", "the package's summary", errors.New("the output can have the flags and additional packages of only one mod"))
-		}
-		if err := b.addFrom(ctx, v); err != nil {
-			m.lose(v, host, "", "added exports", fmt.Errorf("%w; none of its changes to this package can be kept", err))
-		} else {
-			b.mods = append(b.mods, v)
-		}
-	}
-	if err := b.mergeTwins(ctx); err != nil {
-		return err
-	}
-	for _, old := range m.Base.exports() {
-		if err := errors.Join(ctx.Err(), b.mergeHeader(old)); err != nil {
-			return err
-		}
-	}
-	for _, old := range m.Base.exports() {
-		changers := b.claims(old, func(v *Version) bool { return v.changed[old] && slices.Contains(b.mods, v) })
-		if len(changers) > 0 && host.own[old] != 0 {
-			b.mergeContents(ctx, claim{m.Base, old}, changers, host.own[old])
-		}
-	}
-	return errors.Join(ctx.Err(), b.linkMembers(ctx), b.retargetCalls(ctx), b.mergeRemovals(ctx))
-}
-
-// carrier returns one from a version to the host, which knows where all its exports are there.
-func (b *build) carrier(v *Version) *carrier {
-	if b.places[v] == nil {
-		b.places[v] = map[int32]int32{}
-		for old, ref := range v.own {
-			if own := b.host.own[old]; own != 0 {
-				b.places[v][ref] = own
-			}
-		}
-	}
-	c, _ := newCarrier(v.Package, b.host.Package) // the job has checked their games
-	c.isExact, c.known = true, b.places[v]
-	return c
-}
-
-// addFrom ports all that a mod adds, but for what the host has from another.
-func (b *build) addFrom(ctx context.Context, v *Version) error {
-	if v == b.host {
-		return nil
-	}
-	c := b.carrier(v)
-	for _, ref := range v.added {
-		if own := b.host.table.FindOfClass(v.path(ref), v.class(ref)); own != 0 && (own < 0 || b.twins[v.identity(ref)] != nil) {
-			c.places[ref] = own
-		} else {
-			c.wanted[ref] = ""
-		}
-	}
-	return b.host.Atomically(func() error {
-		for _, ref := range slices.Concat(v.added, v.addedImports(b.Base)) {
-			if _, err := c.place(ref); err != nil {
-				return fmt.Errorf("%s: %w", v.describe(ref), err)
-			}
-		}
-		err := c.followAndWrite(ctx)
-		for _, ref := range v.added {
-			b.places[v][ref] = c.places[ref]
-		}
-		return err
-	})
-}
-
-func (c *carrier) followAndWrite(ctx context.Context) error {
-	if err := c.follow(ctx); err != nil {
-		return err
-	}
-	return c.write()
-}
-
-// mergeHeader makes the changes to an export's entry, field by field.
-func (b *build) mergeHeader(old int32) error {
-	target := b.host.own[old]
-	byField := map[int][]claim{}
-	for _, c := range b.claims(old, func(v *Version) bool { return target != 0 && slices.Contains(b.mods, v) }) {
-		for _, i := range c.changedFields(b.Base, old) {
-			byField[i] = append(byField[i], c)
-		}
-	}
-	if len(byField) == 0 {
-		return nil
-	}
-	h := b.host.header(old)
-	for i, field := range headerFields {
-		claims, where := byField[i], doc.Path(headerStep).Join(doc.Step(field.name))
-		if len(claims) == 0 {
-			continue
-		}
-		winner := claims[0]
-		spell := func(c claim) string { return field.spell(c.Version, c.header(old)) }
-		if slices.ContainsFunc(claims, func(c claim) bool { return spell(c) != spell(winner) }) {
-			winner = b.settle(where, "", claims)
-		}
-		taken := h
-		err := field.take(b.carrier(winner.Version), &taken, winner.header(old))
-		if err == nil && taken.Outer != h.Outer && taken.Outer != 0 && b.host.isWithin(taken.Outer, target) {
-			err = errors.New("it would lie within itself")
-		}
-		if err != nil {
-			b.lose(winner.Version, b.host, winner.part().Name(), where, err)
-		} else {
-			h = taken
-		}
-	}
-	return b.host.SetHeaders(map[int32]draft.Header{target: h})
 }

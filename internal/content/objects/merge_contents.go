@@ -1,18 +1,13 @@
 package objects
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/format/exports"
-	"example.com/kdump/internal/parse/schema"
-	"example.com/kdump/internal/write/draft"
 )
 
 const (
@@ -92,32 +87,70 @@ func (b *build) mergeValues(ctx context.Context, base claim, mods []claim, targe
 			return err
 		}
 	}
-	// Settling waits until the values are sure to be merged, since the words may do better.
-	isTangled := false
 	start, err := doc.HostOf(old, docs)
-	if err == nil {
-		doc.MergeOnto(start, old, docs, func(c doc.Conflict) int {
-			_, isInData := c.Path.Cut("#data")
-			isTangled = isTangled || isInData
-			return c.Mods[0]
-		})
-	}
-	if (err != nil || isTangled) && b.MergeWords != nil && old != nil {
+	tangle, isWhole := tangleIn(start, old, docs, err)
+	if (err != nil || tangle != nil) && b.MergeWords != nil && old != nil {
 		if isDone, err := b.mergeWords(ctx, base, mods, target); isDone || err != nil {
 			return err
 		}
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return errors.New("more than one changes data that has no named values")
+	case isWhole:
+		// Properties may describe the data, as a texture's size does, so the losers' go too.
+		winner := b.settleAmong(*tangle, mods)
+		var rest []claim
+		for i, c := range mods {
+			if i == winner || !slices.Contains(tangle.Mods, i) {
+				rest = append(rest, c)
+			}
+		}
+		b.mergeContents(ctx, base, rest, target)
+		return nil
 	}
-	// What no value shows must come from the mod that has changed it.
-	if i := slices.Index(docs, start); i >= 0 && old != nil {
-		if err := b.overwrite(ctx, mods[i], target, false); err != nil {
+	// What no value shows must come from the mod that has changed it. So does binary data
+	// that only one changes, with the properties that describe it.
+	i := slices.Index(docs, start)
+	if i < 0 {
+		i = onlyChangerOfData(old, docs)
+	}
+	if i >= 0 && old != nil {
+		if err := b.overwrite(ctx, mods[i], target, false); err != nil && docs[i] == start {
 			return fmt.Errorf("it %w: %v", errNotCarried, withoutFile(err))
 		}
 	}
 	b.noteLinkOrder(old, docs, target)
 	return b.patch(ctx, old, docs, mods, target)
+}
+
+const dataStep doc.Step = "#data"
+
+// tangleIn returns the first conflict in the binary data, without settling it. isWhole says that it is about all of that.
+func tangleIn(start, old *doc.Document, docs []*doc.Document, mismatch error) (first *doc.Conflict, isWhole bool) {
+	if mismatch == nil {
+		doc.MergeOnto(start, old, docs, func(c doc.Conflict) int {
+			if rest, isInData := c.Path.Cut(dataStep); isInData && first == nil {
+				first, isWhole = &c, rest == ""
+			}
+			return c.Mods[0]
+		})
+	}
+	return first, isWhole
+}
+
+// onlyChangerOfData returns the place of the one document whose binary data is not the old one's, or -1.
+func onlyChangerOfData(old *doc.Document, docs []*doc.Document) int {
+	last, only := len(docs[0].Sections)-1, -1
+	for i, d := range docs {
+		if old == nil || d.Sections[last].Kind.Region != doc.Data || doc.Same(old.Sections[last].Root(), d.Sections[last].Root()) {
+			continue
+		} else if only >= 0 {
+			return -1
+		}
+		only = i
+	}
+	return only
 }
 
 // patch makes in the host's export the changes of the documents, which may have only some of its sections.
@@ -166,91 +199,4 @@ func (b *build) noteLinkOrder(old *doc.Document, docs []*doc.Document, target in
 			}
 		}
 	}
-}
-
-// mergeWords merges the binary data by its words, and the properties by their values. It does
-// nothing to data of different lengths, nor to code, dialogue or pictures, which a splice would ruin.
-func (b *build) mergeWords(ctx context.Context, base claim, mods []claim, target int32) (isDone bool, _ error) {
-	kinds := base.part().Kinds()
-	if base.isDefinition(base.ref) || slices.Contains(exports.TextureClasses, base.class(base.ref)) || kinds[len(kinds)-1].IsDialogue {
-		return false, nil
-	}
-	kinds = slices.DeleteFunc(kinds, func(k *doc.Kind) bool { return k.Region != doc.Properties })
-	var contents []draft.Content
-	var docs []*doc.Document
-	for _, c := range append([]claim{base}, mods...) {
-		data, err := b.binaryInHost(ctx, c)
-		if err != nil {
-			return false, fmt.Errorf("it %w: %v", errNotCarried, withoutFile(err))
-		}
-		d, err := c.part().OpenAs(ctx, kinds)
-		if contents, docs = append(contents, bytes.NewReader(data)), append(docs, d); err != nil || int64(len(data)) != contents[0].Size() {
-			return false, err
-		}
-	}
-	merged, err := b.MergeWords(ctx, contents[0], contents[1:], func(c doc.Conflict) int { return b.settleAmong(c, mods) })
-	if err != nil {
-		return false, err
-	}
-	data, errRead := io.ReadAll(io.NewSectionReader(merged, 0, merged.Size()))
-	own, errOwn := b.host.read(ctx, target)
-	if err := errors.Join(errRead, errOwn); err != nil {
-		return false, err
-	}
-	b.host.part(target).Store(slices.Concat(own.Data[:own.End], data))
-	return true, b.patch(ctx, docs[0], docs[1:], mods, target)
-}
-
-// binaryInHost returns the binary data of a version's export with the host's numbers.
-func (b *build) binaryInHost(ctx context.Context, from claim) ([]byte, error) {
-	e, err := from.read(ctx, from.ref)
-	if err != nil {
-		return nil, err
-	}
-	return b.carrier(from.Version).carryRange(e, e.binary(), 0)
-}
-
-// CarryRange returns a range of an export's binary data with the numbers that its names and
-// objects have in another version of the package. Its file offsets stay as they are.
-func CarryRange(ctx context.Context, from doc.Part, span schema.Range, to doc.Part) ([]byte, error) {
-	c, err := newCarrier(Of(from.File), Of(to.File))
-	if err != nil {
-		return nil, err
-	}
-	c.isExact = true
-	data, err := from.Bytes(ctx)
-	if err != nil {
-		return nil, err
-	}
-	e, err := c.from.parse(ctx, int32(from.Member.Index), data)
-	if err != nil {
-		return nil, err
-	}
-	return c.carryRange(e, span, e.Origin+span.Start)
-}
-
-// carryRange relinks a range of binary data that is to lie at the file offset origin.
-func (c *carrier) carryRange(e *export, span schema.Range, origin int64) ([]byte, error) {
-	part := export{in: e.in, Export: e.Export, Contents: e.Contents, unlaid: e.unlaid}
-	hasDefaults := e.Defaults > 0 && span.End > e.Defaults
-	if hasDefaults {
-		part.defaults, span.End = e.defaults, e.Defaults
-	}
-	part.Links = e.linksIn(span)
-	if err := part.checkNumbers(); err != nil {
-		return nil, err
-	}
-	for _, ref := range part.objects() {
-		if _, err := c.place(ref); err != nil {
-			return nil, fmt.Errorf("it refers to %s: %w", c.from.describe(ref), err)
-		}
-	}
-	if err := c.checkUnknowns(&part); err != nil {
-		return nil, err
-	}
-	out := c.appendRange(nil, &part, span, origin)
-	if hasDefaults {
-		out = append(out, c.tags(e.defaults)...)
-	}
-	return out, nil
 }

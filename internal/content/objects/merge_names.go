@@ -19,7 +19,7 @@ import (
 func (m *Merger) alignNames() error {
 	names := map[int32]string{}
 	for _, old := range m.Base.exports() {
-		claims := m.claims(old, func(v *Version) bool { return !strings.EqualFold(v.name(v.own[old]), m.Base.name(old)) })
+		claims := m.claims(old, func(v *Version) bool { return v.isRenamed(m.Base, old) })
 		var values []string
 		for _, c := range claims {
 			values = append(values, c.name(c.ref))

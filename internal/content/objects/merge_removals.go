@@ -61,7 +61,7 @@ func (b *build) mergeRemovals(ctx context.Context) error {
 // keeperOf settles the conflict over an export that one mod removes and others change. It returns the winner if that is one of those.
 func (b *build) keeperOf(old int32, remover *Version) *Version {
 	changers := b.claims(old, func(v *Version) bool {
-		return slices.Contains(b.mods, v) && (v.changed[old] || len(v.changedFields(b.Base, old)) > 0)
+		return slices.Contains(b.mods, v) && v.changes(old)
 	})
 	if len(changers) == 0 {
 		return nil

@@ -151,7 +151,7 @@ func (b *build) workOf(v *Version) (refs []int32) {
 		refs = append(refs, b.inHost(claim{v, ref}))
 	}
 	for _, old := range b.Base.exports() {
-		if v.own[old] != 0 && (v.changed[old] || len(v.changedFields(b.Base, old)) > 0) {
+		if v.own[old] != 0 && v.changes(old) {
 			refs = append(refs, b.host.own[old])
 		}
 	}

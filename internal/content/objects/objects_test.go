@@ -40,8 +40,8 @@ func TestEditsOfALevel(t *testing.T) {
 		"new " + in + "Rocks.Pebble=StaticMeshComponent":         {"Rocks:#data.matrices[1]=1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1"},
 
 		"remove Lamp_3":                 {actors + in + "Rocks", "4:#header.name=ME3ExplorerTrashPackage", "5:#header.outer=ME3ExplorerTrashPackage", "5:#header.name=Trash"},
-		"remove Switch_0; remove Log_0": {"Main_Sequence:SequenceObjects="},
-		"remove Rock_0":                 {"Rocks:StaticMeshComponents=", "Rocks:#data.matrices="},
+		"remove Switch_0; remove Log_0": {"Main_Sequence:SequenceObjects=[]"},
+		"remove Rock_0":                 {"Rocks:StaticMeshComponents=[]", "Rocks:#data.matrices="},
 		"copy Lamp_3; remove Lamp_4":    {lampAnd},
 
 		"set Lamp_3:#header.name=Torch; set Torch:Shade=None": {"Bulb:Owner=" + in + "Torch", "Torch:Shade=None", "Lamp_3:Shade=no such export"},
@@ -119,7 +119,7 @@ func TestEditsOfAClass(t *testing.T) {
 		"remove Run":             {"Walk:#data.next=Robot.Speed", "Robot:#data.functions.Run="},
 		"take Robot.Walk":        {"Walk:#data.next=Robot.Run", "Jump:#header.name=no such export"},
 		"copy Robot=Droid":       {"Droid:#data.defaults=Default__Droid", "Default__Droid:#header.class=Droid", "Droid.Run:#data.next=Droid.Speed", "Keeper:ReferencedObjects=Robot Droid"},
-		"remove Robot":           {"Keeper:ReferencedObjects=", "2:#header.name=Trash"},
+		"remove Robot":           {"Keeper:ReferencedObjects=[]", "2:#header.name=Trash"},
 		"set 1:#header.name=Bot": {"2:#header.name=Default__Bot"},
 
 		"new Rob=Robot; set Rob:Speed=9":               {"Rob:Speed=9", "Keeper:ReferencedObjects=Robot Rob"},
@@ -162,6 +162,8 @@ func TestMergeOfAdditions(t *testing.T) {
 		"a new name and a new use": {"set ShadeA:#header.name=Hood; set Log_0:Back=None", "set Log_0:ParentSequence=Props.ShadeA", "",
 			[]string{"Log_0:ParentSequence=Props.Hood", "Log_0:Back=None"}},
 		"a removal and an addition": {"copy Rocks", "remove Lamp_3", "", []string{actors + in + "Rocks " + in + "Rocks_0", "4:#header.name=ME3ExplorerTrashPackage"}},
+		"a removal and a new use": {"remove Switch_0; remove Log_0", "copy Switch_0", inMain + "Log_0.SeqAct_Log: the whole member: one removes it, and " +
+			inMain + "Switch_1 (SeqAct_Switch) needs it", []string{"Switch_1:Next=" + inMain + "Log_0", "Log_0:Back=" + inMain + "Switch_0"}},
 		"a removal and a change": {"set Lamp_3:Shade=None", "remove Lamp_3", in + "Lamp_3.PointLight: the whole member: one removes it",
 			[]string{actors + in + "Rocks " + in + "Lamp_3", "Bulb:Owner=" + in + "Lamp_3"}},
 	} {

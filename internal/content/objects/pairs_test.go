@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ type pair struct {
 // eachPair gives each pair with an export of before that another mod may clone.
 func eachPair(t *testing.T, test func(t *testing.T, p pair, cloned string)) {
 	for name, cloned := range map[string]string{
-		"kismet-ME2": "SeqAct_RandomSwitch_0", "actor-LE2": "SFXSeqEvt_Touch_0", "class-LE2": "MERGameContentKismet.MERSeqAct_RandomInt",
+		"kismet-ME2": "SeqAct_RandomSwitch_0", "actor-LE2": "BioTriggerVolume_14", "class-LE2": "MERGameContentKismet.MERSeqAct_RandomizeProbe",
 		"functions-LE1": "OnAuxButtonPressed", "functions-LE3": "Shield_Object_Center",
 		"mesh-LE1": "HMF.HMF_BRT_FACEPLATE_MDL", "plot-LE2": "DataCodexMap",
 	} {
@@ -44,6 +45,9 @@ func eachPair(t *testing.T, test func(t *testing.T, p pair, cloned string)) {
 		})
 	}
 }
+
+// virtualPlace is in a call of a virtual function, which a port puts last in its class.
+var virtualPlace = regexp.MustCompile(`#\d+\(`)
 
 // checkAdded holds a file's copies of the added exports against the corpus's table of references, and their values against after.
 func (p pair) checkAdded(t *testing.T, f *doc.File) {
@@ -79,7 +83,7 @@ func (p pair) checkAdded(t *testing.T, f *doc.File) {
 		// Mods often give an export another flag than its outer has, which a port does not.
 		comparable := func(part doc.Part) string {
 			isFlag := func(row string) bool { return strings.HasPrefix(row, "#header.export_flags") }
-			return strings.ToLower(strings.Join(slices.DeleteFunc(rows(t, part), isFlag), "\n"))
+			return virtualPlace.ReplaceAllString(strings.ToLower(strings.Join(slices.DeleteFunc(rows(t, part), isFlag), "\n")), "(")
 		}
 		if got, want := comparable(copied), comparable(source); got != want {
 			t.Fatalf("%s has\n%.2000s\nwant\n%.2000s", copied.Name(), got, want)

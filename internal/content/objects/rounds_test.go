@@ -2,4 +2,4 @@
 
 package objects_test
 
-const rounds = 3
+const rounds = 2

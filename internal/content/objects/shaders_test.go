@@ -40,13 +40,13 @@ func TestAMaterialBringsItsShaders(t *testing.T) {
 	source := openPath(t, samples.Corpus(t, "real/pcc/LE2/SFXHeavyWeapon_Blackstorm_MER.pcc"))
 	empty := openPath(t, samples.Corpus(t, "real/pcc/LE2/LE2EmptySeekFree.pcc"))
 	all, _ := shadersOf(t, source)
-	first, second := edited(t, empty, source, "port Dot_Glow"), edited(t, empty, source, "port HeatSink")
+	first, second := edited(t, empty, source, "port Dot_Glow"), edited(t, empty, source, "port Materials.HeatSink")
 	both, conflicts := merged(t, empty, first, second)
 	if len(conflicts) > 0 {
 		t.Error(conflicts)
 	}
 	var counts []int
-	for _, f := range []*doc.File{first, second, edited(t, first, source, "port HeatSink"), both} {
+	for _, f := range []*doc.File{first, second, edited(t, first, source, "port Materials.HeatSink"), both} {
 		code, named := shadersOf(t, f)
 		for _, id := range named {
 			if code[id] == nil || !bytes.Equal(code[id], all[id]) {

@@ -71,9 +71,16 @@ func (p *Package) extendsNamesAndImports(old *Package) bool {
 	return p.hasSameObjects(old, -old.table.NumImports(), -1)
 }
 
+// extends is extendsNamesAndImports for the exports too.
+func (p *Package) extends(old *Package) bool {
+	return p.extendsNamesAndImports(old) && p.hasSameObjects(old, 1, old.table.NumExports())
+}
+
+// hasSameObjects takes packages whose names have the same numbers.
 func (p *Package) hasSameObjects(old *Package, first, last int) bool {
 	for ref := int32(first); int(ref) <= last; ref++ {
-		if !p.table.Has(ref) || p.outer(ref) != old.outer(ref) || p.name(ref) != old.name(ref) || p.class(ref) != old.class(ref) {
+		was, is := old.entry(ref), p.entry(ref)
+		if !p.table.Has(ref) || is.Outer != was.Outer || is.NameIndex != was.NameIndex || is.NameNumber != was.NameNumber || p.class(ref) != old.class(ref) {
 			return false
 		}
 	}
@@ -82,7 +89,7 @@ func (p *Package) hasSameObjects(old *Package, first, last int) bool {
 
 func sameEntries(old, new *doc.File) func(old, new *decompress.Member) bool {
 	a, b := Of(old), Of(new)
-	isNumberedAlike := b.extendsNamesAndImports(a) && b.hasSameObjects(a, 1, a.table.NumExports())
+	isNumberedAlike := b.extends(a)
 	return func(old, new *decompress.Member) bool {
 		x, errOld := a.Header(int32(old.Index))
 		y, errNew := b.Header(int32(new.Index))
