@@ -1,6 +1,7 @@
 package mods
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
@@ -55,28 +57,33 @@ func (e *Entry) Content() *io.SectionReader {
 	return io.NewSectionReader(strings.NewReader(""), 0, 0)
 }
 
-// An archivedFile holds no descriptor between reads, since a game has thousands.
+// An archivedFile is read whole on first use, so that no SFAR stays open.
 type archivedFile struct {
-	sfar, member string
-	size         int64
-	options      decompress.Options
+	size int64
+	read func() ([]byte, error)
+}
+
+func newArchivedFile(sfar string, member *decompress.Member, options decompress.Options) *archivedFile {
+	name, size := member.Name, member.Size
+	return &archivedFile{size, sync.OnceValues(func() ([]byte, error) {
+		if limit := options.Limits.WithDefaults().Tables; size > limit {
+			return nil, fault.InFile(fault.OverLimit("tables", limit, "%s takes %d bytes", name, size), sfar)
+		}
+		archive, err := options.Open(sfar)
+		if err != nil {
+			return nil, err
+		}
+		defer archive.Close()
+		return fs.ReadFile(archive, name)
+	})}
 }
 
 func (f *archivedFile) ReadAt(p []byte, offset int64) (int, error) {
-	archive, err := f.options.Open(f.sfar)
+	data, err := f.read()
 	if err != nil {
 		return 0, err
 	}
-	defer archive.Close()
-	member, err := archive.Find(f.member)
-	if err != nil {
-		return 0, err
-	}
-	content, err := member.Open()
-	if err != nil {
-		return 0, err
-	}
-	return content.ReadAt(p, offset)
+	return bytes.NewReader(data).ReadAt(p, offset)
 }
 
 // A Listing is what a folder holds.

@@ -156,7 +156,7 @@ func (d *DLC) putArchived(sfar *Entry, options decompress.Options) error {
 		if rest, isBelow := below(m.Name, dlcRoot); isBelow {
 			_, name, _ = strings.Cut(rest, "/")
 		}
-		d.put(name, Entry{Name: path.Join(sfar.Name, m.Name), Path: filepath.Join(sfar.Path, m.Name), archived: &archivedFile{sfar.Path, m.Name, m.Size, options}})
+		d.put(name, Entry{Name: path.Join(sfar.Name, m.Name), Path: filepath.Join(sfar.Path, m.Name), archived: newArchivedFile(sfar.Path, m, options)})
 		if fold(path.Base(name)) != fold(MountFile) || m.Size > maxManifest {
 			continue
 		}

@@ -27,6 +27,8 @@ type Options struct {
 	// IsMerge is set for a mod that combines files of the mods Merged. It outranks and requires them.
 	IsMerge bool
 	Merged  []*mods.Mod
+	// Force lets a file of the mod be withdrawn unasked.
+	Force bool
 	// Anyway lets a copy that the game does not load into the mod.
 	Anyway bool
 	// Warn is told of what does not stop the write.
@@ -92,7 +94,7 @@ func Open(ctx context.Context, dir string, o Options) (*Mod, error) {
 	if o.Warn == nil {
 		o.Warn = func(error) {}
 	}
-	m := &Mod{Options: o, Folder: &write.Folder{Dir: dir, Warn: o.Warn}, title: titleOf(filepath.Base(ospath.Absolute(dir)))}
+	m := &Mod{Options: o, Folder: &write.Folder{Dir: dir, Force: o.Force, Warn: o.Warn}, title: titleOf(filepath.Base(ospath.Absolute(dir)))}
 	if err := m.checkFolder(); err != nil {
 		return nil, err
 	}

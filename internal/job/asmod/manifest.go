@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"example.com/kdump/internal/base/plural"
+	"example.com/kdump/internal/files/mods"
 )
 
 const author = "kdump"
@@ -53,14 +53,10 @@ func dlcNameOf(title string) string {
 func lines(all ...string) []byte { return []byte(strings.Join(all, "\r\n") + "\r\n") }
 
 func (m *Mod) description() string {
-	if len(m.Merged) == 0 {
-		return "Made with kdump."
+	if m.IsMerge {
+		return "Makes other mods work together. " + mods.MergeRecord + " lists them."
 	}
-	var titles []string
-	for _, merged := range m.Merged {
-		titles = append(titles, fmt.Sprintf("%.60s", titleOf(merged.Title)))
-	}
-	return "Makes " + plural.Some(titles) + " work together."
+	return "Made with kdump."
 }
 
 // sonicManifest has no date, so that a run can be repeated to the byte.

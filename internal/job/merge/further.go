@@ -101,12 +101,12 @@ func (j *Job) openFurther(ctx context.Context, game *mods.Game, read []*mods.Mod
 			return slices.ContainsFunc(g.copies, func(c mods.Copy) bool { return c.Mod == m })
 		})
 	})
-	mod, err := asmod.Open(ctx, j.Output, asmod.Options{Reading: j.Runner.Options, Game: game, IsMerge: true, Merged: merged, Warn: j.warnOf})
+	// It is forced, since checkOutputs asks before anything is removed.
+	mod, err := asmod.Open(ctx, j.Output, asmod.Options{Reading: j.Runner.Options, Game: game, IsMerge: true, Merged: merged, Force: true, Warn: j.warnOf})
 	if err != nil {
 		return nil, err
 	}
 	f := &further{Mod: mod}
-	f.Folder.Force = true // checkOutputs has asked
 	earlier := mod.Earlier()
 	if earlier == nil {
 		return f, nil
