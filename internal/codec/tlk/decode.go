@@ -30,7 +30,7 @@ type Decoder struct {
 	jumps    *[1 << jumpBits]jump
 }
 
-const jumpBits = 10
+const jumpBits = 12
 
 // A jump is a symbol other than 0 with the length of its code, or is zero.
 type jump struct {

@@ -40,6 +40,12 @@ func needsAll(held []*doc.Kind) bool {
 // A skimmer is a Doc that can find most damage at a fraction of what reading all of it takes.
 type skimmer interface{ Skim() error }
 
+// tellsOfExport reports whether a kind can find damage in an export that checking the
+// tables does not. Other binary data that fits no layout may be of a class that has its own.
+func tellsOfExport(k *doc.Kind) bool {
+	return k.Region == doc.Properties || k.IsDialogue || k.Skim != nil
+}
+
 // judge is given all of a part, or only its head if that will do. A quick one takes a skimmer's word.
 func judge(ctx context.Context, p doc.Part, held []*doc.Kind, size int64, isQuick bool) verdict {
 	if len(held) == 0 {
@@ -50,6 +56,9 @@ func judge(ctx context.Context, p doc.Part, held []*doc.Kind, size int64, isQuic
 		v.err, held = v.kind.Skim(p.Head(headSize), size), nil
 	}
 	for _, k := range held {
+		if isQuick && p.IsExport() && !tellsOfExport(k) {
+			continue
+		}
 		opened, err := k.Open(ctx, p)
 		if quick, ok := opened.(skimmer); err == nil && ok && isQuick {
 			err = quick.Skim()
@@ -143,7 +152,7 @@ func (c *checker) withFile(use func(*doc.File) verdict) {
 	if v.err != nil {
 		c.faults = append(c.faults, v)
 	}
-	if v.kind != nil && v.kind != lines.Kind && !v.isBroken() { // any bytes pass for a text
+	if v.kind != nil && v.kind != lines.Kind && v.member.Size > 0 && !v.isBroken() { // any bytes pass for a text
 		c.sound++
 	}
 }

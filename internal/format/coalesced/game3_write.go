@@ -149,14 +149,18 @@ func withRootLast(t *tlk.Tree) *tlk.Tree {
 
 // keysOf groups the entries of a section by key.
 func keysOf(s *Section) (keys [][]Entry) {
-	entries := slices.Clone(s.Entries)
-	slices.SortStableFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Key, b.Key) })
-	for len(entries) > 0 {
+	at := map[string]int{}
+	for entries := s.Entries; len(entries) > 0; {
 		n := 1
 		for n < len(entries) && entries[n].Key == entries[0].Key {
 			n++
 		}
-		keys, entries = append(keys, entries[:n]), entries[n:]
+		if i, ok := at[entries[0].Key]; ok {
+			keys[i] = slices.Concat(keys[i], entries[:n])
+		} else {
+			at[entries[0].Key], keys = len(keys), append(keys, entries[:n])
+		}
+		entries = entries[n:]
 	}
 	return keys
 }
