@@ -31,7 +31,14 @@ type conflictRecord struct {
 }
 
 func recordOfConflict(c merge.Conflict) conflictRecord {
-	return conflictRecord{c.Name, c.Where, c.Mods, c.Kept, c.Why}
+	return conflictRecord{c.Name, c.Where, c.Mods, c.Kept, whyText(c)}
+}
+
+func whyText(c merge.Conflict) string {
+	if c.WayOut.Option == "" {
+		return c.Why
+	}
+	return c.Why + ", so --" + c.WayOut.Option + " " + c.WayOut.Does
 }
 
 // MergedJSON writes the line of a file that merge wrote.
@@ -94,7 +101,7 @@ func Settled(c merge.Conflict) error {
 func conflictText(c merge.Conflict) string {
 	text := fmt.Sprintf("%s: %s: changed by %s", c.Name, c.Where, listOf(c.Mods))
 	if c.Why != "" {
-		text += " (" + c.Why + ")"
+		text += " (" + whyText(c) + ")"
 	}
 	return text
 }

@@ -132,7 +132,7 @@ func (g *Game) addOfficial(ctx context.Context, folder string, o Options) error 
 }
 
 func (g *Game) mountOfficial(d *DLC) {
-	g.Official = append(g.Official, d)
+	g.Official, g.Name = append(g.Official, d), cmp.Or(g.Name, d.Game)
 	if d.WhyNotLoaded == nil {
 		d.addTo(&g.Originals, g.Name)
 	} else {

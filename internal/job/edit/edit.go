@@ -106,7 +106,7 @@ func (j *Job) outputOfFile(in inputs.Input, archive *decompress.Archive) (string
 		return j.Output, nil
 	}
 	if in.Path == inputs.Stdin {
-		return "", fmt.Errorf("%s: is a folder, and the input has no name; give -o a file", j.Output)
+		return "", fmt.Errorf("%s: is a folder, and the input has no name; name a file as the output", j.Output)
 	}
 	return filepath.Join(j.Output, filepath.Base(in.Path)), nil
 }

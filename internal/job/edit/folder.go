@@ -40,7 +40,7 @@ type rehearsal struct {
 // written. A bad file does not stop the rest.
 func (j *Job) Folder(ctx context.Context, found []inputs.Input) (Summary, error) {
 	if info, err := os.Stat(j.Output); err == nil && !info.IsDir() {
-		return Summary{}, fmt.Errorf("%s: is a file; for a folder, -o takes a folder", j.Output)
+		return Summary{}, fmt.Errorf("%s: is a file; for a folder, the output is a folder", j.Output)
 	}
 	if err := j.begin(ctx, true); err != nil {
 		return Summary{}, err

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/bytewise"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/members"
@@ -102,7 +103,8 @@ func (m *merging) mergeBytes(ctx context.Context, name, whole string, base draft
 		return nil, clash(m, name, whole, "", mods).version, nil
 	}
 	if !m.Bytes {
-		return nil, clash(m, name, whole, "they are equally long, so --bytes may merge them", mods).version, nil
+		c := Conflict{Name: m.nameOf(name), Where: whole, Why: "they are equally long", WayOut: fault.WayOut{Option: "bytes", Does: "may merge them"}}
+		return nil, decide(m, c, mods).version, nil
 	}
 	contents := make([]draft.Content, len(mods))
 	for i, c := range mods {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/asmod"
@@ -90,6 +91,8 @@ type Conflict struct {
 	Values []string
 	// Why is set if the changes are not simply to one thing.
 	Why string
+	// WayOut is an option that may avoid the conflict, if there is one.
+	WayOut fault.WayOut
 }
 
 // A Summary counts what a run did.
