@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
 
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/specdoc"
@@ -125,4 +126,9 @@ func (d *document) SameRest(other doc.Doc) bool {
 // MayReferTo spares a search the opening of an export whose binary data holds none of some objects.
 func MayReferTo(p doc.Part, data []byte, objects []int32) bool {
 	return fileOf(p.File).layouts.MayReferTo(layout.Export{Ref: int32(p.Member.Index), Data: data, Origin: p.Member.Offset()}, objects)
+}
+
+// MayHoldStringID is false unless an export is script, a table, or of no known layout.
+func MayHoldStringID(p doc.Part) bool {
+	return slices.Contains([]string{"pcc_definition", "pcc_plot", "pcc_2da", ""}, fileOf(p.File).layouts.Spec(int32(p.Member.Index)))
 }

@@ -14,7 +14,6 @@ import (
 	"example.com/kdump/internal/content/specdoc"
 	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/fragment"
-	"example.com/kdump/internal/parse/schema"
 )
 
 // classWords has, by the id of a field, what its object must be. The name of every such class of the games has the word too.
@@ -69,7 +68,7 @@ func (d *document) checkEdit(e doc.Edit) error {
 		path = outerPath(path)
 	}
 	list := doc.Find(root, path)
-	spec, _, _ := strings.Cut(schema.Of(d.body()).ID, ".")
+	spec := d.layouts.Spec(d.Ref)
 	switch {
 	case list.Type() != "list": // the spec's document refuses that
 	case path == "actors" && e.Op != doc.OpSet && (e.Path == "actors[0]" || e.Path == "actors[1]"):

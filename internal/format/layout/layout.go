@@ -96,6 +96,14 @@ func (r *Reader) Class(export int32) string {
 	return ""
 }
 
+// Spec returns the id of the spec that has an export's layout, such as "pcc_mesh", or "".
+func (r *Reader) Spec(export int32) (id string) {
+	if layout := r.layoutOf(r.Class(export)); layout != nil {
+		id, _, _ = strings.Cut(layout.ID, ".")
+	}
+	return id
+}
+
 // layoutOf asks the spec. A parser keeps the type that it chose, even if there are no bytes to read.
 func (r *Reader) layoutOf(class string) *schema.Type {
 	layout, isKnown := r.layouts[class]

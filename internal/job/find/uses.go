@@ -141,8 +141,10 @@ func (f *fileSearch) usesInValues(numbers []int32, isUse func(*doc.Cursor) bool)
 		switch {
 		case kind == nil:
 			return len(numbers) > mostToSiftBy || slices.ContainsFunc(numbers, props.Raw(data).Holds)
+		case kind == exportdata.Kind && f.target.path == "":
+			return exportdata.MayHoldStringID(p)
 		case kind == exportdata.Kind:
-			return f.target.path == "" || exportdata.MayReferTo(p, data, numbers)
+			return exportdata.MayReferTo(p, data, numbers)
 		case kind.Region == doc.Properties && f.target.path != "" && len(numbers) <= mostToSiftBy:
 			props.ReaderOf(f.file).Sift(numbers) // not for an id, whose cell in a 2DA needs the labels of the rows
 		}
