@@ -68,7 +68,7 @@ seq:
     type: material_map(game, ofs_stream, factory_places.size != 0)
     repeat: expr
     repeat-expr: num_material_maps
-    -kdump-key: key
+    -kdump-key: _
   - id: reserved
     type: u4
     -kdump-storage: true

@@ -49,13 +49,15 @@ func TestEdits(t *testing.T) {
 
 		{weapons, "set rows.pistol.damage=45", "rows.Pistol.Damage: 40 > 45"},
 		{weapons, "set rows.Rifle.Rate=2.0|set rows.Rifle.Rate=2", ""},
-		{weapons, "set rows.Rifle.Damage=90.0", "rows.Rifle.Damage: int32 90 > float32 90"},
+		{weapons, "set rows.Rifle.Damage=90.0", ""},
+		{weapons, "set rows.Rifle.Damage=90.5|set rows.Rifle.Rate=0,125", "rows.Rifle.Damage: 90 > 90.5; rows.Rifle.Rate: 2 > 0.125"},
+		{weapons, "set rows.Rifle.Damage=1.06542E+09", "!lost digits"},
 		{weapons, "set rows.Rifle.Ammo=5", "rows.Rifle.Ammo: Heavy > 5"},
 		{weapons, "set rows.Rifle.Ammo=", "rows.Rifle.Ammo: Heavy > -"},
 		{weapons, "set rows.Bow_2.Damage=7", "rows.Bow_2.Damage: - > 7"},
 		{weapons, "unset rows.Pistol|copy rows.Rifle=Pistol", "rows.Pistol.Damage: 40 > 90; rows.Pistol.Rate: 1.5 > 2; rows.Pistol.Ammo: Light > Heavy; fonts"},
 		{weapons, "set columns[3]=Range|set rows.Rifle.Range=8", "columns[3]: - > Range; rows.Rifle.Range: - > 8"},
-		{weapons, "set rows.Rifle.Rate=1,5", "!has only numbers"},
+		{weapons, "set rows.Rifle.Rate=1,500", "!has only numbers"},
 		{weapons, "set rows.Rifle.Damage=3000000000", "!too large"},
 		{weapons, "set rows.Rifle.Range=8", "!set #data.columns[3]"},
 		{weapons, "set columns[3]=rate", "!already has the column Rate"},
@@ -86,7 +88,7 @@ func TestNewRowIsStored(t *testing.T) {
 	p := pcctest.Colony()
 	whole, name, float := []byte{0}, []byte{1}, []byte{2}
 	want := pcctest.Join(-1, p.List(p.Array("m_sRowLabel", 3, p.Name("Pistol"), p.Name("Rifle"), p.Name("Noveria"))), 0, 7,
-		0, whole, 40, 1, float, 1.5, 2, name, p.Name("Light"), 3, whole, 90, 4, float, 2.0, 5, name, p.Name("Heavy"), 7, whole, 3,
+		0, whole, 40, 1, float, 1.5, 2, name, p.Name("Light"), 3, whole, 90, 4, float, 2.0, 5, name, p.Name("Heavy"), 7, float, 3.0,
 		3, p.Name("Damage"), 0, p.Name("Rate"), 1, p.Name("Ammo"), 2)
 	if !bytes.Equal(got, want) {
 		t.Errorf("got  % x\nwant % x", got, want)

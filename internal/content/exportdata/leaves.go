@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"golang.org/x/text/encoding/charmap"
@@ -125,8 +126,8 @@ func (f *file) nameText(n *fragment.PccData_NameRef) string {
 
 func (f *file) encodeName(text string) ([]byte, error) {
 	const longest = 1023 // the engine's own bound
-	if text == "" || len(text) > longest || strings.ContainsRune(text, 0) {
-		return nil, fmt.Errorf("a name must have 1 to %d characters, and no NUL; the empty one is None", longest)
+	if text == "" || len(text) > longest || strings.ContainsFunc(text, unicode.IsControl) {
+		return nil, fmt.Errorf("a name must have 1 to %d characters, and no control character; the empty one is None", longest)
 	}
 	name := f.Name(text)
 	return le.AppendUint32(le.AppendUint32(nil, name.Index), uint32(name.Number)), nil

@@ -17,19 +17,19 @@ import (
 // A tableEditor changes a document's table in place.
 type tableEditor struct {
 	*document
-	*table                 // the document's
-	rowOf  map[string]*row // by its key in lower case
-	// These tell what each column held before the edits.
-	hasNames, hasNumbers map[string]bool
+	*table                     // the document's
+	rowOf   map[string]*row    // by its key in lower case
+	kindsIn map[string]kindSet // by column, before the edits
 }
 
 func (d *document) editTable(ctx context.Context, edits []doc.Edit) error {
-	ed := &tableEditor{d, d.table, map[string]*row{}, map[string]bool{}, map[string]bool{}}
+	ed := &tableEditor{d, d.table, map[string]*row{}, map[string]kindSet{}}
 	for _, r := range ed.rows {
 		ed.rowOf[strings.ToLower(r.key)] = r
 		for key, c := range r.cells {
-			ed.hasNames[key] = ed.hasNames[key] || c.kind == nameCell
-			ed.hasNumbers[key] = ed.hasNumbers[key] || c.kind != nameCell
+			kinds := ed.kindsIn[key]
+			kinds[c.kind] = true
+			ed.kindsIn[key] = kinds
 		}
 	}
 	oldLabels := ed.labels()

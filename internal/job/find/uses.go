@@ -145,8 +145,10 @@ func (f *fileSearch) usesInValues(numbers []int32, isUse func(*doc.Cursor) bool)
 			return exportdata.MayHoldStringID(p)
 		case kind == exportdata.Kind:
 			return exportdata.MayReferTo(p, data, numbers)
-		case kind.Region == doc.Properties && f.target.path != "" && len(numbers) <= mostToSiftBy:
-			props.ReaderOf(f.file).Sift(numbers) // not for an id, whose cell in a 2DA needs the labels of the rows
+		case strings.HasPrefix(p.Member.Class, "Bio2DA") || len(numbers) > mostToSiftBy: // a cell needs the label of its row
+			props.ReaderOf(f.file).Sift(nil)
+		default:
+			props.ReaderOf(f.file).Sift(numbers)
 		}
 		return kind.Region != doc.Data // pixels refer to nothing
 	}
