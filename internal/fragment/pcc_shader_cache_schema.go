@@ -129,7 +129,7 @@ func init() {
 				List: &schema.List{
 					ItemSize:  -1,
 					CountedBy: schema.Measure{Field: "num_material_maps", Unit: 1},
-					Key:       "key",
+					Key:       "_",
 					Read: func(v any, s *kaitai.Stream, item *schema.Item) error {
 						return v.(*PccShaderCache)._item_MaterialMaps(s, item)
 					},
