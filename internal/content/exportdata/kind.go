@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/objects"
 	"example.com/kdump/internal/content/specdoc"
 	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/write/draft"
@@ -90,7 +91,7 @@ func (d *document) node() doc.Node {
 	case d.table != nil:
 		return d.table.node()
 	case d.unlaid != nil:
-		about := doc.About{IsUntyped: true, IsReadOnly: true, Description: d.unlaid.Error()}
+		about := doc.About{IsUntyped: true, IsReadOnly: true, Note: "of no known layout", Description: d.unlaid.Error()}
 		return unlaidData{whole{doc.NewLeaf(Step, "bytes", sumUp(d.binary())).With(about), d}}
 	case d.values == nil:
 		return nil
@@ -111,6 +112,12 @@ func (w whole) document() *document { return w.of }
 type unlaidData struct{ whole }
 
 func (u unlaidData) Content() draft.Content { return bytes.NewReader(u.of.binary()) }
+
+// Matches is false even for the same bytes, if they could hold a number that the two packages give to different things.
+func (u unlaidData) Matches(other doc.Node) bool {
+	o, ok := other.(unlaidData)
+	return ok && bytes.Equal(u.of.binary(), o.of.binary()) && objects.MeansTheSame(u.of.binary(), u.of.File, o.of.File)
+}
 
 // SameRest finds the changes of code that its listing does not show, such as to the class of a variable.
 func (d *document) SameRest(other doc.Doc) bool {

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/format/exports"
 	"example.com/kdump/internal/format/layout"
 )
 

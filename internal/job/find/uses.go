@@ -10,8 +10,8 @@ import (
 
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/exportdata"
-	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/exports"
 )
 
 // uses searches a package's imports, export headers, properties and binary data for the target.
