@@ -353,6 +353,7 @@ func (this *Pac201_Block) OffsetTable() (v *Pac201_OffsetTable, err error) {
 		_io__raw_offsetTable := at.Sub(this._raw_offsetTable)
 		tmp23 := NewPac201_OffsetTable()
 		err = tmp23.Read(_io__raw_offsetTable, this, this._root)
+		err = at.EndRegion(err)
 		this.offsetTable = tmp23
 		at.Leave()
 		if err != nil {
@@ -368,6 +369,7 @@ func (this *Pac201_Block) OffsetTable() (v *Pac201_OffsetTable, err error) {
 		_io__raw_offsetTable := at.Sub(this._raw_offsetTable)
 		tmp25 := NewPac201_OffsetTable()
 		err = tmp25.Read(_io__raw_offsetTable, this, this._root)
+		err = at.EndRegion(err)
 		this.offsetTable = tmp25
 		at.Leave()
 		if err != nil {
@@ -524,6 +526,7 @@ func (this *Pac201_Block) Strings() (v *Pac201_StringTable, err error) {
 		_io__raw_strings := at.Sub(this._raw_strings)
 		tmp34 := NewPac201_StringTable()
 		err = tmp34.Read(_io__raw_strings, this, this._root)
+		err = at.EndRegion(err)
 		this.strings = tmp34
 		at.Leave()
 		if err != nil {
@@ -539,6 +542,7 @@ func (this *Pac201_Block) Strings() (v *Pac201_StringTable, err error) {
 		_io__raw_strings := at.Sub(this._raw_strings)
 		tmp36 := NewPac201_StringTable()
 		err = tmp36.Read(_io__raw_strings, this, this._root)
+		err = at.EndRegion(err)
 		this.strings = tmp36
 		at.Leave()
 		if err != nil {

@@ -685,6 +685,7 @@ func (this *PacContainer_Metadata) OffsetTable() (v *PacContainer_OffsetTable, e
 		_io__raw_offsetTable := at.Sub(this._raw_offsetTable)
 		tmp44 := NewPacContainer_OffsetTable()
 		err = tmp44.Read(_io__raw_offsetTable, this, this._root)
+		err = at.EndRegion(err)
 		this.offsetTable = tmp44
 		at.Leave()
 		if err != nil {

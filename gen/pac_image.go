@@ -232,6 +232,7 @@ func (this *PacImage) OffsetTable() (v *PacImage_OffsetTable, err error) {
 	_io__raw_offsetTable := at.Sub(this._raw_offsetTable)
 	tmp17 := NewPacImage_OffsetTable()
 	err = tmp17.Read(_io__raw_offsetTable, this, this._root)
+	err = at.EndRegion(err)
 	this.offsetTable = tmp17
 	at.Leave()
 	if err != nil {
@@ -386,6 +387,7 @@ func (this *PacImage) Strings() (v *PacImage_StringTable, err error) {
 	_io__raw_strings := at.Sub(this._raw_strings)
 	tmp26 := NewPacImage_StringTable()
 	err = tmp26.Read(_io__raw_strings, this, this._root)
+	err = at.EndRegion(err)
 	this.strings = tmp26
 	at.Leave()
 	if err != nil {

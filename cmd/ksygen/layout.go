@@ -116,8 +116,8 @@ func markRecursion(specs []*spec) {
 
 // isPlainSubstream reports whether the field's bytes, if it has a size, go to a type and nowhere else.
 func (f *specField) isPlainSubstream() bool {
-	names, _ := f.typeNames()
-	return f.Type.Kind == yaml.ScalarNode && !builtinType.MatchString(names[0]) && !f.isAltered()
+	names, isTotal := f.typeNames()
+	return isTotal && !slices.ContainsFunc(names, builtinType.MatchString) && !f.isAltered()
 }
 
 // isAltered reports whether the field's value is not just the bytes that it takes.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -106,6 +107,9 @@ func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, e
 		src.lineAfter(rest[1], "at.Detour(%s, _pos)", m.stream)
 	}
 	call, isCall := statement.Rhs[0].(*ast.CallExpr)
+	if isCall && m.readsRegion(call, rest) {
+		src.lineAfter(statement, "err = at.EndRegion(err)")
+	}
 	if m.list != nil {
 		m.last = m.list
 		if isCall {
@@ -188,6 +192,15 @@ func (m *method) consumesBytes(call *ast.CallExpr) bool {
 		return m.src.textOf(call.Args[0]) == m.stream
 	}
 	return receiver == m.stream && strings.HasPrefix(name, "Read")
+}
+
+// readsRegion tells a child's Read of a substream that stream.Frame.Region has given.
+func (m *method) readsRegion(call *ast.CallExpr, rest []ast.Stmt) bool {
+	if _, name := m.callee(call); name != "Read" || m.consumesBytes(call) {
+		return false
+	}
+	field, _ := m.nextStore(rest)
+	return cmp.Or(m.list, field).isPlainSubstream()
 }
 
 func (m *method) callee(call *ast.CallExpr) (receiver, name string) {

@@ -203,6 +203,7 @@ func (this *BinaFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *BinaFi
 		*tmp17 = BinaFile_StringTable{} // Read was called before
 	}
 	err = tmp17.Read(_io__raw_Strings, this, this._root)
+	err = at.EndRegion(err)
 	this.Strings = tmp17
 	at.Leave()
 	if err != nil {
@@ -220,6 +221,7 @@ func (this *BinaFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *BinaFi
 		*tmp19 = BinaFile_OffsetTable{} // Read was called before
 	}
 	err = tmp19.Read(_io__raw_OffsetTable, this, this._root)
+	err = at.EndRegion(err)
 	this.OffsetTable = tmp19
 	at.Leave()
 	if err != nil {

@@ -198,6 +198,7 @@ func (this *CoalescedMe3) Read(io *kaitai.Stream, parent kaitai.Struct, root *Co
 		*tmp14 = CoalescedMe3_NameTable{} // Read was called before
 	}
 	err = tmp14.Read(_io__raw_NameTable, this, this._root)
+	err = at.EndRegion(err)
 	this.NameTable = tmp14
 	at.Leave()
 	if err != nil {
@@ -215,6 +216,7 @@ func (this *CoalescedMe3) Read(io *kaitai.Stream, parent kaitai.Struct, root *Co
 		*tmp16 = CoalescedMe3_Tree{} // Read was called before
 	}
 	err = tmp16.Read(_io__raw_Tree, this, this._root)
+	err = at.EndRegion(err)
 	this.Tree = tmp16
 	at.Leave()
 	if err != nil {
@@ -230,6 +232,7 @@ func (this *CoalescedMe3) Read(io *kaitai.Stream, parent kaitai.Struct, root *Co
 	tmp18 := &this._in_Index
 	*tmp18 = *NewCoalescedMe3_FileTable(0)
 	err = tmp18.Read(_io__raw_Index, this, this._root)
+	err = at.EndRegion(err)
 	this.Index = tmp18
 	at.Leave()
 	if err != nil {

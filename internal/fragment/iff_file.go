@@ -107,6 +107,7 @@ func (this *IffFile) Read(io *kaitai.Stream, parent kaitai.Struct, root *IffFile
 		*tmp6 = IffFile_Form{} // Read was called before
 	}
 	err = tmp6.Read(_io__raw_Root, this, this._root)
+	err = at.EndRegion(err)
 	this.Root = tmp6
 	at.Leave()
 	if err != nil {
@@ -177,7 +178,7 @@ func (this *IffFile_Block) Read(io *kaitai.Stream, parent *IffFile_Form, root *I
 	switch this.Kind {
 	case IffFile_Kind__Form:
 		at.Enter(3, -1)
-		tmp11, err := at.Bytes(int64(this.LenBody))
+		tmp11, err := at.Region(int64(this.LenBody))
 		if err != nil {
 			return at.Fail(err)
 		}
@@ -185,6 +186,7 @@ func (this *IffFile_Block) Read(io *kaitai.Stream, parent *IffFile_Form, root *I
 		_io__raw_Body := at.Sub(this._raw_Body)
 		tmp12 := NewIffFile_Form()
 		err = tmp12.Read(_io__raw_Body, this, this._root)
+		err = at.EndRegion(err)
 		this.Body = tmp12
 		at.Leave()
 		if err != nil {
@@ -192,7 +194,7 @@ func (this *IffFile_Block) Read(io *kaitai.Stream, parent *IffFile_Form, root *I
 		}
 	default:
 		at.Enter(3, -1)
-		tmp13, err := at.Bytes(int64(this.LenBody))
+		tmp13, err := at.Region(int64(this.LenBody))
 		if err != nil {
 			return at.Fail(err)
 		}
@@ -200,6 +202,7 @@ func (this *IffFile_Block) Read(io *kaitai.Stream, parent *IffFile_Form, root *I
 		_io__raw_Body := at.Sub(this._raw_Body)
 		tmp14 := NewIffFile_Chunk()
 		err = tmp14.Read(_io__raw_Body, this, this._root)
+		err = at.EndRegion(err)
 		this.Body = tmp14
 		at.Leave()
 		if err != nil {

@@ -634,6 +634,7 @@ func (this *PccDefinition_Program) Read(io *kaitai.Stream, parent kaitai.Struct,
 		_io__raw_Statements := at.Sub(this._raw_Statements)
 		tmp33 := NewPccCode(this.Game)
 		err = tmp33.Read(_io__raw_Statements, nil, nil)
+		err = at.EndRegion(err)
 		this.Statements = tmp33
 		at.Leave()
 		if err != nil {

@@ -89,8 +89,8 @@ func TestDamageLeadsToWhereParsingStops(t *testing.T) {
 		"cut.pcc": pkg[:0x200], "garbled.pcc": garbled, "noise.pac": samples.Read(t, "pac/forces_small.pac"),
 	}.write(t))
 	for query, want := range map[string]string{
-		"file=cut.pcc":     "plain.names.0.",
-		"file=garbled.pcc": "plain.names.0.",
+		"file=cut.pcc":     "file",
+		"file=garbled.pcc": "file.chunks.0.chunk.data",
 		"file=noise.pac&member=lines_en.cnvrs-text": "member.",
 	} {
 		if got := ask[fieldRecord](v, "GET api/field?"+query, nil); !strings.HasPrefix(got.Path, want) || got.Error == "" || got.Start == got.End {

@@ -130,6 +130,7 @@ async function main(dir) {
   for await (const path of readline.createInterface({input: process.stdin})) {
     const result = {values: 0, differences: []};
     JSON.parse(fs.readFileSync(path, 'utf8')).layers.forEach((layer, i) => {
+      if (layer.spec === '') return; // it only holds members
       const {Parser, spec} = parsers[layer.spec];
       // A copy, since a Buffer's offset in Node's pool would show in the ranges.
       const parsed = new Parser(new KaitaiStream(new Uint8Array(fs.readFileSync(`${path}.${i}`)).buffer));

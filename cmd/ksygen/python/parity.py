@@ -75,6 +75,8 @@ def class_name(id_):
 def compare(folder, path):
     result = {'values': 0, 'differences': []}
     for i, layer in enumerate(json.loads(Path(path).read_bytes())['layers']):
+        if not layer['spec']:
+            continue  # it only holds members
         try:
             parser = getattr(importlib.import_module(layer['spec']), class_name(layer['spec']))
             parsed = parser.from_bytes(Path(f'{path}.{i}').read_bytes())

@@ -21,6 +21,7 @@ type Frame struct {
 	home          int64 // where an instance found the stream, or -1
 	homeBits, bit uint8 // the spare bits at home, and the Bit of the mark
 	skipped       int64 // the size of the substream that Region stepped over
+	cutShort      error // why Region gave less than was asked for
 }
 
 // foreign stands in for the reader of a stream that a user of package gen

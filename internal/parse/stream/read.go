@@ -46,9 +46,13 @@ func (f *Frame) Payload(n int64) ([]byte, error) {
 // and cannot just be absent.
 func (f *Frame) ReadsPayloads() bool { return f.r.Payloads }
 
-// Region is Bytes for a substream. A lazy stream steps over a large one.
+// Region is Bytes for a substream. A lazy stream steps over a large one, and
+// gives what there is of one that is cut short. [Frame.EndRegion] then fails.
 func (f *Frame) Region(n int64) ([]byte, error) {
 	r := f.r
+	if left := r.size - r.pos; r.Lazy && left > 0 && n > left {
+		f.cutShort, n = r.checkRoom(n), left
+	}
 	if !r.Lazy || r.src == nil || n < largeRegion {
 		return f.Bytes(n)
 	}
@@ -58,6 +62,14 @@ func (f *Frame) Region(n int64) ([]byte, error) {
 	r.pos += n
 	f.skipped = n
 	return nil, nil
+}
+
+// EndRegion returns the error of a substream, given that of parsing it.
+func (f *Frame) EndRegion(err error) error {
+	if f.cutShort != nil {
+		return f.cutShort
+	}
+	return err
 }
 
 // Sub returns a stream over what was just read, or stepped over by Region.
