@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/list"
 	"example.com/kdump/internal/render"
@@ -52,6 +53,7 @@ func newLsCommand(a *app) *cobra.Command {
 }
 
 func (l *lister) listMembers(t *task) error {
+	t.Options.IsLoose = kinds.Table.IsLoose // to say what such a file is
 	archive, err := t.Open()
 	if err != nil {
 		return err

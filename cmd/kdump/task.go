@@ -70,6 +70,9 @@ func (t *task) printJSON(value any) error { return render.WriteJSON(t.Out, value
 
 // holdsMembers says so if the file is of a kind that has none.
 func (t *task) holdsMembers(archive *decompress.Archive) error {
+	if archive.IsLoose() {
+		return fmt.Errorf("%s: a loose member has no members of its own; kdump props shows its values", t.Path)
+	}
 	if !archive.HasMembers() {
 		return fmt.Errorf("%s: a talk table has no members; kdump text prints its strings", t.Path)
 	}

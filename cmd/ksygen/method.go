@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -100,6 +101,8 @@ func (m *method) rewriteAssignment(statement *ast.AssignStmt, rest []ast.Stmt, e
 	case target == src.textOf(statement.Rhs[0]):
 		src.replaceRange(statement.Pos(), rest[1].Pos(), "")
 		return nil
+	case target == "_it" && !slices.ContainsFunc(rest[1:], func(s ast.Stmt) bool { return strings.Contains(src.textOf(s), "_it") }):
+		src.lineAfter(statement, "_ = _it") // as in a repeat-until that asks only for _io.eof
 	case target == "thisIo":
 		m.stream = target
 	case target == "_pos":
