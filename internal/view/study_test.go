@@ -86,10 +86,11 @@ func TestDamageLeadsToWhereParsingStops(t *testing.T) {
 	garbled := bytes.Clone(pkg)
 	copy(garbled[0xB6:], "not a block")
 	v := servePaths(t, contents{
-		"cut.pcc": pkg[:0x200], "garbled.pcc": garbled, "noise.pac": samples.Read(t, "pac/forces_small.pac"),
+		"cut.pcc": pkg[:0x200], "short.pcc": pkg[:0x2C], "garbled.pcc": garbled, "noise.pac": samples.Read(t, "pac/forces_small.pac"),
 	}.write(t))
 	for query, want := range map[string]string{
 		"file=cut.pcc":     "file",
+		"file=short.pcc":   "file.num_exports",
 		"file=garbled.pcc": "file.chunks.0.chunk.data",
 		"file=noise.pac&member=lines_en.cnvrs-text": "member.",
 	} {

@@ -75,7 +75,7 @@ func (t *Tree) PointOut(l *Layer, faults []error) {
 			continue
 		}
 		n := l.nodeOfFault(e)
-		if n.IsDamaged() && (n.Damage() != nil || n.halts()) {
+		if n.flaw != nil && (n.flaw.err != nil || n.flaw.halts) {
 			continue
 		}
 		if span, ok := n.Range(); ok && e.Offset < 0 && n.Path().String() == e.Field && n.Parent != nil {
