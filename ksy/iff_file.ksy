@@ -12,7 +12,7 @@ doc: |
 
   No file from the game has confirmed this layout: it is the one that the
   community's tools read.
-doc-ref: docs/format-pak.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: magic
     size: 4

@@ -10,7 +10,7 @@ meta:
 doc: |
   A texture of a PAK. No file from the game has confirmed this layout: it is the
   one that the community's tools read. The big-endian variant is left out.
-doc-ref: docs/format-pak.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: magic
     contents: [PVR, 3]
