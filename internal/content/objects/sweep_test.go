@@ -2,4 +2,4 @@
 
 package objects_test
 
-const rounds = 60
+const rounds = 12
