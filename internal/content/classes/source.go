@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/format/exports"
 	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/fragment"
 	"example.com/kdump/internal/write/draft"

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/format/exports"
 	"example.com/kdump/internal/write/draft"
 )
 

@@ -32,6 +32,9 @@ type export struct {
 
 // read fails for an export whose list of properties has no end.
 func (p *Package) read(ctx context.Context, ref int32) (*export, error) {
+	if ref <= 0 || !p.table.Has(ref) {
+		return nil, fmt.Errorf("%s is no export of this package", p.describe(ref))
+	}
 	data, err := p.part(ref).Bytes(ctx)
 	if err != nil {
 		return nil, p.part(ref).Locate(err)

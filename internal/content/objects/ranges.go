@@ -3,22 +3,10 @@ package objects
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/parse/schema"
 )
-
-// MeansTheSame reports whether bytes of unknown layout surely mean the same in two packages:
-// nothing in them could be a number that stands for different things there.
-func MeansTheSame(data []byte, x, y *doc.File) bool {
-	a, b := Of(x), Of(y)
-	return !holds(data, func(n int32) bool {
-		nameA, inA := a.table.Name(uint32(n), 0)
-		nameB, inB := b.table.Name(uint32(n), 0)
-		return inA && inB && !strings.EqualFold(nameA, nameB) || a.table.Has(n) && b.table.Has(n) && !strings.EqualFold(a.path(n), b.path(n))
-	})
-}
 
 // CarryRange returns a range of an export's binary data with the numbers that its names and
 // objects have in another version of the package. Its file offsets stay as they are.

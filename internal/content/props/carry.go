@@ -23,7 +23,7 @@ func (b *builder) carry(value any) (_ any, err error) {
 	case *Array:
 		a := *v
 		a.stored = nil
-		if a.Elements = slices.Clone(v.Elements); isRaw(v) {
+		if a.Elements = slices.Clone(v.Elements); v.mayHoldNumbers() {
 			return &a, b.checkCarried(v.Raw)
 		}
 		for i := 0; i < len(a.Elements) && err == nil; i++ {

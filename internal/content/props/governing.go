@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/kdump/internal/content/classes"
-	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/format/exports"
 )
 
 // talkTableSize repeats the number of slots in an export's dialogue.

@@ -43,7 +43,7 @@ func (o *Objects) sameValue(own any, other *Objects, theirs any) bool {
 	case *Array:
 		b, ok := theirs.(*Array)
 		return ok && a.Count == b.Count && bytes.Equal(a.Raw, b.Raw) && (a.ElementType == b.ElementType || a.Count == 0) &&
-			(!isRaw(a) || a.hasRawElements() || o.surelySame(a.Raw, other, b.Raw)) &&
+			(!a.mayHoldNumbers() || a.hasRawElements() || o.surelySame(a.Raw, other, b.Raw)) &&
 			slices.EqualFunc(a.parts(), b.parts(), func(x, y any) bool { return o.sameValue(x, other, y) })
 	}
 	return equal(own, theirs)
@@ -86,6 +86,14 @@ func (o *Objects) rankAmongTwins(ref Ref, path string) (class string, rank int) 
 		}
 	}
 	return class, rank
+}
+
+// mayHoldNumbers is false for an array that is typed, or whose elements are too small for a name or an object.
+func (a *Array) mayHoldNumbers() bool { return isRaw(a) && len(a.Raw) >= WordSize*a.Count }
+
+// MeansTheSame reports whether bytes of unknown layout surely mean the same in two packages.
+func MeansTheSame(data []byte, a, b *doc.File) bool {
+	return (&Objects{a.Objects()}).surelySame(data, &Objects{b.Objects()}, data)
 }
 
 // surelySame wants equal bytes, in which nothing could be a number that stands for different things in the two packages.

@@ -8,7 +8,7 @@ import (
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/tlk"
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/format/exports"
 )
 
 // A reader reads tables of one file, which share its limits.

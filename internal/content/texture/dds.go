@@ -15,7 +15,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/pixels"
-	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/format/exports"
 	"example.com/kdump/internal/fragment"
 	"example.com/kdump/internal/parse/stream"
 	"example.com/kdump/internal/write/draft"

@@ -14,8 +14,8 @@ import (
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/codec/pixels"
-	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/exports"
 	"example.com/kdump/internal/parse/stream"
 )
 

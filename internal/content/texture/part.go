@@ -9,8 +9,8 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/exports"
 )
 
 // Holds reports whether a part is a texture by its class or its name or, if it is loose, by its content.

@@ -7,8 +7,8 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
-	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/format/exports"
 	"example.com/kdump/internal/write/draft"
 )
 

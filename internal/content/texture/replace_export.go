@@ -12,8 +12,8 @@ import (
 	"example.com/kdump/gen"
 	"example.com/kdump/internal/codec/pixels"
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/exports"
 )
 
 // intoExport keeps the texture's format, on which its materials depend, and puts

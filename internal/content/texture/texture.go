@@ -13,7 +13,7 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/codec/pixels"
-	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/format/exports"
 )
 
 // Members returns the textures of an archive, in order, and reads none of them.

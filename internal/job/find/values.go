@@ -5,7 +5,7 @@ import (
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/exports"
+	"example.com/kdump/internal/format/exports"
 	"example.com/kdump/internal/job/runner"
 )
 
