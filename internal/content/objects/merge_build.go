@@ -69,9 +69,12 @@ func (b *build) addFrom(ctx context.Context, v *Version) error {
 	}
 	c := b.carrier(v)
 	for _, ref := range v.added {
-		if own := b.host.table.FindOfClass(v.path(ref), v.class(ref)); own != 0 && (own < 0 || b.twins[v.identity(ref)] != nil) {
+		switch own := b.host.table.FindOfClass(v.path(ref), v.class(ref)); {
+		case own < 0 && !v.isGroup(ref):
+			return fmt.Errorf("one adds %s, which another imports", v.describe(ref))
+		case own < 0 || own > 0 && b.twins[v.identity(ref)] != nil:
 			c.places[ref] = own
-		} else {
+		default:
 			c.wanted[ref] = ""
 		}
 	}

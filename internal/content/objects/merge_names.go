@@ -71,6 +71,11 @@ func (m *Merger) separateAdditions(ctx context.Context) error {
 			renumbered := map[int32]bool{}
 			for _, ref := range v.added {
 				own, path := claim{v, ref}, strings.ToLower(v.path(ref))
+				if v.isTakenByRenaming(ref) && !v.isNumberedByEditor(ref) {
+					return fmt.Errorf("cannot be merged: %s adds %s, and another mod gives an export that name", v.Path(), v.describe(ref))
+				} else if v.isTakenByRenaming(ref) {
+					renumbered[ref] = true
+				}
 				twin, isTaken := first[path]
 				if !isTaken || twin.Version == v {
 					first[path] = own
@@ -94,6 +99,14 @@ func (m *Merger) separateAdditions(ctx context.Context) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// isTakenByRenaming reports whether another mod's new name for an export of the base is that of an added one.
+func (v *Version) isTakenByRenaming(added int32) bool {
+	return slices.ContainsFunc(v.table.Find(v.path(added)), func(other int32) bool {
+		stored, _ := v.Original.Package.ObjectName(other)
+		return v.origin[other] != 0 && stored != v.name(other)
+	})
 }
 
 func areSame(ctx context.Context, a, b claim) bool {

@@ -75,7 +75,7 @@ func TestRefusals(t *testing.T) {
 		"copy PersistentLevel":                {"only one level", ""},
 		"copy Lamp_3=Rocks":                   {"already has", ""},
 		"copy Lamp_3=a/b":                     {"cannot be the name", ""},
-		"port Switch_0=Mine":                  {"was not asked for", "Mine:Next=" + inMain + "Log_7"},
+		"port Switch_0=Mine":                  {"was not asked for", "Mine:Next=" + inMain + "Log_1"},
 		"port Odd":                            {"has its own Props.Odd (Shade), which differs", ""},
 		"new X=Unheard":                       {"has a class", ""},
 		"new X=Engine.Unheard":                {"has a class", "X:#header.class=Engine.Unheard"},
@@ -91,7 +91,6 @@ func TestRefusals(t *testing.T) {
 	} {
 		t.Run(edit, func(t *testing.T) {
 			f, other := level(t, "ME2", "A"), level(t, "ME2", "B")
-			other = edited(t, other, nil, "set Log_0:#header.name=Log_7")
 			err := f.Apply(t.Context(), edits(other, lines(edit)...))
 			if err == nil || !strings.Contains(err.Error(), c.want) || !f.IsUnchanged() {
 				t.Fatalf("got %v, want %q and no change", err, c.want)
@@ -161,7 +160,8 @@ func TestMergeOfAdditions(t *testing.T) {
 			[]string{"Mine:Tint=RedA"}},
 		"a new name and a new use": {"set ShadeA:#header.name=Hood; set Log_0:Back=None", "set Log_0:ParentSequence=Props.ShadeA", "",
 			[]string{"Log_0:ParentSequence=Props.Hood", "Log_0:Back=None"}},
-		"a removal and an addition": {"copy Rocks", "remove Lamp_3", "", []string{actors + in + "Rocks " + in + "Rocks_0", "4:#header.name=ME3ExplorerTrashPackage"}},
+		"a new name that another adds": {"set Lamp_3:#header.name=Lamp_4", "copy Lamp_3", "", []string{actors + in + "Lamp_4 " + in + "Rocks " + in + "Lamp_5"}},
+		"a removal and an addition":    {"copy Rocks", "remove Lamp_3", "", []string{actors + in + "Rocks " + in + "Rocks_0", "4:#header.name=ME3ExplorerTrashPackage"}},
 		"a removal and a new use": {"remove Switch_0; remove Log_0", "copy Switch_0", inMain + "Log_0.SeqAct_Log: the whole member: one removes it, and " +
 			inMain + "Switch_1 (SeqAct_Switch) needs it", []string{"Switch_1:Next=" + inMain + "Log_0", "Log_0:Back=" + inMain + "Switch_0"}},
 		"a removal and a change": {"set Lamp_3:Shade=None", "remove Lamp_3", in + "Lamp_3.PointLight: the whole member: one removes it",

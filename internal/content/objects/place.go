@@ -1,7 +1,6 @@
 package objects
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -189,8 +188,10 @@ func (c *carrier) placeLocal(ref, outer int32) (int32, error) {
 	from, to := c.from, c.to
 	_, isWanted := c.wanted[ref]
 	found := to.table.FindOfClass(to.pathIn(outer, from.name(ref)), from.class(ref))
+	// Editors leave the guid of a new level at zero.
+	guid := [16]byte(from.Original.Package.Tables.Guid)
 	isSameLevel := strings.EqualFold(from.table.FileName(), to.table.FileName()) ||
-		found == ref && bytes.Equal(from.Original.Package.Tables.Guid, to.Original.Package.Tables.Guid)
+		found == ref && guid != [16]byte{} && guid == [16]byte(to.Original.Package.Tables.Guid)
 	if found != 0 && !isWanted && (isSameLevel || from.isSequence(ref) && c.leadsToWanted(ref)) {
 		return c.use(ref, found), nil
 	}
