@@ -94,13 +94,19 @@ func open(ctx context.Context, p doc.Part) (doc.Doc, error) {
 	if data, err = d.encoding.NewDecoder().Bytes(data[len(d.mark):]); err != nil {
 		return nil, fault.Corrupt("is not the UTF-16 that it starts as: %w", err)
 	}
-	count := bytes.Count(data, []byte("\n"))
+	if !bytes.Contains(data, []byte("\n")) && bytes.Contains(data, []byte("\r")) {
+		d.end = "\r" // as old Macs have it
+	}
+	count := bytes.Count(data, []byte(d.end))
 	if limit := p.File.Limits().WithDefaults().Count; int64(count) > limit {
 		return nil, fault.OverLimit("count", limit, "has %d lines", count)
 	}
 	d.lines, d.isUTF8 = make([]line, 0, count+1), utf8.Valid(data)
-	for whole := range strings.Lines(string(data)) {
-		stored, isEnded := strings.CutSuffix(whole, "\n")
+	for whole := range strings.SplitAfterSeq(string(data), d.end) {
+		if whole == "" {
+			break
+		}
+		stored, isEnded := strings.CutSuffix(whole, d.end)
 		if isEnded {
 			stored = strings.TrimSuffix(stored, "\r")
 		}

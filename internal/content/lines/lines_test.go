@@ -30,6 +30,7 @@ func TestMergeKeepsTheBytesOfLines(t *testing.T) {
 		"apart":          {"a\nb\nc\n", "new\na\nb\nc\n", "a\nb\n", "new\na\nb\n"},
 		"neighbours":     {"a\nb\n", "A\nb\n", "a\nB\n", "A\nB\n"},
 		"other ends":     {"a\r\nb\r\n", "a\nx\nb\n", "a\r\nB\r\n", "a\r\nx\r\nB\r\n"},
+		"old Mac":        {"a\rb\r", "a\nx\nb\n", "a\rB\r", "a\rx\rB\r"},
 		"no last end":    {"a\nb", "a\nb\nc", "A\nb", "A\nb\nc"},
 		"Shift JIS":      {"a\nb\n", "\x83\x5C\nb\n", "a\nB\n", "\x83\x5C\nB\n"},
 		"UTF-16":         {"\xFF\xFEa\x00\n\x00b\x00", "é\nb", "\xEF\xBB\xBFa\nB", "\xFF\xFE\xE9\x00\n\x00B\x00"},

@@ -15,7 +15,7 @@ import (
 func (o *Options) OpenMod(ctx context.Context) error {
 	game, err := asmod.FindGame(ctx, cmp.Or(o.Original, o.Dir+".pac"), nil, o.Reading)
 	if err == nil {
-		o.Mod, err = asmod.Open(ctx, o.Output, asmod.Options{Reading: o.Reading, Game: game, Anyway: o.Anyway, Warn: func(err error) { o.warn("%w", err) }})
+		o.Mod, err = asmod.Open(ctx, o.Output, asmod.Options{Force: o.Force, Reading: o.Reading, Game: game, Anyway: o.Anyway, Warn: func(err error) { o.warn("%w", err) }})
 	}
 	return err
 }
