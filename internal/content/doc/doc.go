@@ -93,6 +93,7 @@ type Batch struct {
 	Edits func(context.Context, *File) ([]Edit, error)
 	// Anywhere, if set, lets a batch without a File go to a whole folder. It is Edits,
 	// but passes over what an archive lacks. Unused then refuses what all have lacked.
+	// Its edits are nil only if the batch is not for that archive at all.
 	Anywhere func(context.Context, *File) ([]Edit, error)
 	Unused   func() error
 }

@@ -94,7 +94,8 @@ func (g *rowGroup) editsIfThere(ctx context.Context, f *doc.File) ([]doc.Edit, e
 		return nil, nil
 	}
 	g.isUsed.Store(true)
-	return g.edits(ctx, f)
+	edits, err := g.edits(ctx, f)
+	return append([]doc.Edit{}, edits...), err
 }
 
 func (g *rowGroup) unused() error {

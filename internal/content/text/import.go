@@ -112,6 +112,7 @@ func (imp *importer) edits(ctx context.Context, f *doc.File, isOptional bool) (e
 			return nil, err
 		default:
 			g.matched.Store(true)
+			edits = []doc.Edit{} // not nil, since the archive is meant
 			rowsOf[m] = append(rowsOf[m], g.rows...)
 		}
 	}

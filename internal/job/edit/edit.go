@@ -119,6 +119,8 @@ type target struct {
 	read   fs.FileInfo
 	donors map[string]*doc.File
 	notes  []string
+	// isAddressed is set once a request has been meant for the file, whether or not it changes it.
+	isAddressed bool
 }
 
 func (j *Job) newTarget(in inputs.Input, read fs.FileInfo, archive *decompress.Archive, warn func(error)) *target {

@@ -30,7 +30,7 @@ type rehearsal struct {
 	changing []inputs.Input
 	// files describes the changing for a mod.
 	files []asmod.File
-	// undone are those that have rows, none of which changes anything.
+	// undone are those that have requests, none of which changes anything.
 	undone []inputs.Input
 	failed int
 }
@@ -121,14 +121,6 @@ func (j *Job) makeWay(ctx context.Context, found []inputs.Input, r rehearsal) (c
 	return r.changing, withdrawn, nil
 }
 
-// hasRows reports whether a file of rows names the input.
-func (j *Job) hasRows(in inputs.Input) bool {
-	return slices.ContainsFunc(j.sources, func(s source) bool {
-		rows, isImported := s.(imported)
-		return isImported && len(rows[in.Path]) > 0
-	})
-}
-
 // rehearse applies the requests without writing.
 func (j *Job) rehearse(ctx context.Context, found []inputs.Input) (r rehearsal, _ error) {
 	var refusals []error
@@ -148,7 +140,7 @@ func (j *Job) rehearse(ctx context.Context, found []inputs.Input) (r rehearsal, 
 				for _, warning := range warnings {
 					task.Warn(warning)
 				}
-				if j.hasRows(task.Input) {
+				if t.isAddressed {
 					task.Then(func() { r.undone = append(r.undone, task.Input) })
 				}
 			case !task.IsOnDisk() && j.mod == nil:

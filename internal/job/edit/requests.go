@@ -94,8 +94,11 @@ func (s imported) apply(ctx context.Context, t *target) error {
 		take(b.Edits(ctx, t.File))
 	}
 	for _, b := range s[""] {
-		take(b.Anywhere(ctx, t.File))
+		found, err := b.Anywhere(ctx, t.File)
+		take(found, err)
+		t.isAddressed = t.isAddressed || found != nil
 	}
+	t.isAddressed = t.isAddressed || len(s[t.input.Path]) > 0
 	return imports.FirstRefusals(append(refusals, t.Apply(ctx, edits))...)
 }
 
@@ -126,4 +129,8 @@ func (j *Job) readPictures(ctx context.Context, requests []Request, folder strin
 func (s pictures) touches(inputs.Input) bool { return true }
 func (s pictures) unused() error             { return s.Unused() }
 
-func (s pictures) apply(ctx context.Context, t *target) error { return s.Paint(ctx, t.File, t.input) }
+func (s pictures) apply(ctx context.Context, t *target) error {
+	hasPictures, err := s.Paint(ctx, t.File, t.input)
+	t.isAddressed = t.isAddressed || hasPictures
+	return err
+}

@@ -72,6 +72,7 @@ func (s *typed) apply(ctx context.Context, t *target) error {
 			continue
 		}
 		r.isUsed.Store(true)
+		t.isAddressed = true
 		if refusals = append(refusals, err); err == nil {
 			edits = append(edits, e)
 		}

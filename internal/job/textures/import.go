@@ -125,10 +125,10 @@ func splitNamed(argument string) (member, path string) {
 }
 
 // Paint makes the changes to one input. It may be called for several at once, and again.
-func (im *Import) Paint(ctx context.Context, f *doc.File, in inputs.Input) error {
+func (im *Import) Paint(ctx context.Context, f *doc.File, in inputs.Input) (hasPictures bool, _ error) {
 	steps, err := im.stepsIn(ctx, f, in)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var refusals []error
 	var members spill
@@ -141,12 +141,12 @@ func (im *Import) Paint(ctx context.Context, f *doc.File, in inputs.Input) error
 			}
 		}
 		if ctx.Err() != nil {
-			return ctx.Err()
+			return true, ctx.Err()
 		} else if err != nil {
 			refusals = append(refusals, fault.InFile(err, in.Path))
 		}
 	}
-	return imports.FirstRefusals(refusals...)
+	return len(steps) > 0, imports.FirstRefusals(refusals...)
 }
 
 // stepsIn returns the pictures for an input's textures. A texture that is named takes none from a folder.

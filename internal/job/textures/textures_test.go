@@ -90,7 +90,7 @@ func importInto(t *testing.T, path string, sources Sources) string {
 		}
 		defer a.Close()
 		f := kinds.Open(a, doc.Options{Game: finder.Around(in.Path)})
-		if err := im.Paint(t.Context(), f, in); err != nil {
+		if _, err := im.Paint(t.Context(), f, in); err != nil {
 			lines = append(lines, err.Error())
 			continue
 		}
