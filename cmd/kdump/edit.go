@@ -24,13 +24,15 @@ func newEditCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "edit PATH -o OUT CHANGE...",
 		Short: "Change values, dialogue, textures and members",
-		Long: `Write a changed copy of an archive, or of a loose member. It takes back what props,
-find, diff, text and texture print, and all else keeps its bytes. An ADDRESS is
-MEMBER:PATH, or PATH alone in a file without members. Changes may be repeated, and
-are made in the order given. If any is refused, nothing is written.
+		Long: `Write a changed copy of an archive or a member. Each CHANGE is one of the
+flags from --set to --new below. They may be repeated, and are made in the order
+given. If any is refused, nothing is written. All else keeps its bytes.
 
-The output is read back before it gets its name, so it may be the input. For a
-folder, only the files that change are written, at their relative paths under OUT.
+An ADDRESS is MEMBER:PATH, or PATH alone in a file without members. To see the
+addresses, run kdump props --rows. find and diff --deep print them too.
+
+OUT may be the input itself. For a folder, only the files that change are
+written, at their relative paths under OUT.
 
 With --as-mod, OUT is a mod that HedgeModManager or ME3Tweaks Mod Manager installs
 as it is, named after its folder. A later run adds to it.`,
@@ -79,7 +81,7 @@ as it is, named after its folder. A later run adds to it.`,
 	}
 	change("set", doc.OpSet, "set a value or a line, as props --rows prints it: `ADDRESS=VALUE`")
 	change("unset", doc.OpUnset, "remove the value, the line or the item at `ADDRESS`")
-	change("props", edit.ImportValues, "take values from `FILE`: rows as CSV or JSON Lines, or what props prints as JSON or HSON")
+	change("props", edit.ImportValues, "take values from `FILE`: rows as CSV or JSON Lines, or what props prints as JSON, 2DA or HSON")
 	change("text", edit.ImportDialogue, "take dialogue from `FILE`: CSV or JSON Lines from text, or XML")
 	change("texture", doc.OpPaint, "replace a texture by a PNG or a DDS: `MEMBER=IMAGE`")
 	change("textures", edit.ImportPictures, "take textures from `DIR`, laid out as texture writes it")

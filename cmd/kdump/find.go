@@ -33,7 +33,8 @@ func newFindCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "find PATTERN PATH... | --uses WHAT PATH...",
 		Short: "Search names, dialogue, values and bytes, or list what uses an object",
-		Long: `Search archives through their compression. PATTERN is literal and blind to case.
+		Long: `Search archives through their compression. PATTERN is literal, and case is ignored.
+--in says where to look:
 
   names   members, and a package's objects, imports and name table
   text    dialogue as a player reads it, with its keys and ids

@@ -16,7 +16,7 @@ func newInfoCommand(a *app) *cobra.Command {
 	var games gameFlag
 	command := &cobra.Command{
 		Use:   "info PATH...",
-		Short: "Show format, version, game, codec, sizes and parents; or a mod's or a game's summary",
+		Short: "Say what a file, a mod or an installed game is",
 		Long: `Show the format, version, game, codec, sizes and parents of each file.
 
 For a mod, it first shows what the mod is, its priority or order, and its options.

@@ -24,6 +24,8 @@ func newLsCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "ls PATH...",
 		Short: "List members, or a package's imports",
+		Long: `List the members of each archive, by the names that the other commands take.
+The members of a Mass Effect package are its exports.`,
 		Example: `  kdump ls -l stage.pac
   kdump ls -i "*.Texture2D" CookedPCConsole
   kdump ls -l --imports BioD_Nor.pcc

@@ -29,10 +29,9 @@ used beside them and above them. It holds only the files that several of them ha
 and a later run brings it up to date. Of plain folders, OUT gets all that they have.
 Of PACx 201 or SFAR archives, OUT is a folder of the merged members.
 
-It merges members, and then the values in them. All else that two mods change
-differently is a conflict. On a conflict it writes nothing, and exits with 1.
-
-No game or mod manager has been run on what this command writes.`,
+Each mod may change its own members, and its own values within a member. If two
+change one thing differently, that is a conflict: merge names it, writes nothing,
+and exits with 1.`,
 		Example: `  kdump merge stage.pac hard/stage.pac night/stage.pac -o both/stage.pac
   kdump merge game mods/hard mods/night -o mods/both
   kdump merge game --dry-run

@@ -34,10 +34,10 @@ func newPropsCommand(a *app) *cobra.Command {
 		Short: "Show the values in members, by name",
 		Long: `Show what members hold, by name: an export's properties and binary data, dialogue,
 materials, physics, placed objects, config, and whatever else has a spec. MEMBER is
-a member's name, or an export's index or object path.
+a member's name, or an export's index, object path or own name.
 
---rows prints one value a line. kdump edit takes a line of text back with --set, and
-CSV or JSON with --props.
+--rows prints one value a line. kdump edit takes such a line back with --set, and
+a file of them in CSV or JSON with --props.
 
 Mass Effect's arrays are typed by the game's class packages, which are looked for
 under --game, beside the file and in the installed game around it. Sonic's

@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/kinds"
@@ -90,21 +91,27 @@ func init() { cobra.EnableCommandSorting = false }
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use: "kdump FILE...",
-		Long: `kdump opens game archives through their compression: Hedgehog Engine PACx,
-Mass Effect packages and DLC, and Arcane Legends PAK. It tells the format from
-the content. A PATH is a file, a folder, a pattern, or - for the standard input.
+		Long: `kdump shows and changes what is in game archives, through their compression:
+Sonic's PACx, Mass Effect's packages and DLC, and Arcane Legends' PAK.
 
-Without a command, it dumps every field of each FILE.`,
-		Example: `  kdump stage.pac
-  kdump ls -l Core.pcc
-  kdump extract android000.png -o assets`,
+Try these first:
+  kdump view              look at a game and make a mod, in the browser
+  kdump ls FILE           list the members of an archive
+  kdump props FILE        show the values in them, which edit can change
+  kdump FILE              show how it is stored (for its flags: kdump dump --help)
+
+Wherever a command takes a PATH, give a file, a folder, a pattern, or - for the
+standard input. No game has loaded what kdump writes, so keep your originals.`,
+		Example: `  kdump find "chaos emerald" SonicFrontiers
+  kdump edit SonicFrontiers --text lines.csv --as-mod -o Better
+  kdump merge SonicFrontiers -o Merged`,
 		Version:                    versionText(),
 		Args:                       filesOrTypo,
 		SuggestionsMinimumDistance: 2,
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 	}
-	makeDump(a, root)
+	dumpByDefault(a, root)
 	flags := root.PersistentFlags()
 	flags.IntVarP(&a.jobs, "jobs", "j", 0, "use `N` cores (default: all)")
 	flags.Var(&a.limits, "limit", "raise a limit: "+limitNames+" (repeatable; K, M, G allowed)")
@@ -129,6 +136,33 @@ Without a command, it dumps every field of each FILE.`,
 	}
 	root.AddCommand(newDropCommand(a))
 	return root
+}
+
+// nextSteps ends a plain "kdump FILE" on a terminal, which is the first thing that a newcomer tries.
+const nextSteps = `
+That is how the file is stored. To see what it holds:
+  kdump ls FILE      lists its members
+  kdump props FILE   shows their values by name
+  kdump view FILE    opens it in the browser
+`
+
+// dumpByDefault makes "kdump FILE" a dump. The root's help leaves out dump's flags, which would bury the commands.
+func dumpByDefault(a *app, root *cobra.Command) {
+	makeDump(a, root)
+	var dumpFlags []*pflag.Flag
+	root.Flags().VisitAll(func(flag *pflag.Flag) { dumpFlags = append(dumpFlags, flag) })
+	showHelp := root.HelpFunc()
+	root.SetHelpFunc(func(command *cobra.Command, args []string) {
+		for _, flag := range dumpFlags {
+			flag.Hidden = true // only now, so that the shell still completes it
+		}
+		showHelp(command, args)
+	})
+	root.PostRun = func(*cobra.Command, []string) {
+		if root.Flags().NFlag() == 0 && a.succeeded > 0 && a.ctx.Err() == nil && isTerminal(a.stdout) {
+			a.message(nextSteps, exitOK)
+		}
+	}
 }
 
 func versionText() string {

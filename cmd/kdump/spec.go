@@ -19,6 +19,8 @@ func newSpecCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "spec [NAME]",
 		Short: "List, print or write the Kaitai Struct specs",
+		Long: `List the Kaitai Struct specs by which kdump reads files, or print the one named.
+They also work in the Kaitai Web IDE, on the layers that kdump decompress writes.`,
 		Example: `  kdump spec
   kdump spec pac_image
   kdump spec -o specs`,

@@ -30,7 +30,7 @@ takes back the pictures that you change. An opaque one keeps the texture's alpha
 
 The larger mips are often in a cache (.tfc or .ntsp), which is looked for under
 --game, near the file and in the installed game around it. Without it, the
-largest mip at hand is written, which edit does not put in place of the whole.`,
+largest mip at hand is written, and edit refuses that small picture if you change it.`,
 		Example: `  kdump texture sonic.pac --png -o pictures
   kdump texture raw/character -i "*_abd.dds" -o pictures
   kdump texture BioD_Nor.pcc 812 --png --opaque -o . --game "Mass Effect 3"`,

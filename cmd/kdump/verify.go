@@ -20,10 +20,10 @@ func newVerifyCommand(a *app) *cobra.Command {
 		Long: `Decode everything, and check every checksum, size and reference.
 
 Each member whose kind kdump knows is parsed; a reference that leads nowhere is a
-warning. A fault is reported with the members that it affects. The texture caches that a
-file uses are checked too, where they are found. In a folder, a file that cannot be
-read or is a failed download is a fault. LZ4, LZO and Oodle have no checksum, so
-not all damage to their content can be found.
+warning. A fault is reported with the members that it affects. The texture caches
+that a file uses are checked too, where they are found. In a folder, a file that
+cannot be read or is a failed download is a fault. LZ4, LZO and Oodle have no
+checksum, so not all damage to their content can be found.
 
 Of a mod, and of a game's enabled mods, it also finds what would keep them from
 loading: a missing or dead folder, a line that the loaders reject, equal priorities,
