@@ -19,7 +19,7 @@ doc: |
 
   Every `ofs_` field counts from the start of the file. No real file has
   confirmed the big-endian form.
-doc-ref: docs/format-pac-201.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: magic
     contents: PACx201

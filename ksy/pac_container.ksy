@@ -22,7 +22,7 @@ doc: |
 
   A blob as long as its image is stored. Any other is a row of raw LZ4 blocks
   or one raw deflate stream, as `codec_flags` says.
-doc-ref: docs/format-pac.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: magic
     -orig-id: Signature

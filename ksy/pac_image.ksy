@@ -20,7 +20,7 @@ doc: |
 
   Six sections follow the header in the order of their sizes. Every `ofs_`
   field counts from the start of the image, and 0 means none.
-doc-ref: docs/format-pac.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: magic
     -orig-id: Signature

@@ -25,7 +25,7 @@ doc: |
 
   An object reference is an `s4`: 0 for nothing, n for the nth export, and -n
   for the nth import.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: magic
     -orig-id: Package Magic Number

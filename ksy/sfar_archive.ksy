@@ -15,7 +15,7 @@ doc: |
   order. Modding tools append to the file, and leave what they replace in it.
 
   Console archives start with `SFAR`, are big-endian, and are not described.
-doc-ref: docs/format-sfar.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: magic
     contents: RAFS

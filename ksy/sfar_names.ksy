@@ -9,7 +9,7 @@ meta:
 doc: |
   The name list of an `sfar_archive`, decompressed. An entry finds its path by
   hash, so the order here is not that of the entries.
-doc-ref: docs/format-sfar.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: text
     size-eos: true

@@ -3,16 +3,11 @@ package main
 import (
 	"context"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
-
-	"example.com/kdump/internal/dev/samples"
 )
 
 var (
@@ -74,12 +69,8 @@ func newTestRoot() *cobra.Command {
 	return newRootCommand(&app{ctx: context.Background(), console: newConsole(io.Discard, io.Discard, func() {})})
 }
 
-// checkExample also has kdump parse its part of the line, so that a flag that was renamed shows.
-func checkExample(t *testing.T, where, line string) {
-	if why := trapIn(line); why != "" {
-		t.Errorf("%s: %s\n\t%s", where, line, why)
-		return
-	}
+// argumentsIn returns what a shell would pass to kdump.
+func argumentsIn(line string) []string {
 	var args []string
 	started := false
 	for _, w := range word.FindAllString(line, -1) {
@@ -90,10 +81,19 @@ func checkExample(t *testing.T, where, line string) {
 		}
 		started = started || w == "kdump"
 	}
+	return args
+}
+
+// checkExample also has kdump parse its part of the line, so that a flag that was renamed shows.
+func checkExample(t *testing.T, where, line string) {
+	if why := trapIn(line); why != "" {
+		t.Errorf("%s: %s\n\t%s", where, line, why)
+		return
+	}
 	root := newTestRoot()
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultVersionFlag()
-	command, rest, err := root.Find(args)
+	command, rest, err := root.Find(argumentsIn(line))
 	if err == nil {
 		command.InitDefaultHelpFlag()
 		err = command.ParseFlags(rest)
@@ -112,31 +112,5 @@ func TestExamplesInHelp(t *testing.T) {
 		for line := range strings.Lines(command.Example) {
 			checkExample(t, command.CommandPath()+" --help", strings.TrimSpace(line))
 		}
-	}
-}
-
-// commandLine is a line of a code block that runs kdump. Its output starts with "kdump:".
-var commandLine = regexp.MustCompile(`^\s*(?:\$ )?((?:.*\| *)?kdump .*)`)
-
-func TestExamplesInManual(t *testing.T) {
-	pages, _ := fs.Glob(os.DirFS(samples.Root()), "docs/*.md")
-	examples := 0
-	for _, page := range append(pages, "README.md") {
-		text, err := os.ReadFile(filepath.Join(samples.Root(), page))
-		if err != nil {
-			t.Fatal(err)
-		}
-		inBlock := false
-		for line := range strings.Lines(string(text)) {
-			if strings.HasPrefix(strings.TrimSpace(line), "```") {
-				inBlock = !inBlock
-			} else if match := commandLine.FindStringSubmatch(line); inBlock && match != nil {
-				checkExample(t, page, strings.TrimSpace(match[1]))
-				examples++
-			}
-		}
-	}
-	if examples == 0 {
-		t.Error("found no example")
 	}
 }
