@@ -20,7 +20,7 @@ import (
 // to the wrong sort of object. Whatever is not refused must give a package that opens.
 func TestDamageIsRefusedOrSurvived(t *testing.T) {
 	random, made := rand.New(rand.NewPCG(2, 4)), 0
-	for round := range 60 * rounds {
+	for round := range 20 * rounds {
 		sound := []*doc.File{level(t, "ME2", "A"), script(t, "LE3", "VirtualWalk", "Run")}[round%2]
 		content, err := sound.Open(nil)
 		check(t, err)

@@ -30,7 +30,7 @@ func objectField(name string, of func(*draft.Header) *int32) headerField {
 
 func plainField[T any](name string, of func(*draft.Header) *T) headerField {
 	return headerField{name,
-		func(_ *Version, h draft.Header) string { return fmt.Sprintf("%#x", *of(&h)) },
+		func(_ *Version, h draft.Header) string { return fmt.Sprint(*of(&h)) },
 		func(_ *carrier, to *draft.Header, h draft.Header) error { *of(to) = *of(&h); return nil }}
 }
 

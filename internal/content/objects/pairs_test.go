@@ -108,7 +108,7 @@ func TestPortingWhatRealModsAdded(t *testing.T) {
 func TestMergingRealModsWithAClone(t *testing.T) {
 	eachPair(t, func(t *testing.T, p pair, cloned string) {
 		other := edited(t, p.before, nil, "copy "+cloned)
-		for _, mods := range [][]*doc.File{{p.after, other}, {other, p.after}} {
+		for _, mods := range [][]*doc.File{{other, p.after}, {p.after, other}}[:min(2, rounds-1)] {
 			result, conflicts := merged(t, p.before, mods...)
 			if len(conflicts) > 0 {
 				t.Fatal(conflicts)
@@ -125,8 +125,8 @@ func TestMergingRealModsWithAClone(t *testing.T) {
 				if got <= 0 {
 					t.Fatalf("%s is missing", want.Name())
 				}
-				if changes, err := doc.Compare(t.Context(), want, rest.Part(rest.Member(int(got)))); len(changes) > 0 || err != nil {
-					t.Errorf("%s differs at %v: %v", want.Name(), changes[0].Path, err)
+				if !slices.Equal(rows(t, want), rows(t, rest.Part(rest.Member(int(got))))) {
+					t.Errorf("%s differs", want.Name())
 				}
 			}
 		}

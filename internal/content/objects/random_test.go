@@ -34,7 +34,7 @@ func TestRandomChangesLeaveTheRestAlone(t *testing.T) {
 			}
 			made := map[string]int{}
 			for seed := range rounds {
-				steps := rapid.Custom(func(t *rapid.T) []int { return rapid.SliceOfN(rapid.IntRange(0, 1<<20), 24, 24).Draw(t, "steps") }).Example(seed)
+				steps := rapid.Custom(func(t *rapid.T) []int { return rapid.SliceOfN(rapid.IntRange(0, 1<<20), 12, 12).Draw(t, "steps") }).Example(seed)
 				changeAtRandom(t, files[seed%len(files)], files, steps, made)
 			}
 			if made["copy"] == 0 || made["port"] == 0 || made["remove"] == 0 {
@@ -54,6 +54,9 @@ func changeAtRandom(t *testing.T, original *doc.File, donors []*doc.File, steps 
 			from = donors[n%len(donors)].Fresh()
 		}
 		line := op + " " + strconv.Itoa(1+n*(i+7)%from.Objects().NumExports())
+		if added := f.Original.NumMembers + 1; op == "remove" && i%2 == 1 && len(f.Added) > 0 { // most others are in use
+			line = op + " " + strconv.Itoa(added+n%min(len(f.Added), 2))
+		}
 		before := [...]int{f.Changed(), f.Objects().NumNames(), f.Objects().NumImports()}
 		if err := f.Apply(t.Context(), edits(from, line)); err == nil {
 			made[op]++

@@ -2,4 +2,5 @@
 
 package objects_test
 
+// rounds scales the random tests.
 const rounds = 12

@@ -8,8 +8,8 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/gen"
-	"example.com/kdump/internal/content/exports"
 	"example.com/kdump/internal/content/props"
+	"example.com/kdump/internal/format/exports"
 	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/fragment"
 	"example.com/kdump/internal/parse/parsed"
