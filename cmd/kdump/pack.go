@@ -56,9 +56,7 @@ path in the folder OUT. One that no longer differs is removed from there.
 With --as-mod, OUT is a mod, and the archive gets the place in it that the path of
 ORIGINAL tells. A later run adds to it, and --update goes on from the mod's copy.
 
-A file that is broken as a member of its kind is refused.
-
-No game has been run on what this command writes.`,
+A file that is broken as a member of its kind is refused.`,
 		Example: `  kdump pack stage
   kdump pack stage --like stage.pac -o mod/stage.pac -x "*.psd"
   kdump pack changed --update stage.pac -o mod/stage.pac

@@ -1,9 +1,12 @@
 package write
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"slices"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/write/draft"
@@ -58,16 +61,32 @@ func (e encoding) checkWritten(ctx context.Context, written *decompress.Archive)
 }
 
 // checkExports cannot compare bytes, since the writer moves the offsets in an export.
+// It goes by the table, since naming every member of a large package takes long.
 func checkExports(ctx context.Context, d *draft.Draft, written *decompress.Archive) error {
-	var changed []*decompress.Member
-	for _, old := range d.Replaced() {
-		m := written.Members()[old.Index-1]
-		if want := d.Replacement(old).Size(); m.Size != want {
-			return fmt.Errorf("%s has %d bytes and not %d", m.Name, m.Size, want)
+	var plain *decompress.Layer
+	for layer, err := range written.Layers() {
+		if err != nil {
+			return err
 		}
-		changed = append(changed, m)
+		plain = layer
 	}
-	return written.Copy(ctx, changed, func(*decompress.Member) (decompress.Sink, error) { return new(comparison), nil }).Err()
+	var changed []decompress.Entry
+	for _, old := range d.Replaced() {
+		entry, _ := written.Package.Entry(int32(old.Index))
+		if want := d.Replacement(old).Size(); entry.Size != want {
+			return fmt.Errorf("%s has %d bytes and not %d", old.Name, entry.Size, want)
+		}
+		changed = append(changed, entry)
+	}
+	// In this order each block is decoded once.
+	slices.SortFunc(changed, func(a, b decompress.Entry) int { return cmp.Compare(a.Offset, b.Offset) })
+	for _, entry := range changed {
+		_, err := io.CopyN(io.Discard, io.NewSectionReader(plain, entry.Offset, entry.Size), entry.Size)
+		if err := cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func checkMembers(ctx context.Context, d *draft.Draft, written *decompress.Archive) error {
