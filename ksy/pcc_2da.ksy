@@ -13,7 +13,7 @@ doc: |
   The position of a cell is its row times the number of columns, plus its
   column. A table uses one of the two lists of cells, and leaves the other
   empty.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 seq:
   - id: num_dense
     type: u4

@@ -14,7 +14,7 @@ doc: |
   it passes over. Both count them as the code lies in memory, where the engine
   of ME3 gives each reference 8 bytes. So giving a reference another number
   never changes them.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 params:
   - id: game
     type: pcc_data::game

@@ -8,7 +8,7 @@ meta:
     - pcc_texture
   endian: le
 doc: The binary data of the components that actors are made of.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 types:
   static_mesh_component:
     params:

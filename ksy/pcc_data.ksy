@@ -9,7 +9,7 @@ doc: |
 
   In all of them, a reference is 0 for nothing, n for the nth export of the
   package, and -n for its nth import.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 types:
   game:
     doc: What a layout needs to know of the package. It has no bytes.

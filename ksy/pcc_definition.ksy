@@ -10,7 +10,7 @@ meta:
 doc: |
   The binary data of the exports that make up a script class. A `Class` has no
   property list, so there it follows the net index.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 types:
   member:
     seq:

@@ -23,7 +23,7 @@ doc: |
 
   The data must end with its layout. Otherwise it is of a kind that is not
   known.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 params:
   - id: class_name
     type: str

@@ -10,7 +10,7 @@ meta:
 doc: |
   The binary data of a map's own objects: the level with its actors, and the
   geometry that was built from brushes.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 types:
   level:
     params:

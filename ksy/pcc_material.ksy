@@ -9,7 +9,7 @@ meta:
 doc: |
   The binary data of materials and their instances. Each is there twice, the
   second time for an older shader model.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 types:
   material:
     params:

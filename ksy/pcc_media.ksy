@@ -8,7 +8,7 @@ meta:
     - pcc_texture
   endian: le
 doc: The binary data of the exports that mostly wrap the bytes of another format.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 types:
   texture:
     params:

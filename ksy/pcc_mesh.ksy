@@ -8,7 +8,7 @@ meta:
     - pcc_texture
   endian: le
 doc: The binary data of static and skeletal meshes, and of what deforms and moves them.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 types:
   static_mesh:
     params:

@@ -11,7 +11,7 @@ doc: |
   files confirm the elements of kinds 0 and 4, the codex pages of version 3
   outside LE1, and empty lists of quests. The rest is as Legendary Explorer
   reads it.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 types:
   event_map:
     params:

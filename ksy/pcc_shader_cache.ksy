@@ -13,7 +13,7 @@ doc: |
   package, and the game skips by it, so these must change when the export moves.
 
   Real files confirm the items for ME2, LE1 and LE2 only.
-doc-ref: docs/format-pcc.md in kdump
+doc-ref: docs/formats.md in kdump
 params:
   - id: game
     type: pcc_data::game

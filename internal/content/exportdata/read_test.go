@@ -49,6 +49,11 @@ func TestDataWithoutLayoutIsOneValue(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for limit, fill := range map[string]func(p *pcctest.Package){
 		"count": func(p *pcctest.Package) { p.Object(0, "A", "WwiseEvent", p.List(), 101, make([]int32, 101)) },
+		"count, of all lists together": func(p *pcctest.Package) {
+			shapes := pcctest.Join(100, make([]byte, 100*8))
+			p.Object(0, "A", "RB_BodySetup", p.List(), 100, bytes.Repeat(shapes, 100))
+		},
+		"": func(p *pcctest.Package) { p.Object(0, "A", "AnimSequence", p.List(), 1<<20, make([]byte, 1<<20)) },
 		"shared": func(p *pcctest.Package) {
 			p.Object(0, "A", "Enum", p.List(), 0, 0, 50, bytes.Repeat(p.Name(strings.Repeat("x", 2000)), 50))
 		},
@@ -60,7 +65,7 @@ func TestLimits(t *testing.T) {
 		if err == nil {
 			_, err = fileOf(a).Parts()[0].Open(t.Context())
 		}
-		if pcctest.LimitOf(err) != limit {
+		if name, _, _ := strings.Cut(limit, ","); pcctest.LimitOf(err) != name {
 			t.Errorf("got %v, want the limit %s", err, limit)
 		}
 	}

@@ -29,7 +29,7 @@ func (r *Reader) Bounds(export int32, data []byte) (longest Bounds, failed error
 		return Bounds{}, nil
 	}
 	r.followNames()
-	s := stream.FromBytes(data, r.options())
+	s := stream.FromBytes(data, stream.Options{MaxItems: r.limits.Count})
 	entry, _ := r.pkg.Entry(export)
 	for _, isComponent := range r.readings(export) {
 		prefix := r.prefix(export, isComponent)

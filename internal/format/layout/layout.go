@@ -9,6 +9,7 @@ package layout
 
 import (
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -131,14 +132,23 @@ func (r *Reader) Input(e Export, start int64) parsed.Input {
 // outline is Input for a parse that steps over the items of a shader cache.
 func (r *Reader) outline(e Export, start int64) parsed.Input {
 	r.followNames()
+	class := r.Class(e.Ref)
 	return parsed.Input{
-		Spec: "pcc_export_data", Data: e.Data, Start: start, Options: r.options(),
-		Args: schema.Args{"class_name": r.Class(e.Ref), "game": r.game, "reads_code": true, "ofs_stream": e.Origin, "factory_places": []int32(nil)},
+		Spec: "pcc_export_data", Data: e.Data, Start: start, Options: r.options(class),
+		Args: schema.Args{"class_name": class, "game": r.game, "reads_code": true, "ofs_stream": e.Origin, "factory_places": []int32(nil)},
 	}
 }
 
-func (r *Reader) options() stream.Options {
-	return stream.Options{MaxItems: r.limits.Count, MaxDepth: r.limits.Depth}
+// options bound all the lists of an export together, by the bytes that are not bulk
+// data. Once it is parsed, such a byte takes up to a hundred times as much memory.
+func (r *Reader) options(class string) stream.Options {
+	const spare = 64 << 10
+	bytesPerCount := int64(2)
+	if class == "ShaderCache" { // the largest real ones by far
+		bytesPerCount = 4
+	}
+	budget := min(r.limits.Count, math.MaxInt32)*bytesPerCount + spare
+	return stream.Options{MaxItems: r.limits.Count, MaxDepth: r.limits.Depth, Budget: budget, Payloads: true}
 }
 
 // Read parses an export's binary data, which begins at start. The value is that of pcc_export_data.
@@ -152,6 +162,8 @@ func (r *Reader) CheckFit(e Export, start, end int64, err error) error {
 	size := int64(len(e.Data))
 	class, _ := r.pkg.ClassName(e.Ref)
 	switch {
+	case errors.Is(err, fault.ErrLimit) && fault.From(err).Limit == "tables": // the budget
+		return fault.OverLimit("count", r.limits.Count, "its binary data has too many values")
 	case errors.Is(err, fault.ErrLimit):
 		return err
 	case r.Class(e.Ref) == "":

@@ -27,15 +27,19 @@ func (f *Frame) Bytes(n int64) ([]byte, error) {
 }
 
 // Payload is Bytes for bulk data, which a stream from New only steps over.
+// With Options.Payloads, any stream gives it outside the budget.
 func (f *Frame) Payload(n int64) ([]byte, error) {
 	r := f.r
-	if r.src == nil {
+	if r.src == nil && !r.Payloads {
 		return f.Bytes(n)
 	}
 	if err := r.checkRoom(n); err != nil {
 		return nil, err
 	}
 	r.pos += n
+	if r.src == nil {
+		return r.window[r.pos-n : r.pos : r.pos], nil
+	}
 	if r.Payloads && n > 0 {
 		return r.load(r.pos-n, n)
 	}
