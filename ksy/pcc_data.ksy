@@ -38,7 +38,8 @@ types:
         value: 'number == 3 ? 0x70.as<u1> : 0x60.as<u1>'
         doc: The lowest token of `pcc_code` that calls a native function.
   name_ref:
-    -webide-representation: '{index}'
+    -kdump-label: 'number {number:dec}'
+    -kdump-title: index
     seq:
       - id: index
         type: u4

@@ -131,16 +131,16 @@ types:
         type: u4
         if: game.is_new
         doc: A reference takes 8 bytes there, and 4 in the file.
-      - id: len_statements
+      - id: len_bytecode
         type: u4
         valid: {max: 0x20000}
         doc: Jumps reach only 64 KiB, so real code stays far below this bound.
       - id: statements
+        size: len_bytecode.as<s8>
         type: pcc_code(game)
-        size: len_statements
-        if: reads_code and len_statements != 0
+        if: reads_code and len_bytecode != 0
       - id: bytecode
-        size: len_statements
+        size: len_bytecode
         -kdump-payload: true
         if: not reads_code
   script_struct:

@@ -99,7 +99,8 @@ func init() {
 	schema.Register[PccData_Game](&schemaPccData_Game)
 	schemaPccData_NameRef = schema.Type{
 		ID:    "pcc_data.name_ref",
-		Label: "{index}",
+		Label: "number {number:dec}",
+		Title: "index",
 		Parse: func(s *kaitai.Stream) (any, error) { v := NewPccData_NameRef(); return v, v.Read(s, nil, nil) },
 		Marks: func(v any) *schema.Marks { return v.(*PccData_NameRef)._marks },
 		Fields: []schema.Field{

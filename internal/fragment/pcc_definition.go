@@ -570,7 +570,7 @@ type PccDefinition_Program struct {
 	// A reference takes 8 bytes there, and 4 in the file.
 	LenInMemory uint32
 	// Jumps reach only 64 KiB, so real code stays far below this bound.
-	LenStatements   uint32
+	LenBytecode     uint32
 	Statements      *PccCode
 	Bytecode        []byte
 	Game            *PccData_Game
@@ -619,14 +619,14 @@ func (this *PccDefinition_Program) Read(io *kaitai.Stream, parent kaitai.Struct,
 	if err != nil {
 		return at.Fail(err)
 	}
-	this.LenStatements = uint32(tmp31)
+	this.LenBytecode = uint32(tmp31)
 	at.Leave()
-	if !(this.LenStatements <= 131072) {
-		return at.Fail(kaitai.NewValidationGreaterThanError(131072, this.LenStatements, this._io, "/types/program/seq/1"))
+	if !(this.LenBytecode <= 131072) {
+		return at.Fail(kaitai.NewValidationGreaterThanError(131072, this.LenBytecode, this._io, "/types/program/seq/1"))
 	}
-	if (this.ReadsCode) && (this.LenStatements != 0) {
+	if (this.ReadsCode) && (this.LenBytecode != 0) {
 		at.Enter(2, -1)
-		tmp32, err := at.Region(int64(this.LenStatements))
+		tmp32, err := at.Region(int64(int64(this.LenBytecode)))
 		if err != nil {
 			return at.Fail(err)
 		}
@@ -643,7 +643,7 @@ func (this *PccDefinition_Program) Read(io *kaitai.Stream, parent kaitai.Struct,
 	}
 	if !(this.ReadsCode) {
 		at.Enter(3, -1)
-		tmp34, err := at.Payload(int64(this.LenStatements))
+		tmp34, err := at.Payload(int64(this.LenBytecode))
 		if err != nil {
 			return at.Fail(err)
 		}

@@ -255,11 +255,11 @@ func init() {
 				Value:       func(v any) any { return v.(*PccDefinition_Program).LenInMemory },
 			},
 			{
-				ID:     "len_statements",
+				ID:     "len_bytecode",
 				Doc:    "Jumps reach only 64 KiB, so real code stays far below this bound.",
 				Role:   schema.Storage,
 				Coding: schema.Coding{Number: 'u'},
-				Value:  func(v any) any { return v.(*PccDefinition_Program).LenStatements },
+				Value:  func(v any) any { return v.(*PccDefinition_Program).LenBytecode },
 			},
 			{
 				ID:          "statements",
