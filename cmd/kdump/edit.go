@@ -85,7 +85,7 @@ as it is, named after its folder. A later run adds to it.`,
 	change("text", edit.ImportDialogue, "take dialogue from `FILE`: CSV or JSON Lines from text, or XML")
 	change("texture", doc.OpPaint, "replace a texture by a PNG or a DDS: `MEMBER=IMAGE`")
 	change("textures", edit.ImportPictures, "take textures from `DIR`, laid out as texture writes it")
-	change("replace", doc.OpReplace, "replace a member by a file, or add it: `MEMBER=FILE`")
+	change("replace", doc.OpReplace, "replace or add a member, or replace an export by its like in a package: `MEMBER=FILE`")
 	change("remove", doc.OpRemove, "remove the member or the export `MEMBER`")
 	change("copy", doc.OpCopy, "clone a member, an export or a placed object: `WHAT[=NAME]`")
 	flags.StringVar(&from, "from", "", "let each later --copy take from `FILE`, with what it needs")
