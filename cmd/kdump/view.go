@@ -4,12 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/files/mods"
 	"example.com/kdump/internal/view"
 )
 
@@ -24,9 +28,13 @@ func newViewCommand(a *app) *cobra.Command {
 PATH, and open it in the browser. Its address is the first line printed. It runs
 until Ctrl-C. On Windows, double-click kdump.exe, or drop files or a folder on it.
 
-The page is only for this machine. It reads nothing but the PATHs and games that
-it is given, and never writes to them: Save downloads a changed copy. Files can
-also be dropped on the page, up to %d GiB in all.`, view.UploadLimit>>30),
+The page makes whole mods: choose the game, templates and a mod's folder in it.
+It is only for this machine. It reads the PATHs, the caches beside them and the
+folders that are chosen, and of all else tells only the names of folders. It
+writes only into the chosen mod and its own settings, which keep the choices and
+the pending changes for the next run. Those lie in the user's folder of
+configuration, or in KDUMP_SETTINGS. Files can also be dropped on the page, up
+to %d GiB in all.`, view.UploadLimit>>30),
 		Example: `  kdump view stage.pac
   kdump view mods --game "C:\Games\Mass Effect Legendary Edition"
   kdump view --port 8080 --no-browser`,
@@ -38,6 +46,7 @@ also be dropped on the page, up to %d GiB in all.`, view.UploadLimit>>30),
 				return err
 			}
 			options.Paths, options.Reading = args, a.options()
+			options.Settings, options.Steam = settingsFolder(a), mods.SteamFolders()
 			if err := serveViewer(a, options, !noBrowser); err != nil {
 				a.failEach(err)
 			}
@@ -50,6 +59,19 @@ also be dropped on the page, up to %d GiB in all.`, view.UploadLimit>>30),
 	flags.StringVar(&reading.Language, "language", "", "show string ids with their text in `L`, such as de or DEU (default: English)")
 	reading.add(command)
 	return command
+}
+
+// settingsFolder is empty if the system names no place for it.
+func settingsFolder(a *app) string {
+	if folder := os.Getenv("KDUMP_SETTINGS"); folder != "" {
+		return ospath.Absolute(folder)
+	}
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		a.warn(fmt.Errorf("pending changes will end with this run, unless KDUMP_SETTINGS names a folder for them: %w", err))
+		return ""
+	}
+	return filepath.Join(folder, "kdump")
 }
 
 func serveViewer(a *app, options view.Options, opensBrowser bool) error {

@@ -13,6 +13,7 @@ import (
 )
 
 func TestViewServesUntilItIsInterrupted(t *testing.T) {
+	t.Setenv("KDUMP_SETTINGS", t.TempDir())
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	printed, stdout := io.Pipe()
@@ -40,6 +41,7 @@ func TestViewServesUntilItIsInterrupted(t *testing.T) {
 }
 
 func TestExplorerStartsTheViewer(t *testing.T) {
+	t.Setenv("KDUMP_SETTINGS", t.TempDir())
 	dropped := filepath.Join(t.TempDir(), "my mod.pac")
 	for _, test := range []struct {
 		args []string

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ import (
 type Values struct {
 	// NamesFiles names the file with each document or row of text.
 	NamesFiles bool
+	// FileName, if set, stands for the file's path in rows of CSV.
+	FileName string
 	// All shows long values in full.
 	All        bool
 	ToTerminal bool
@@ -46,7 +49,7 @@ func (v Values) Rows(out *bufio.Writer, d *doc.Document) error {
 
 // RowsCSV writes a row for each value.
 func (v Values) RowsCSV(out *bufio.Writer, d *doc.Document) error {
-	start := appendCell(appendCell(nil, d.Part.File.Path(), ","), d.Part.Name(), ",")
+	start := appendCell(appendCell(nil, cmp.Or(v.FileName, d.Part.File.Path()), ","), d.Part.Name(), ",")
 	for c := range doc.Walk("", d) {
 		row := appendCell(append(out.AvailableBuffer(), start...), string(c.Path()), ",")
 		row = appendCell(appendCell(row, c.Type(), ","), wtf8.Valid(c.Text()), "\r\n")

@@ -3,7 +3,9 @@ package view
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,71 +14,172 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/kdump/internal/base/fault"
+	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/files/inputs"
+	"example.com/kdump/internal/view/pending"
 )
 
 // A file is one that the page may ask about. A request names it, and never gives a path.
 type file struct {
 	name  string
 	input inputs.Input
+	// home is the path that tells its game and its place in a mod. A snapshot has that of its file.
+	home       string
+	isSnapshot bool
+	// source is the chosen folder that it was listed with, if there is one.
+	source string
+	// inMod is the path of the mod's copy, if that is shown in its place.
+	inMod atomic.Pointer[string]
 
-	pending atomic.Pointer[pending] // nil without changes
-	editing sync.Mutex              // held while pending is remade
+	history atomic.Pointer[pending.History]
+	// editing is held while the journal or a draft is in use.
+	editing sync.Mutex
+	journal *pending.Journal
+	stamped memo[string, string]
 }
 
 // statNow is nil for what is not a file on disk.
 func (f *file) statNow() (stat fs.FileInfo) {
-	if f.input.IsOnDisk() {
+	if own := f.inMod.Load(); own != nil {
+		stat, _ = os.Stat(*own)
+	} else if f.input.IsOnDisk() {
 		stat, _ = os.Stat(f.input.Path) // opening it will tell why
 	}
 	return stat
 }
 
-// versionAt differs whenever the file's content may.
-func (f *file) versionAt(stat fs.FileInfo) string {
-	if stat == nil {
-		return f.name
+// versionOf differs whenever the file may show something else, its pending changes aside.
+func (s *Server) versionOf(f *file) string {
+	if stat := f.statNow(); stat != nil {
+		return fmt.Sprint(f.name, " ", s.generation, stat.Size(), stat.ModTime().UnixNano())
 	}
-	return fmt.Sprint(f.name, stat.Size(), stat.ModTime().UnixNano())
+	return fmt.Sprint(f.name, " ", s.generation)
 }
 
-// A catalog is the files under the given paths, and those dropped on the page.
+// A catalog is the files under the given paths and the chosen folders, and those dropped on the page.
 type catalog struct {
 	listed chan struct{} // closed once the given paths are walked
 
 	mu       sync.Mutex
 	files    []*file
 	byName   map[string]*file
+	byKey    map[string]*file // by the name of their journals
 	warnings []error
+	tree     *fileNode // nil until it is needed
 }
 
-func search(o Options) inputs.Search {
-	return inputs.Search{Options: o.Reading, Inside: true, Confined: true}
+func (s *Server) search() inputs.Search {
+	return inputs.Search{Options: s.options.Reading, Inside: true, Confined: true}
 }
 
-func (c *catalog) list(ctx context.Context, o Options) {
-	defer close(c.listed)
-	c.add("", search(o).Find(ctx, o.Paths))
+// listFolder adds the files of a folder under its name, which it returns.
+func (s *Server) listFolder(ctx context.Context, path string) string {
+	found := s.search().Find(ctx, []string{path})
+	files, _ := s.catalog.all()
+	name := filepath.Base(path)
+	for n := 2; slices.ContainsFunc(files, func(f *file) bool { return f.source != path && strings.HasPrefix(f.name, name+"/") }); n++ {
+		name = fmt.Sprintf("%s (%d)", filepath.Base(path), n)
+	}
+	listed := s.list(name+"/", found)
+	for _, f := range listed {
+		if strings.HasPrefix(f.name, name+"/") {
+			f.source = path
+		}
+	}
+	if len(listed) == 0 {
+		return ""
+	}
+	// It may have been listed before, as part of another.
+	return strings.TrimSuffix(listed[0].name, found.Inputs[0].Relative)
 }
 
-// add names each input by its relative path, under a folder.
-func (c *catalog) add(folder string, found inputs.Found) (added []*file) {
+// list names each input by its relative path, under a folder, and reads its journal. A file
+// that is listed already keeps its name.
+func (s *Server) list(folder string, found inputs.Found) (listed []*file) {
+	hasJournal := map[string]bool{}
+	entries, _ := os.ReadDir(filepath.Join(s.home, pending.Folder)) // there is none before the first change
+	for _, entry := range entries {
+		hasJournal[entry.Name()] = true
+	}
+	c := &s.catalog
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.byName == nil {
-		c.byName = map[string]*file{}
-	}
+	var added []*file
 	for _, in := range found.Inputs {
 		name := strings.ToValidUTF8(folder+in.Relative, "\uFFFD")
-		f := &file{name: name, input: in}
+		f := &file{name: name, input: in, home: in.Path, journal: pending.NewJournal(s.home, s.keyOf(in))}
+		if known := c.byKey[f.journal.Name()]; known != nil && !s.isDropped(in) {
+			listed = append(listed, known)
+			continue
+		} else if known != nil { // a second copy has changes of its own
+			f.journal = pending.NewJournal(s.home, in.Path)
+		}
 		for n := 2; c.byName[f.name] != nil; n++ {
 			f.name = fmt.Sprintf("%s (%d)", name, n)
 		}
-		c.byName[f.name], added = f, append(added, f)
+		h, err := new(pending.History), error(nil)
+		if hasJournal[f.journal.Name()] {
+			if h, err = f.journal.Load(); err != nil {
+				c.warnings = append(c.warnings, fmt.Errorf("%s: %w", f.name, err))
+			}
+		}
+		f.history.Store(h)
+		c.byName[f.name], c.byKey[f.journal.Name()], added, listed = f, f, append(added, f), append(listed, f)
 	}
-	c.files = slices.Concat(added, c.files) // what was just dropped comes first
+	c.files, c.tree = slices.Concat(added, c.files), nil // what was just opened comes first
 	c.warnings = append(c.warnings, found.Warnings...)
-	return added
+	return listed
+}
+
+func (s *Server) isDropped(in inputs.Input) bool { return strings.HasPrefix(in.Path, s.scratch.path()) }
+
+// keyOf is what a later run knows a file by. A dropped one has no path that lasts,
+// so it goes by its name, its size and its start.
+func (s *Server) keyOf(in inputs.Input) string {
+	if !s.isDropped(in) {
+		return ospath.Absolute(in.Path)
+	}
+	sum := sha256.New()
+	if file, err := os.Open(in.Path); err == nil {
+		io.CopyN(sum, file, 1<<20) // a shorter file is summed whole
+		file.Close()
+	}
+	return fmt.Sprintf("%s %d %x", filepath.Base(in.Path), in.Size, sum.Sum(nil))
+}
+
+// unlist closes files. Their pending changes are there again when they are next opened,
+// but no mod gets them until then, so it asks first.
+func (s *Server) unlist(closes func(*file) bool, anyway bool) error {
+	c := &s.catalog
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, f := range c.files {
+		if h := f.history.Load(); closes(f) && len(h.Steps) > 0 && !h.IsDownloaded && !anyway {
+			return fault.WithOption(fmt.Errorf("%s has changes that are not saved", f.name), wayChanges, "")
+		}
+	}
+	c.tree, c.files = nil, slices.DeleteFunc(slices.Clone(c.files), func(f *file) bool {
+		if closes(f) {
+			delete(c.byName, f.name)
+			delete(c.byKey, f.journal.Name())
+			s.redoable.forget(f)
+		}
+		return closes(f)
+	})
+	return nil
+}
+
+// closeFile takes a "file" off the list, or a folder, whose name ends in a slash.
+func (s *Server) closeFile(r *request) (any, error) {
+	name := r.Get("file")
+	return struct{}{}, r.exclusively(func() error {
+		s.shelf.closeAll()
+		err := s.unlist(func(f *file) bool {
+			return f.name == name || strings.HasPrefix(f.name, strings.TrimSuffix(name, "/")+"/")
+		}, r.Has(wayAnyway))
+		return fault.With(err, fault.Anyway)
+	})
 }
 
 func (c *catalog) all() (files []*file, warnings []error) {
@@ -91,55 +194,18 @@ func (c *catalog) named(name string) (*file, error) {
 	if f := c.byName[name]; f != nil {
 		return f, nil
 	}
-	return nil, notFound("%q is not among the files that kdump view was given", name)
+	return nil, notFound("%q is not among the files that are open", name)
 }
 
-// confineFinder lets a file's game be looked for only in what was given or dropped.
-func (s *Server) confineFinder() {
-	within := []string{s.scratch.path()}
-	for _, path := range s.options.Paths {
-		matches, _ := filepath.Glob(path) // the path may be a plain one that looks like a bad pattern
-		within = append(append(within, path), matches...)
+// folderNamed returns the path of a folder of the list, whose name ends in a slash.
+func (c *catalog) folderNamed(name string) (string, error) {
+	files, _ := c.all()
+	for _, f := range files {
+		if rest, isBelow := strings.CutPrefix(f.name, name); isBelow && name != "" {
+			if path, ok := strings.CutSuffix(f.input.Path, filepath.FromSlash(rest)); ok {
+				return filepath.Clean(cmp.Or(path, ".")), nil
+			}
+		}
 	}
-	s.options.Finder.Within = within
-}
-
-type sessionRecord struct {
-	// Title is the last part of the first path.
-	Title       string `json:"title"`
-	Files       int    `json:"files"`
-	First       string `json:"first"`
-	UploadLimit int64  `json:"uploadLimit"`
-	UploadRoom  int64  `json:"uploadRoom"`
-}
-
-func (s *Server) session(*request) (any, error) {
-	files, _ := s.catalog.all()
-	record := sessionRecord{Files: len(files), UploadLimit: s.options.UploadLimit, UploadRoom: s.scratch.roomLeft()}
-	if len(files) > 0 {
-		record.First = files[0].name
-	}
-	if len(s.options.Paths) > 0 {
-		path, _ := filepath.Abs(s.options.Paths[0])
-		record.Title = filepath.Base(cmp.Or(path, s.options.Paths[0]))
-	}
-	return record, nil
-}
-
-type fileRow struct {
-	Key     string `json:"key"`
-	Format  string `json:"format"`
-	Size    int64  `json:"size"`
-	Broken  bool   `json:"broken,omitempty"`
-	Changed bool   `json:"changed,omitempty"`
-}
-
-func (s *Server) files(r *request) (any, error) {
-	files, warnings := s.catalog.all()
-	name := func(f *file) string { return f.name }
-	list := rowsOf(r, filtered(r, files, name), name, func(f *file) fileRow {
-		return fileRow{f.name, f.input.Format, f.input.Size, f.input.Err != nil, f.pending.Load() != nil}
-	})
-	list.Notes = r.explainAll(warnings)
-	return list, nil
+	return "", notFound("%q is not among the folders that are open", name)
 }

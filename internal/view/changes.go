@@ -1,160 +1,124 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"path"
+	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
 
 	"example.com/kdump/internal/base/wtf8"
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/imports"
-	"example.com/kdump/internal/content/kinds"
-	"example.com/kdump/internal/write"
+	"example.com/kdump/internal/view/pending"
 )
 
-type stepRecord struct {
-	// Changed is false if the file holds as much already.
-	Changed bool     `json:"changed"`
-	Notes   []string `json:"notes"`
+type changesRecord struct {
+	Files   []fileChanges `json:"files"`
+	CanRedo bool          `json:"canRedo"`
 }
 
-func (r *request) take(edits ...doc.Edit) (any, error) {
-	if err := write.Can(r.archive); err != nil {
-		return nil, err
-	}
-	next := &step{edits: edits}
-	if err := r.push(next); err != nil {
-		return nil, err
-	}
-	return stepRecord{len(next.changes) > 0, r.explainAll(next.warnings)}, nil
+type fileChanges struct {
+	File string `json:"file"`
+	// Steps are pending, and Saved are in the mod.
+	Steps        []changeRecord `json:"steps"`
+	Saved        []changeRecord `json:"saved"`
+	IsDownloaded bool           `json:"isDownloaded"`
+	// IsStale says that the file has changed since the Steps were made, which are set aside.
+	IsStale bool `json:"isStale"`
 }
 
-// body reads all of a request's body, which is to be held in memory.
-func (r *request) body() ([]byte, error) {
-	limit := r.archive.Options().Limits.Tables
-	data, err := io.ReadAll(http.MaxBytesReader(r.out, r.http.Body, limit))
-	if _, isTooLarge := errors.AsType[*http.MaxBytesError](err); isTooLarge {
-		return nil, fmt.Errorf("%w: a picture or a text may have %d bytes", errTooLarge, limit)
-	}
-	return data, err
-}
-
-func (s *Server) editValue(r *request) (any, error) {
-	value, err := r.body()
-	if err != nil {
-		return nil, err
-	}
-	e := doc.Edit{Op: doc.OpSet, Address: doc.Address{Member: r.memberName(), Path: doc.Path(r.Get("key"))}, Value: string(value)}
-	if r.Has("unset") {
-		e.Op = doc.OpUnset
-	}
-	return r.take(e)
-}
-
-// replace takes a file that was dropped on a member: as a picture for a texture,
-// as lines for a table, and otherwise as the member's bytes.
-func (s *Server) replace(r *request) (any, error) {
-	e := doc.Edit{Op: doc.OpReplace, Address: doc.Address{Member: r.memberName()}, Origin: doc.Origin{File: r.Get("name")}}
-	content, err := s.scratch.keep(r.http)
-	if err != nil {
-		return nil, err
-	}
-	e.Content = content
-	isExtracted := r.member != nil && strings.EqualFold(path.Ext(e.Origin.File), path.Ext(r.member.Name))
-	switch {
-	case len(kindsOf(r.stored.Part(r.member), true)) > 0 && !isExtracted:
-		return r.importValues(e.Origin.File, content)
-	case r.member == nil:
-		return nil, errNoMember
-	case r.isTexture(r.member) && !(isExtracted && r.archive.IsPackage()):
-		if e.Op = doc.OpPaint; !isExtracted {
-			e.Value = r.Get("part")
-		}
-	case r.archive.IsPackage() && !isExtracted:
-		return nil, fmt.Errorf("an export takes only its raw bytes, in a file that ends in %s as its download does", path.Ext(r.member.Name))
-	}
-	return r.take(e)
-}
-
-func (r *request) importValues(name string, content io.Reader) (any, error) {
-	batches, err := imports.Read(r.ctx, name, content, r.stored.Limits(), true)
-	if err != nil {
-		return nil, err
-	}
-	byPath, err := imports.Bind(batches, "", []string{r.input.Path})
-	if err != nil {
-		return nil, err
-	}
-	var edits []doc.Edit
-	err = r.withDraft(func(f *doc.File) error {
-		var refusals []error
-		for _, b := range byPath[r.input.Path] {
-			found, err := b.Edits(r.ctx, f)
-			edits, refusals = append(edits, found...), append(refusals, err)
-		}
-		return imports.FirstRefusals(refusals...)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return r.take(edits...)
-}
-
-// undo takes back the step of an "id", or without one all of a file's, which needs no file to be there still.
-func (s *Server) undo(r *request) (any, error) {
-	f, err := s.catalog.named(r.Get("file"))
-	if err != nil {
-		return nil, err
-	}
-	if !r.Has("id") {
-		f.editing.Lock()
-		defer f.editing.Unlock()
-		f.pending.Store(nil)
-		return stepRecord{}, nil
-	}
-	return s.withArchive(func(r *request) (any, error) {
-		if err := r.remove(r.number("id")); err != nil {
-			return nil, fmt.Errorf("another change builds on this one: %w", err)
-		}
-		return stepRecord{}, nil
-	})(r)
-}
-
+// A changeRecord is a step, as its first edit shows it.
 type changeRecord struct {
-	ID     int64  `json:"id"`
-	File   string `json:"file"`
-	Member string `json:"member"`
-	// Kind is that of the view which shows it, or empty for the member's bytes.
-	Kind string `json:"kind"`
-	// Where, Old and New are of the step's first change, and More counts the others.
-	Where string   `json:"where"`
-	Old   *string  `json:"old"`
-	New   *string  `json:"new"`
-	More  int      `json:"more"`
-	Notes []string `json:"notes"`
+	editRow
+	ID       int64    `json:"id"`
+	Revision int64    `json:"revision"`
+	Rows     int      `json:"rows"`
+	Import   string   `json:"import"`
+	Notes    []string `json:"notes"`
+}
+
+type editRow struct {
+	// Key is its place in the step.
+	Key    string  `json:"key"`
+	Op     doc.Op  `json:"op"`
+	Member string  `json:"member"`
+	Where  string  `json:"where"`
+	Old    *string `json:"old"`
+	New    *string `json:"new"`
+	// From is the file that its content came from.
+	From string `json:"from"`
 }
 
 func (s *Server) changes(r *request) (any, error) {
 	files, _ := s.catalog.all()
-	records := []changeRecord{}
+	record := changesRecord{CanRedo: !s.redoable.isEmpty()}
 	for _, f := range files {
-		for _, step := range f.pending.Load().list() {
-			c := step.changes[0]
-			record := changeRecord{
-				ID: step.id, File: f.name, Member: c.Member, Kind: viewOf(c), Where: c.Where(), Old: excerpt(c.Old), New: excerpt(c.New),
-				More: len(step.changes) - 1, Notes: r.explainAll(step.warnings),
-			}
-			if step.edits[0].Op == doc.OpPaint {
-				record.Kind = kindPicture
-			}
-			records = append(records, record)
+		h := f.history.Load()
+		own := fileChanges{File: f.name, Steps: changeRecords(h.Steps), IsDownloaded: h.IsDownloaded}
+		if h.SavedIn == s.settings.mod() {
+			own.Saved = changeRecords(h.Saved)
+		}
+		if len(h.Steps) > 0 {
+			own.IsStale = s.stampOf(f) != h.Base
+		}
+		if len(own.Steps)+len(own.Saved) > 0 {
+			record.Files = append(record.Files, own)
 		}
 	}
-	return records, nil
+	return record, nil
+}
+
+// stampOf opens a file only if it may have changed. It is empty for one that cannot be read.
+func (s *Server) stampOf(f *file) string {
+	stamp, _ := f.stamped.get(s.versionOf(f), func() (string, error) {
+		o, err := s.open(f)
+		if err != nil {
+			return "", err
+		}
+		defer s.shelf.release(o)
+		return o.stamp()
+	})
+	return stamp
+}
+
+func changeRecords(steps []*pending.Step) (records []changeRecord) {
+	for _, s := range steps {
+		first := max(slices.IndexFunc(s.Edits, func(e pending.Edit) bool { return e.Old != e.New }), 0)
+		records = append(records, changeRecord{rowOfEdit(first, s.Edits[first]), s.ID, s.Revision, len(s.Edits), s.Import, s.Notes})
+	}
+	return records
+}
+
+func rowOfEdit(index int, e pending.Edit) editRow {
+	shown := func(v pending.Value) *string {
+		if !v.Exists {
+			return nil
+		}
+		if v.HasParts {
+			v.Text = cmp.Or(v.Text, "…")
+		}
+		return excerpt(&v.Text)
+	}
+	row := editRow{Key: fmt.Sprint(index), Op: e.Op, Member: e.Member, Where: string(e.Path), Old: shown(e.Old), New: shown(e.New)}
+	if e.Content != "" && !e.IsNode {
+		row.From = filepath.Base(e.Origin.File)
+	}
+	switch {
+	case e.Op == doc.OpSet && row.New == nil:
+		row.New = excerpt(&e.Value)
+	case e.Op == doc.OpCopy && e.Path != "":
+		row.Where = string(cmp.Or(e.Item, e.Path))
+	case e.Path == "" && len(e.Made) > 0:
+		if row.Member = e.Made[0]; e.Op == doc.OpReplace {
+			row.Op = doc.OpNew
+		}
+		if e.Op == doc.OpCopy {
+			row.From = cmp.Or(row.From, path.Base(e.Member))
+		}
+	}
+	return row
 }
 
 // excerpt passes on nil, which stands for a value that is absent.
@@ -165,14 +129,48 @@ func excerpt(value *string) *string {
 	return new(clip(wtf8.Valid(*value), 4096))
 }
 
-// viewOf returns the view that shows a change, or nothing for the member's bytes.
-func viewOf(c doc.Change) string {
-	i := slices.IndexFunc(kinds.Table.Kinds, func(k *doc.Kind) bool { return k.Name == c.Kind })
-	switch {
-	case i < 0:
-		return ""
-	case kinds.Table.Kinds[i].IsDialogue:
-		return kindDialogue
+// stepRows lists the edits of the step with an "id".
+func (s *Server) stepRows(r *request) (any, error) {
+	f, err := s.catalog.named(r.Get("file"))
+	if err != nil {
+		return nil, err
 	}
-	return kindProperties
+	var all []editRow
+	for _, step := range f.history.Load().Steps {
+		for i := 0; step.ID == r.number("id") && i < len(step.Edits); i++ {
+			all = append(all, rowOfEdit(i, step.Edits[i]))
+		}
+	}
+	text := func(e editRow) string {
+		return fmt.Sprint(e.Member, " ", e.Where, " ", *cmp.Or(e.Old, new("")), " ", *cmp.Or(e.New, new("")))
+	}
+	return rowsOf(r, filtered(r, all, text), func(e editRow) string { return e.Key }, func(e editRow) editRow { return e }), nil
+}
+
+// command spells the kdump edit that makes a file's pending changes.
+func (s *Server) command(r *request) (any, error) {
+	f, err := s.catalog.named(r.Get("file"))
+	if err != nil {
+		return nil, err
+	}
+	h := f.history.Load()
+	if len(h.Steps) == 0 {
+		return nil, errors.New("it has no pending changes")
+	}
+	words := append([]string{"kdump", "edit", s.scratch.hide(f.input.Path)}, pending.Arguments(h.Steps)...)
+	for _, game := range s.games() {
+		words = append(words, "--game", game)
+	}
+	for _, types := range s.opener.Types {
+		words = append(words, "--types", types)
+	}
+	if name := cmp.Or(h.Struct, s.opener.Struct); name != "" {
+		words = append(words, "--struct", name)
+	}
+	if mod := s.settings.mod(); mod != "" {
+		words = append(words, "--as-mod", "-o", mod)
+	} else {
+		words = append(words, "-o", filepath.Join("changed", filepath.Base(f.input.Path)))
+	}
+	return map[string]string{"command": pending.Line(words, runtime.GOOS == "windows")}, nil
 }

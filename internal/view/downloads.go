@@ -3,6 +3,7 @@ package view
 import (
 	"archive/zip"
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -18,13 +19,13 @@ import (
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/files/safe"
 	"example.com/kdump/internal/job/extract"
 	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/job/textures"
 	"example.com/kdump/internal/render"
+	"example.com/kdump/internal/view/pending"
 	"example.com/kdump/internal/write"
 )
 
@@ -32,9 +33,9 @@ import (
 // The first has a job write into a temporary folder, and returns what the job had
 // to say. The second sends the folder's one file, or a zip of all.
 type download struct {
-	ID    string   `json:"id"`
-	Name  string   `json:"name"`
-	Notes []string `json:"notes"`
+	ID    string    `json:"id"`
+	Name  string    `json:"name"`
+	Notes []problem `json:"notes"`
 
 	folder string
 	files  []string
@@ -66,8 +67,9 @@ func (s *Server) prepared(job folderJob) answerer {
 			name := path.Base(cmp.Or(r.memberName(), r.name))
 			d.Name = strings.TrimSuffix(name, path.Ext(name)) + ".zip"
 		}
-		for _, note := range r.explainAll(notes) {
-			d.Notes = append(d.Notes, strings.ReplaceAll(note, d.ID+string(filepath.Separator), ""))
+		for _, note := range r.problems(notes) {
+			note.Text = strings.ReplaceAll(note.Text, d.ID+string(filepath.Separator), "")
+			d.Notes = append(d.Notes, note)
 		}
 		s.downloads.Store(d.ID, d)
 		return d, nil
@@ -131,11 +133,17 @@ func (r *request) attach(name string, content func(io.Writer) error) {
 
 // save writes what edit would, under the file's own name, which a root gives its splits.
 func (s *Server) save(r *request, folder string) (notes []error, err error) {
-	err = r.withDraft(func(f *doc.File) error {
+	if r.isStale(r.history.Load()) {
+		return nil, errStale
+	}
+	err = r.withDraft(func(f *pending.Draft) error {
 		output := filepath.Join(folder, path.Base(r.input.Relative))
 		_, err := write.Save(r.ctx, f.Draft, output, write.Options{Warn: func(err error) { notes = append(notes, err) }})
 		return err
 	})
+	if err == nil && len(r.steps()) > 0 {
+		err = r.amend(func(h *pending.History) { h.IsDownloaded = true })
+	}
 	return notes, err
 }
 
@@ -148,7 +156,7 @@ func (s *Server) extractMembers(r *request, folder string) ([]error, error) {
 	result := extract.Members(r.ctx, r.archive, r.selected(), dir, extract.Options{})
 	var notes []error
 	for _, p := range result.Problems {
-		notes = append(notes, errors.New(render.ProblemText(p)))
+		notes = append(notes, p.Err)
 	}
 	if len(result.StandIns) > 0 {
 		notes = append(notes, errors.New("some .dds members only stand in for a texture; the gallery gives the whole picture"))
@@ -160,9 +168,9 @@ func (s *Server) extractMembers(r *request, folder string) ([]error, error) {
 func (s *Server) exportPictures(r *request, folder string) (notes []error, err error) {
 	options := textures.ExportOptions{
 		Output: folder, Member: r.memberName(), PNG: r.Get("format") != "dds", Opaque: r.Get("format") == "opaque",
-		Finder: s.options.Finder, Written: func(*runner.Task, textures.File) {},
+		Game: r.game, Written: func(*runner.Task, textures.File) {},
 	}
-	found := []inputs.Input{r.input}
+	found := []inputs.Input{r.shownInput()}
 	export := textures.NewExport(found, false, options)
 	defer export.Close()
 	report := func(p decompress.Problem) { notes = append(notes, p.Err) }
@@ -170,20 +178,31 @@ func (s *Server) exportPictures(r *request, folder string) (notes []error, err e
 	return notes, nil
 }
 
-// exportDialogue writes one table as text does, for a spreadsheet.
-func (s *Server) exportDialogue(r *request, folder string) (notes []error, _ error) {
-	if len(kindsOf(r.stored.Part(r.member), true)) == 0 {
-		return nil, errors.New("is not a table of dialogue")
-	}
-	file, err := os.Create(filepath.Join(folder, path.Base(cmp.Or(r.memberName(), r.input.Relative))+".csv"))
+// exportValues writes a part's values in a kind's own "form" or, without one, as rows for a spreadsheet.
+func (s *Server) exportValues(r *request, folder string) (notes []error, _ error) {
+	var out bytes.Buffer
+	name := r.Get("form")
+	err := r.withDocument(func(d *doc.Document, damage error) error {
+		notes = append(notes, damage)
+		for _, section := range d.Sections {
+			for _, form := range section.Kind.Forms {
+				if form.Name == name && form.Write != nil {
+					return form.Write(r.ctx, &out, d.Part, section.Doc)
+				}
+			}
+		}
+		if len(d.Sections) == 0 || name != "" {
+			return cmp.Or(damage, errors.New("has no such values"))
+		}
+		rows, printer := bufio.NewWriter(&out), render.Values{FileName: path.Base(r.input.Relative)}
+		rows.WriteString(printer.RowsHead())
+		return errors.Join(printer.RowsCSV(rows, d), rows.Flush())
+	})
 	if err != nil {
 		return nil, err
 	}
-	out, csv := bufio.NewWriter(file), render.TextCSV{Kinds: text.KindsOf(r.handle)}
-	out.WriteString(csv.Head())
-	err = r.withDraft(func(f *doc.File) error {
-		damaged := func(err error) { notes = append(notes, err) }
-		return new(text.LanguageFilter).Each(r.ctx, f, []doc.Part{f.Part(r.member)}, csv.Rows(out, r.name), damaged)
-	})
-	return notes, errors.Join(err, out.Flush(), file.Close())
+	if name == "" || bytes.HasPrefix(out.Bytes(), []byte("\uFEFF")) { // only a table for a spreadsheet has that mark
+		name = strings.TrimPrefix(name+".csv", ".")
+	}
+	return notes, writeNew(filepath.Join(folder, path.Base(cmp.Or(r.memberName(), r.input.Relative))+"."+name), &out)
 }

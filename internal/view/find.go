@@ -3,6 +3,9 @@ package view
 import (
 	"context"
 	"net/http"
+	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -27,7 +30,7 @@ const (
 // A findEvent is a line of a search's response. It has one of its fields.
 type findEvent struct {
 	Hit     *hitRecord `json:"hit,omitempty"`
-	Note    string     `json:"note,omitempty"`
+	Note    *problem   `json:"note,omitempty"`
 	Percent int        `json:"percent,omitempty"`
 	IsCut   bool       `json:"isCut,omitempty"`
 }
@@ -77,9 +80,12 @@ func (s *Server) find(r *request) (any, error) {
 		return nil, err
 	}
 	files, _ := s.catalog.all()
-	found, fileAt := make([]inputs.Input, len(files)), map[string]*file{}
-	for i, f := range files {
-		found[i], fileAt[f.input.Path] = f.input, f
+	var found []inputs.Input
+	fileAt := map[string]*file{}
+	for _, f := range files {
+		if s.mayRead(f.input.Path) == nil {
+			found, fileAt[f.input.Path] = append(found, f.input), f
+		}
 	}
 
 	ctx, stop := context.WithCancel(r.ctx)
@@ -88,17 +94,22 @@ func (s *Server) find(r *request) (any, error) {
 	events := &findEvents{out: r.out, total: max(inputs.TotalSize(found), 1)}
 	send := events.send
 	hits, notes := 0, 0
+	if slices.Contains(query.In, find.Names) {
+		named := fileHits(files, query)
+		hits = len(named)
+		send(named...)
+	}
 	report := func(p decompress.Problem) {
 		notes++
 		if notes <= mostFindNotes && ctx.Err() == nil {
-			send(findEvent{Note: r.explain(p.Err)})
+			send(findEvent{Note: new(r.problem(p.Err))})
 		}
 	}
 	each := runner.Runner{Options: s.options.Reading, Report: report, Progress: events.advance}
-	summary := search.Run(ctx, each, found, s.options.Opener, func(batch []find.Hit) {
+	summary := search.Run(ctx, each, found, s.opener, func(batch []find.Hit) {
 		var shown []findEvent
 		for _, hit := range batch {
-			if hits == mostHits {
+			if hits >= mostHits {
 				stop()
 				break
 			}
@@ -111,11 +122,27 @@ func (s *Server) find(r *request) (any, error) {
 	case ctx.Err() != nil:
 		send(findEvent{IsCut: true})
 	case summary.RawArrays > 0:
-		send(findEvent{Note: plural.Count(summary.RawArrays, "raw array") + " may hide more uses; with the game given to --game, they may be read"})
-	case hits == 0:
-		send(findEvent{Note: r.explain(search.WhyNone())})
+		send(findEvent{Note: &problem{plural.Count(summary.RawArrays, "raw array") + " may hide more, and the game's classes may explain them", []string{wayGame}}})
+	case hits == 0 && search.WhyNone() != nil:
+		send(findEvent{Note: new(r.problem(search.WhyNone()))})
 	}
 	return nil, nil
+}
+
+// fileHits finds a pattern, which has been checked, in the names of the files themselves.
+func fileHits(files []*file, query find.Query) (events []findEvent) {
+	if !query.Regex {
+		query.Pattern = regexp.QuoteMeta(query.Pattern)
+	}
+	pattern, err := regexp.Compile("(?i)" + query.Pattern)
+	for i := 0; err == nil && i < len(files) && len(events) < mostHits; i++ {
+		name := path.Base(files[i].name)
+		if at := pattern.FindStringIndex(name); at != nil {
+			parts := partsOf(find.Hit{Value: name, Start: at[0], End: at[1]})
+			events = append(events, findEvent{Hit: &hitRecord{In: "file", Parts: parts, To: place{File: files[i].name}}})
+		}
+	}
+	return events
 }
 
 // partsOf keeps little before the match, so that it shows in a narrow window.
@@ -135,10 +162,8 @@ func partsOf(hit find.Hit) []string {
 func placeOfHit(f *file, hit find.Hit) place {
 	to := place{File: f.name, Member: hit.Member}
 	switch {
-	case hit.In == find.Text:
-		to.Show, to.Key = kindDialogue, hit.Where
-	case hit.In == find.Props, hit.In == find.Raw:
-		to.Show, to.Key = kindProperties, hit.Where
+	case hit.In == find.Text, hit.In == find.Props, hit.In == find.Raw:
+		to.Show, to.Key = showValues, hit.Where
 	case hit.In == find.Bytes:
 		to.View, to.Offset = viewStudy, &hit.Number
 	case hit.Table != "":

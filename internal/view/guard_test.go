@@ -94,9 +94,10 @@ func TestReadsOnlyWhatItWasGiven(t *testing.T) {
 	v.expect(v.newRequest("POST api/extract?file=forces_onesplit.pac&member=font.dds", nil), http.StatusUnprocessableEntity, "forces_onesplit.pac.000")
 	v.expect(v.newRequest(wall, nil), http.StatusOK, "the larger mips are in Textures_Sample.tfc")
 
-	// A file that is given alone does not bring its folder with it, and a game does.
+	// A file that is given alone brings its cache with it, and no other file.
 	alone := servePaths(t, filepath.Join(other, "me3.pcc"))
-	alone.expect(alone.newRequest(wall, nil), http.StatusOK, "the larger mips are in Textures_Sample.tfc")
+	alone.expect(alone.newRequest(wall, nil), http.StatusOK, `"mips":[{"width":8,`)
+	alone.expect(alone.newRequest("GET api/file?file=sonic.pac", nil), http.StatusNotFound, "not among the files")
 	if got := ask[textureRecord](serve(t, Options{Paths: []string{given}}, other), wall, nil); len(got.Notes) > 0 || got.Mips[0].Width != 8 {
 		t.Errorf("with the game: %+v", got)
 	}
@@ -108,10 +109,10 @@ func TestWritesOnlyTemporaryFilesAndRemovesThem(t *testing.T) {
 	v := servePaths(t, folder)
 	v.expect(v.dropping(contents{"mod/a.pac": files["sonic.pac"]}), http.StatusOK, `"Dropped 1/mod/a.pac"`)
 	for call, body := range map[string][]byte{
-		"line?file=sonic.pac&member=dialogue_en.cnvrs-text&key=shout": []byte("Walk."),
-		"property?file=me3.pcc&member=7&key=Watts":                    []byte("60"),
-		"replace?file=me3.pcc&member=Sample.Wall&name=a.png":          plainPNG(t, 16, color.NRGBA{R: 255, A: 255}),
-		"replace?file=forces_onesplit.pac&member=params.rfl&name=a":   []byte("new"),
+		"set?file=sonic.pac&member=dialogue_en.cnvrs-text&key=shout":       []byte("Walk."),
+		"set?file=me3.pcc&member=7&key=Watts":                              []byte("60"),
+		"replace?file=me3.pcc&member=Sample.Wall&name=a.png":               plainPNG(t, 16, color.NRGBA{R: 255, A: 255}),
+		"replace?file=forces_onesplit.pac&member=params.rfl&name=a&anyway": []byte("new"),
 	} {
 		if !ask[stepRecord](v, "POST api/"+call, body).Changed {
 			t.Errorf("%s changed nothing", call)
@@ -139,7 +140,7 @@ func TestUploadsHaveALimitAndStayInTheirFolder(t *testing.T) {
 	for _, name := range []string{"../a.pac", "/a.pac", "b/../../a.pac", "."} {
 		v.expect(v.dropping(contents{name: archive}), http.StatusUnprocessableEntity, "cannot be named")
 	}
-	v.expect(v.dropping(contents{"notes.txt": []byte("hello")}), http.StatusUnprocessableEntity, "nothing here is an archive")
+	v.expect(v.dropping(contents{"notes.doc": []byte("hello")}), http.StatusUnprocessableEntity, "notes.doc")
 	unmeasured := v.dropping(contents{"a.pac": archive})
 	unmeasured.ContentLength = -1
 	v.expect(unmeasured, http.StatusUnprocessableEntity, "must say its length")
@@ -150,10 +151,90 @@ func TestUploadsHaveALimitAndStayInTheirFolder(t *testing.T) {
 	v.expect(v.dropping(contents{`..\a.pac`: archive}), http.StatusOK, "a.pac")
 	v.expect(v.dropping(contents{"b.pac": archive}), http.StatusRequestEntityTooLarge, "there is room for")
 	name := url.QueryEscape(ask[sessionRecord](v, "GET api/session", nil).First)
-	for _, member := range []string{"bc1.dds&name=a.png", "edges.cnvrs-text&name=a.csv", "edges.cnvrs-text&name=a.cnvrs-text"} {
+	for _, member := range []string{"bc1.dds&name=a.png", "edges.cnvrs-text&name=a.cnvrs-text"} {
 		v.expect(v.newRequest("POST api/replace?file="+name+"&member="+member, archive), http.StatusRequestEntityTooLarge, "there is room for")
 	}
 	if kept := readAll(t, os.DirFS(v.scratch.path())); len(kept) != 1 {
 		t.Errorf("%d files are kept", len(kept))
+	}
+}
+
+func makeLink(t *testing.T, target, path string) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("a link takes a privilege")
+	}
+	check(t, os.RemoveAll(path))
+	check(t, os.MkdirAll(filepath.Dir(path), 0o777))
+	check(t, os.Symlink(target, path))
+}
+
+func TestTellsOnlyTheNamesOfFoldersUntilOneIsChosen(t *testing.T) {
+	top := contents{"private/secret.pac": sampleGame(t)["sonic.pac"], "private/inner/diary.txt": []byte("dear")}.write(t)
+	private := filepath.Join(top, "private")
+	v := servePaths(t)
+	answer := func(path string) string {
+		_, body := v.send(v.newRequest("GET api/folders?path="+url.QueryEscape(path), nil))
+		return body
+	}
+	if body := answer(private); !strings.Contains(body, `"inner"`) || strings.Contains(body, "secret") {
+		t.Errorf("the folder is listed as %s", body)
+	}
+	if file, nothing := answer(filepath.Join(private, "secret.pac")), answer(filepath.Join(private, "absent.pac")); file != nothing {
+		t.Errorf("a file gives %s, and no file %s", file, nothing)
+	}
+	for _, call := range []string{"file?file=", "compare?b=x&a=", "command?file="} {
+		for _, name := range []string{filepath.Join(private, "secret.pac"), filepath.ToSlash(private) + "/", "private/"} {
+			v.expect(v.newRequest("GET api/"+call+url.QueryEscape(name), nil), http.StatusNotFound, "not among the")
+		}
+	}
+	v.expect(v.newRequest("GET api/mods", nil), http.StatusUnprocessableEntity, "no game has been chosen")
+	v.refused("choose?role=open&path="+url.QueryEscape(filepath.Join(private, "secret.pac")), "no such folder")
+	v.refused("choose?role=mod&name=..&path="+url.QueryEscape(private), "not a name")
+	v.refused("choose?role=mod&path="+url.QueryEscape(private), "is no mod, and not empty")
+
+	v.choose("open", private, "")
+	v.expect(v.newRequest("GET api/file?file=private/secret.pac", nil), http.StatusOK, `"members":30`)
+}
+
+func TestNoLaterLinkLeadsAReadElsewhere(t *testing.T) {
+	files := sampleGame(t)
+	top := contents{"a/x.pcc": files["me3.pcc"], "b/x.pcc": files["me3.pcc"], "secret.pcc": files["me1.pcc"]}.write(t)
+	v := servePaths(t)
+	v.choose("open", filepath.Join(top, "a"), "")
+	v.choose("open", filepath.Join(top, "b"), "")
+	v.expect(v.newRequest("GET api/compare?a=a/&b=b/", nil), http.StatusOK, "0 changed")
+	makeLink(t, filepath.Join(top, "secret.pcc"), filepath.Join(top, "b", "x.pcc"))
+	for _, call := range []string{"file?file=b/x.pcc", "compare?a=a/x.pcc&b=b/x.pcc", "compare?a=a/&b=b/&visit=2"} {
+		v.expect(v.newRequest("GET api/"+call, nil), http.StatusUnprocessableEntity, "a link leads it out")
+	}
+	if _, hits := v.send(v.newRequest("GET api/find?q=lamp&in=names", nil)); !strings.Contains(hits, "a/x.pcc") || strings.Contains(hits, "b/x.pcc") {
+		t.Errorf("a search finds %s", hits)
+	}
+}
+
+func TestNoLaterLinkLeadsAWriteElsewhere(t *testing.T) {
+	for place, refusal := range map[string]string{"mine": "a link now leads", "mine/raw": "is a link", "mine/raw/stage/w1.pac": "is a link", ".": "a link now leads"} {
+		game, above := sonicGame(t), filepath.Join(t.TempDir(), "above")
+		check(t, os.Mkdir(above, 0o777))
+		before := readAll(t, os.DirFS(game))
+		v := servePaths(t)
+		v.choose("game", game, "")
+		v.choose("mod", above, "mine")
+		v.post("set?" + w1Line("menu_title") + " Mine")
+		makeLink(t, filepath.Join(game, "image", "x64", strings.TrimPrefix(place, "mine")), filepath.Join(above, place))
+		v.expect(v.newRequest("POST api/mod?anyway", nil), http.StatusUnprocessableEntity, refusal)
+		readAll(t, os.DirFS(game)).mustEqual(t, before)
+	}
+}
+
+func TestNoLinkLeadsOutOfTheSettings(t *testing.T) {
+	settings, elsewhere := t.TempDir(), t.TempDir()
+	makeLink(t, elsewhere, filepath.Join(settings, "changes"))
+	v := serve(t, Options{Paths: []string{sampleGame(t).write(t)}, Settings: settings})
+	v.refused("set?file=me3.pcc&member=7&key=Watts 60", "cannot be kept")
+	v.shows("file=me3.pcc&member=7&filter=watts", "Watts=40")
+	if written := readAll(t, os.DirFS(elsewhere)); len(written) > 0 {
+		t.Errorf("%d files were written through the link", len(written))
 	}
 }

@@ -16,11 +16,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
 	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/dev/samples"
@@ -139,6 +141,7 @@ type viewer struct {
 func serve(t *testing.T, o Options, games ...string) *viewer {
 	t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
+	o.Reading.IsLoose = kinds.Table.IsLoose
 	o.Finder = game.NewFinder(ctx, games, o.Reading)
 	server, err := Listen(o)
 	check(t, err)
@@ -199,6 +202,54 @@ func ask[T any](v *viewer, call string, body []byte) (record T) {
 	check(v.t, json.Unmarshal([]byte(text), &record))
 	return record
 }
+
+// post makes calls that must succeed. Each may end in a space and its body.
+func (v *viewer) post(calls ...string) (last stepRecord) {
+	v.t.Helper()
+	for _, call := range calls {
+		call, body, _ := strings.Cut(call, " ")
+		last = ask[stepRecord](v, "POST api/"+strings.ReplaceAll(call, "#", "%23"), []byte(body))
+	}
+	return last
+}
+
+// refused checks that a call fails with some text, and offers just these ways out.
+func (v *viewer) refused(call, text string, ways ...string) {
+	v.t.Helper()
+	call, body, _ := strings.Cut(call, " ")
+	response, answer := v.send(v.newRequest("POST api/"+call, []byte(body)))
+	var p problem
+	check(v.t, json.Unmarshal([]byte(answer), &p))
+	if response.StatusCode == http.StatusOK || !strings.Contains(p.Text, text) || !slices.Equal(p.Ways, ways) {
+		v.t.Errorf("%s gave %d %s, want %q and the ways %q", call, response.StatusCode, answer, text, ways)
+	}
+	if strings.Contains(p.Text, " --") || strings.Contains(p.Text, resolve(os.TempDir())) {
+		v.t.Errorf("%s names a flag or a path of the server: %s", call, p.Text)
+	}
+}
+
+// shows checks the leaves that a query of values gives, as PATH=VALUE with spaces between.
+func (v *viewer) shows(query, want string) {
+	v.t.Helper()
+	var got []string
+	for _, row := range ask[rows[valueRow]](v, "GET api/values?count=500&"+query, nil).Rows {
+		if row.Holds == "" {
+			got = append(got, string(row.Key)+"="+row.Value)
+		}
+	}
+	if strings.Join(got, " ") != want {
+		v.t.Errorf("%s shows %q, want %q", query, got, want)
+	}
+}
+
+func (v *viewer) choose(role, path, name string) {
+	v.t.Helper()
+	v.post("choose?" + url.Values{"role": {role}, "path": {path}, "name": {name}}.Encode())
+}
+
+var orange = color.NRGBA{R: 255, G: 128, A: 255}
+
+func set(text string) edit.Request { return edit.Request{Op: doc.OpSet, Text: text} }
 
 // fetch makes a download, and returns its name and bytes.
 func (v *viewer) fetch(call string) (string, []byte) {

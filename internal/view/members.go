@@ -6,16 +6,18 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/text"
+	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/view/outline"
+	"example.com/kdump/internal/view/pending"
 	"example.com/kdump/internal/write"
 )
 
 type overviewRecord struct {
-	Path    string   `json:"path"`
 	Format  string   `json:"format"`
 	Version string   `json:"version"`
 	Game    string   `json:"game"`
@@ -31,11 +33,15 @@ type overviewRecord struct {
 	Tables     int         `json:"tables"`
 	Types      []typeCount `json:"types"`
 
+	// InMod says that the mod's copy is shown, and Part describes a file without members.
+	InMod bool        `json:"inMod"`
+	Part  *partRecord `json:"part"`
+
 	// Error is why there is only the tree, and ReadOnly why nothing can be changed.
-	Error    string   `json:"error"`
-	ReadOnly string   `json:"readOnly"`
-	Damage   []string `json:"damage"`
-	Warnings []string `json:"warnings"`
+	Error    problem   `json:"error"`
+	ReadOnly string    `json:"readOnly"`
+	Damage   []problem `json:"damage"`
+	Warnings []problem `json:"warnings"`
 }
 
 type typeCount struct {
@@ -44,17 +50,28 @@ type typeCount struct {
 }
 
 func (s *Server) overview(r *request) (any, error) {
-	record := overviewRecord{Path: s.scratch.hide(r.input.Path), Format: r.handle.Format, Size: r.input.Size, Error: r.explain(r.unreadable)}
+	record := overviewRecord{InMod: r.inMod.Load() != nil, Format: r.handle.Format, Size: r.input.Size, Error: r.problem(r.unreadable)}
 	a := r.archive
 	if a == nil {
 		return record, nil
 	}
 	record.Version, record.Game, record.Codec, record.Size, record.Parents = a.Version, a.Game, a.Codec, a.StoredSize, a.Parents
-	record.HasMembers, record.IsPackage, record.Members, record.MemberSize = a.HasMembers(), a.IsPackage(), a.NumMembers, a.MemberSize
-	record.Textures, record.Tables, record.Types = len(texture.Members(a)), len(text.Tables(r.stored)), commonestTypes(a.Members())
+	members := r.selected()
+	record.HasMembers, record.IsPackage, record.Members, record.MemberSize = a.HasMembers(), a.IsPackage(), len(members), a.MemberSize
+	record.Types = commonestTypes(members)
+	for _, m := range members {
+		if p := r.stored.Part(m); texture.Holds(p) {
+			record.Textures++
+		} else if isDialogue(p) {
+			record.Tables++
+		}
+	}
+	if !a.HasMembers() {
+		record.Part = new(r.describePart())
+	}
 	record.ReadOnly = r.explain(write.Can(a))
 	damage, warnings := sortProblems(a.Problems())
-	record.Damage, record.Warnings = r.explainAll(damage), r.explainAll(warnings)
+	record.Damage, record.Warnings = r.problems(damage), r.problems(warnings)
 	return record, nil
 }
 
@@ -88,26 +105,40 @@ func commonestTypes(members []*decompress.Member) (types []typeCount) {
 }
 
 // A selector is the parameters that choose among the members.
-type selector struct{ kind, ofType, filter string }
+type selector struct {
+	kind, ofType, filter string
+	history              *pending.History
+}
 
 // selected returns the member that a request names, or else those that its selector does.
 func (r *request) selected() []*decompress.Member {
 	if r.member != nil {
 		return []*decompress.Member{r.member}
 	}
-	wanted := selector{r.Get("kind"), r.Get("type"), r.Get("filter")}
+	wanted := selector{r.Get("kind"), r.Get("type"), r.Get("filter"), r.history.Load()}
 	members, _ := r.selection.get(wanted, func() ([]*decompress.Member, error) {
-		members := r.archive.Members()
-		switch {
-		case wanted.kind == kindPicture:
-			members = texture.Members(r.archive)
-		case wanted.kind == kindDialogue && r.archive.HasMembers():
-			members = slices.DeleteFunc(slices.Clone(members), func(m *decompress.Member) bool { return len(kindsOf(r.stored.Part(m), true)) == 0 })
+		members := r.archive.Members() // if a change no longer fits, which showing a member reports
+		_ = r.withMembers(func(f *doc.File) error {
+			members = f.Members()
+			return nil
+		})
+		keep := func(passes func(*decompress.Member) bool) {
+			members = slices.DeleteFunc(slices.Clone(members), func(m *decompress.Member) bool { return !passes(m) })
+		}
+		switch wanted.kind {
+		case showPicture:
+			keep(func(m *decompress.Member) bool { return texture.Holds(r.stored.Part(m)) })
+		case showDialogue:
+			keep(func(m *decompress.Member) bool { return isDialogue(r.stored.Part(m)) })
 		}
 		if wanted.ofType != "" {
-			members = slices.DeleteFunc(slices.Clone(members), func(m *decompress.Member) bool { return typeOf(m) != wanted.ofType })
+			keep(func(m *decompress.Member) bool { return typeOf(m) == wanted.ofType })
 		}
-		return filtered(r, members, func(m *decompress.Member) string { return fmt.Sprint(m.Name, " ", typeOf(m), " #", m.Index) }), nil
+		if index, err := strconv.Atoi(strings.TrimPrefix(wanted.filter, "#")); err == nil && wanted.filter[0] == '#' {
+			keep(func(m *decompress.Member) bool { return m.Index == index })
+			return members, nil
+		}
+		return filtered(r, members, func(m *decompress.Member) string { return m.Name + " " + typeOf(m) }), nil
 	})
 	return members
 }
@@ -121,42 +152,93 @@ type memberRow struct {
 	Revision string `json:"revision"`
 	Changed  bool   `json:"changed,omitempty"`
 	Broken   bool   `json:"broken,omitempty"`
-	// Shape sums up a texture, in the gallery.
+	// Shape sums up a texture for the gallery, and Side is its longer one.
+	Side  int    `json:"side,omitempty"`
 	Shape string `json:"shape,omitempty"`
 }
 
-func (r *request) rowOf(m *decompress.Member) memberRow {
-	changes := r.pending.Load().revisionOf(m.Name)
-	_, err := m.Open()
-	return memberRow{
-		Key: m.Name, Index: m.Index, Type: typeOf(m), Size: m.Size,
-		Revision: fmt.Sprint(r.versionAt(r.stat), changes), Changed: len(changes) > 0, Broken: err != nil,
+// revisionOf differs whenever what a member shows may.
+func (r *request) revisionOf(member string) string {
+	return fmt.Sprint(r.server.versionOf(r.file), " ", r.revisions()[member])
+}
+
+// rowOf also says why a member cannot be read.
+func (r *request) rowOf(m *decompress.Member) (row memberRow, err error) {
+	row = memberRow{Key: m.Name, Index: m.Index, Type: typeOf(m), Size: m.Size, Revision: r.revisionOf(m.Name)}
+	if _, row.Changed = r.revisions()[m.Name]; !row.Changed && m.Index <= r.archive.NumMembers {
+		_, err = r.archive.Members()[m.Index-1].Open()
+	} else {
+		err = r.withDraft(func(d *pending.Draft) error {
+			content, err := d.Open(m)
+			if err == nil {
+				row.Size = content.Size()
+			}
+			return err
+		})
 	}
+	row.Broken = err != nil
+	return row, err
 }
 
 func (s *Server) members(r *request) (any, error) {
 	name := func(m *decompress.Member) string { return m.Name }
 	return rowsOf(r, r.selected(), name, func(m *decompress.Member) memberRow {
-		row := r.rowOf(m)
-		if r.Get("kind") == kindPicture {
+		row, _ := r.rowOf(m)
+		if r.Get("kind") == showPicture {
 			if t, err := r.readTexture(m, texture.Header); err == nil && t.Format != "" {
 				row.Shape = fmt.Sprintf("%d × %d · %s", t.Full.Width, t.Full.Height, t.Format)
+				row.Side = max(t.Full.Width, t.Full.Height)
 			}
 		}
 		return row
 	}), nil
 }
 
+// A partRecord says how a member, or a file without any, can be shown.
+type partRecord struct {
+	IsPicture bool `json:"isPicture"`
+	HasValues bool `json:"hasValues"`
+	// IsDialogue asks for room for lines of text.
+	IsDialogue bool             `json:"isDialogue"`
+	Layouts    []outline.Layout `json:"layouts"`
+	// Holds is that of a valueRow, for the top of the document.
+	Holds string `json:"holds"`
+	// Forms are those that it can be downloaded in, besides CSV.
+	Forms []string `json:"forms"`
+}
+
+func (r *request) describePart() (record partRecord) {
+	record.IsPicture = r.isTexture(r.member)
+	if record.IsPicture && !r.archive.IsPackage() { // its values only repeat what the picture shows
+		return record
+	}
+	// Listing the values reports what goes wrong here.
+	_ = r.withDocument(func(d *doc.Document, _ error) error {
+		record.HasValues, record.IsDialogue = len(d.Part.Kinds()) > 0, isDialogue(d.Part)
+		record.Layouts, record.Holds = outline.Layouts(d), holds(doc.Record)
+		for _, s := range d.Sections {
+			if len(d.Sections) == 1 {
+				record.Holds = holds(s.Root().Shape())
+			}
+			for _, form := range s.Kind.Forms {
+				// A kind's own form is that of what it shows in a layout.
+				if form.Write != nil && slices.ContainsFunc(record.Layouts, func(l outline.Layout) bool { return l.Name != outline.ListingLayout }) {
+					record.Forms = append(record.Forms, form.Name)
+				}
+			}
+		}
+		return nil
+	})
+	return record
+}
+
 type memberRecord struct {
 	memberRow
-	Object string   `json:"object"`
-	Kinds  []string `json:"kinds"`
-	// Layer and Offset say where its bytes lie, if a spec describes that layer.
-	Layer  string `json:"layer"`
-	Offset int64  `json:"offset"`
+	partRecord
+	Object string `json:"object"`
 	// Opens is the file that the member is, in an archive of archives.
-	Opens string `json:"opens"`
-	Error string `json:"error"`
+	Opens string  `json:"opens"`
+	Error problem `json:"error"`
 }
 
 func (s *Server) member(r *request) (any, error) {
@@ -164,20 +246,8 @@ func (s *Server) member(r *request) (any, error) {
 	if m == nil {
 		return nil, errNoMember
 	}
-	_, err := m.Open()
-	record := memberRecord{memberRow: r.rowOf(m), Object: m.Object, Error: r.explain(err)}
-	if r.isTexture(m) {
-		record.Kinds = append(record.Kinds, kindPicture)
-	}
-	if len(kindsOf(r.stored.Part(m), true)) > 0 {
-		record.Kinds = append(record.Kinds, kindDialogue)
-	}
-	if r.archive.IsPackage() || !r.isTexture(m) && len(kindsOf(r.stored.Part(m), false)) > 0 {
-		record.Kinds = append(record.Kinds, kindProperties)
-	}
-	if layer := m.Layer(); layer != nil && layer.Spec != "" {
-		record.Layer, record.Offset = layer.Name, m.Offset()
-	}
+	row, err := r.rowOf(m)
+	record := memberRecord{memberRow: row, partRecord: r.describePart(), Object: m.Object, Error: r.problem(err)}
 	if inner, err := s.catalog.named(r.name + "/" + m.Name); err == nil {
 		record.Opens = inner.name
 	}

@@ -1,120 +1,163 @@
 package view
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"path"
 	"slices"
-	"sync/atomic"
 
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
+	"example.com/kdump/internal/view/pending"
+	"example.com/kdump/internal/write/draft"
 )
 
-// A step is what the user did at once: an edit, or the many of an import.
-type step struct {
-	id    int64
-	edits []doc.Edit
-	// changes are what it did when it was taken.
-	changes  []doc.Change
-	warnings []error
+var errStale = fault.WithOption(errors.New("the file has changed since its pending changes were made, so they are set aside"), wayChanges, "")
+
+// isStale reports whether the file is no longer the one that a history's steps were made on.
+func (o *opened) isStale(h *pending.History) bool {
+	if len(h.Steps) == 0 {
+		return false
+	}
+	stamp, _ := o.stamp()
+	return stamp != h.Base
 }
 
-// pending is the changes to one file, in their order. It is replaced and never changed, and nil has none.
-type pending struct{ steps []*step }
-
-var lastStepID atomic.Int64
-
-func (p *pending) list() []*step {
-	if p == nil {
-		return nil
+// steps returns the pending changes that are in force.
+func (o *opened) steps() []*pending.Step {
+	if h := o.history.Load(); !o.isStale(h) {
+		return h.Steps
 	}
-	return p.steps
+	return nil
 }
 
-// revisionOf returns the ids of the steps that change a member.
-func (p *pending) revisionOf(member string) (ids []int64) {
-	for _, s := range p.list() {
-		if slices.ContainsFunc(s.changes, func(c doc.Change) bool { return c.Member == member }) {
-			ids = append(ids, s.id)
-		}
-	}
-	return ids
-}
-
-// placesIn returns the paths that are changed in a member.
-func (p *pending) placesIn(member string) map[doc.Path]bool {
-	places := map[doc.Path]bool{}
-	for _, s := range p.list() {
-		for _, c := range s.changes {
-			places[c.Path] = places[c.Path] || c.Member == member
-		}
-	}
-	return places
+// revisions is [pending.Revisions] of the steps.
+func (o *opened) revisions() map[string]int64 {
+	revisions, _ := o.revisionsOf.get(o.history.Load(), func() (map[string]int64, error) { return pending.Revisions(o.steps()), nil })
+	return revisions
 }
 
 // replay makes steps on the file as it is stored.
-func (r *request) replay(steps []*step, warn func(error)) (*doc.File, error) {
-	var edits []doc.Edit
-	for _, s := range steps {
-		edits = append(edits, s.edits...)
+func (r *request) replay(steps []*pending.Step) (*pending.Draft, error) {
+	s, options := r.server, r.stored.Options
+	options.Struct = cmp.Or(r.history.Load().Struct, options.Struct)
+	d := &pending.Draft{File: kinds.Open(r.archive, options), Journal: r.journal}
+	d.Donor = func(e pending.Edit, content draft.Content) (*doc.File, error) {
+		reading := s.options.Reading
+		if reading.Name = e.Origin.File; e.IsFromMember {
+			reading.Name = path.Base(e.Member)
+			reading.IsLoose = func(string, []byte) bool { return true }
+		}
+		archive, err := reading.NewReader(content, content.Size())
+		if err != nil {
+			return nil, err
+		}
+		return s.opener.Open(archive, nil), nil
 	}
-	f := r.server.options.Open(r.archive, warn)
-	err := f.Apply(r.ctx, edits)
-	f.Warnings = nil
-	return f, err
+	return d, d.Replay(s.ctx, steps)
 }
 
 // withDraft lends out the file with its pending changes.
-func (r *request) withDraft(use func(*doc.File) error) error {
-	r.draftLock.Lock()
-	defer r.draftLock.Unlock()
-	if p := r.pending.Load(); r.draft == nil || r.draftOf != p {
-		f, err := r.replay(p.list(), nil)
-		if err != nil {
-			return fmt.Errorf("a pending change no longer fits the file; undo it: %w", err)
-		}
-		r.draft, r.draftOf = f, p
-	}
-	return use(r.draft)
-}
-
-// push adds a step after the others, unless it is refused or does nothing.
-func (r *request) push(next *step) error {
+func (r *request) withDraft(use func(*pending.Draft) error) error {
 	r.editing.Lock()
 	defer r.editing.Unlock()
-	steps := append(slices.Clip(r.pending.Load().list()), next)
-	after, err := r.replay(steps, func(err error) { next.warnings = append(next.warnings, err) })
+	d, err := r.currentDraft()
 	if err != nil {
 		return err
 	}
-	err = r.withDraft(func(before *doc.File) (err error) {
-		next.changes, err = after.ChangesSince(r.ctx, before)
-		return err
-	})
-	if err == nil && len(next.changes) > 0 {
-		next.id = lastStepID.Add(1)
-		r.keep(steps, after)
-	}
-	return err
+	return use(d)
 }
 
-// remove takes back the step with an id, unless a later one needs it.
-func (r *request) remove(id int64) error {
+// currentDraft is called with the file's lock held.
+func (r *request) currentDraft() (*pending.Draft, error) {
+	if h := r.history.Load(); r.draft == nil || r.draftOf != h {
+		d, err := r.replay(r.steps())
+		if err != nil {
+			return nil, fault.WithOption(fmt.Errorf("a pending change can no longer be made: %w", err), wayChanges, "")
+		}
+		r.draft, r.draftOf = d, h
+	}
+	return r.draft, nil
+}
+
+// push adds a step after the others, unless it is refused or does nothing.
+func (r *request) push(next *pending.Step) (isChange bool, warnings []error, err error) {
 	r.editing.Lock()
 	defer r.editing.Unlock()
-	steps := slices.DeleteFunc(slices.Clone(r.pending.Load().list()), func(s *step) bool { return s.id == id })
-	f, err := r.replay(steps, nil)
+	h := r.latest()
+	if r.isStale(h) {
+		return false, nil, errStale
+	}
+	d, err := r.currentDraft()
+	if err != nil {
+		return false, nil, err
+	}
+	r.draft = nil // a step that fails may leave it half changed
+	d.Warnings = func(err error) { warnings = append(warnings, err) }
+	d.Notes = func(note string) { warnings = append(warnings, errors.New(note)) }
+	isChange, err = d.Add(r.server.ctx, next)
+	d.Warnings, d.Notes = nil, nil
+	if err != nil || !isChange {
+		return false, warnings, err
+	}
+	next.Notes = append(next.Notes, r.explainAll(warnings)...)
+	r.server.redoable.forget(r.file)
+	return true, warnings, r.keep(h.With(append(slices.Clip(h.Steps), next)), d)
+}
+
+// rewrite gives the file other steps, if they can all be made. It returns those that it had.
+func (r *request) rewrite(change func(*pending.History) ([]*pending.Step, error)) (before *pending.History, _ error) {
+	r.editing.Lock()
+	defer r.editing.Unlock()
+	before = r.latest()
+	steps, err := change(before)
+	if err != nil {
+		return nil, err
+	}
+	d, err := r.replay(steps)
+	if err != nil {
+		return nil, err
+	}
+	return before, r.keep(before.With(steps), d)
+}
+
+// keep makes a new history the file's, along with its draft.
+func (r *request) keep(h *pending.History, d *pending.Draft) (err error) {
+	if h.Base, err = r.stamp(); err == nil {
+		err = r.store(h)
+	}
 	if err == nil {
-		r.keep(steps, f)
+		r.draft, r.draftOf = d, h
 	}
 	return err
 }
 
-func (r *request) keep(steps []*step, f *doc.File) {
-	var next *pending
-	if len(steps) > 0 {
-		next = &pending{steps}
+// latest returns the history with what another run of the viewer has done to it. The file's lock is held.
+func (f *file) latest() *pending.History {
+	if !f.journal.IsCurrent() {
+		if h, err := f.journal.Load(); err == nil {
+			f.history.Store(h)
+		}
 	}
-	r.draftLock.Lock()
-	defer r.draftLock.Unlock()
-	r.pending.Store(next)
-	r.draft, r.draftOf = f, next
+	return f.history.Load()
+}
+
+// store is called with the file's lock held.
+func (f *file) store(h *pending.History) error {
+	err := f.journal.Store(h)
+	if err == nil {
+		f.history.Store(h)
+	}
+	return err
+}
+
+// amend changes what a history says besides its steps, or drops them all.
+func (f *file) amend(change func(*pending.History)) error {
+	f.editing.Lock()
+	defer f.editing.Unlock()
+	h := *f.latest()
+	change(&h)
+	return f.store(&h)
 }

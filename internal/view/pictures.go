@@ -11,13 +11,16 @@ import (
 	scale "golang.org/x/image/draw"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/texture"
+	"example.com/kdump/internal/view/pending"
 )
 
 func (r *request) isTexture(m *decompress.Member) bool {
 	p := r.stored.Part(m)
-	return texture.Holds(p) || m != nil && texture.IsDDS(p)
+	isStored := m != nil && m.Index <= r.archive.NumMembers && !r.archive.IsPackage()
+	return texture.Holds(p) || isStored && texture.IsDDS(p)
 }
 
 // readTexture returns a texture with its pending changes.
@@ -26,13 +29,10 @@ func (r *request) readTexture(m *decompress.Member, need texture.Need) (t *textu
 		t, err = texture.Open(r.ctx, f.Part(m), need)
 		return err
 	}
-	switch {
-	case m == nil:
-		return nil, errNoMember
-	case len(r.pending.Load().revisionOf(m.Name)) == 0:
+	if _, isChanged := r.revisions()[r.stored.Part(m).Name()]; isChanged || r.archive.IsPackage() && len(r.steps()) > 0 {
+		err = r.withDraft(func(d *pending.Draft) error { return open(d.File) })
+	} else {
 		err = open(r.stored.Fresh()) // side by side with others
-	default:
-		err = r.withDraft(open)
 	}
 	return t, err
 }
@@ -61,9 +61,9 @@ type textureRecord struct {
 	Mips     []mipRecord `json:"mips"`
 	PartKind string      `json:"partKind"`
 	// IsFaint says that alpha would make the picture nearly invisible.
-	IsFaint bool     `json:"isFaint"`
-	Notes   []string `json:"notes"`
-	Error   string   `json:"error"`
+	IsFaint bool      `json:"isFaint"`
+	Notes   []problem `json:"notes"`
+	Error   string    `json:"error"`
 }
 
 type mipRecord struct {
@@ -75,8 +75,8 @@ type mipRecord struct {
 func (s *Server) texture(r *request) (any, error) {
 	return s.withPixels(r, func(t *texture.Texture) (any, error) {
 		record := textureRecord{Format: t.Format, Width: t.Full.Width, Height: t.Full.Height, PartKind: t.PartKind()}
-		record.Revision = r.rowOf(r.member).Revision
-		record.Notes = r.explainAll([]error{cacheNote(t), t.Warning})
+		record.Revision = r.revisionOf(r.memberName())
+		record.Notes = r.problems([]error{cacheNote(t), t.Warning})
 		small, err := decode(t, mipFor(t, thumbnailSide), 0)
 		if record.Error = r.explain(cmp.Or(t.Err, err)); err != nil {
 			return record, nil
@@ -95,7 +95,8 @@ func cacheNote(t *texture.Texture) error {
 	case t.MissingCache != "" && t.Cache != "":
 		return fmt.Errorf("%s does not list this texture, so its larger mips are missing", t.Cache)
 	case t.MissingCache != "":
-		return fmt.Errorf("the larger mips are in %s; start kdump view on the folder that has it, or with --game, or drop it together with this file", t.MissingCache)
+		err := fmt.Errorf("the larger mips are in %s, which can be dropped anywhere on this page", t.MissingCache)
+		return fault.WithOption(fault.WithOption(err, waySupply, ""), wayGame, "")
 	case t.StaleCache:
 		return fmt.Errorf("%s seems to be of another version, so the larger mips may be wrong", t.Cache)
 	}

@@ -7,7 +7,7 @@ type place struct {
 	View   string `json:"view,omitempty"`
 	Member string `json:"member,omitempty"`
 
-	// Show is a kind of content, and Key a line or a property in it.
+	// Show is a way to show the member, and Key the path of a value in it.
 	Show string `json:"show,omitempty"`
 	Key  string `json:"key,omitempty"`
 
@@ -20,9 +20,9 @@ type place struct {
 
 const viewStudy = "study"
 
-// The kinds of content that have a view of their own.
+// The ways to show a member, which also choose among the members.
 const (
-	kindPicture    = "picture"
-	kindDialogue   = "dialogue"
-	kindProperties = "properties"
+	showPicture  = "picture"
+	showValues   = "values"
+	showDialogue = "dialogue"
 )

@@ -45,7 +45,7 @@ func (s *Server) handle(answer answerer) http.Handler {
 		w.Header().Set("Content-Type", "application/json")
 		if err != nil {
 			w.WriteHeader(statusOf(err))
-			reply = map[string]string{"error": r.explain(err)}
+			reply = r.problem(err)
 		}
 		_ = render.WriteJSON(w, reply) // the page has gone
 	})
@@ -65,33 +65,27 @@ func notFound(format string, args ...any) error {
 	return fault.Mark(fmt.Sprintf(format, args...), fs.ErrNotExist)
 }
 
-// explain words an error for the page, which knows what file it has asked about. It is empty for nil.
-func (r *request) explain(err error) string {
-	if err == nil {
-		return ""
+// exclusively does some work while no other request is answered.
+func (r *request) exclusively(work func() error) error {
+	r.server.working.RUnlock()
+	r.server.working.Lock()
+	defer r.server.working.RLock()
+	defer r.server.working.Unlock()
+	if err := r.server.ctx.Err(); err != nil {
+		return err
 	}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		return strings.Join(r.explainAll(joined.Unwrap()), "\n")
-	}
-	text := render.ErrorText(err)
-	if r.opened != nil {
-		text = strings.TrimPrefix(text, r.input.Path+": ")
-	}
-	return r.server.scratch.hide(text)
+	return work()
 }
 
-// explainAll leaves out what is nil, and what is too much to read.
-func (r *request) explainAll(errs []error) (texts []string) {
-	const most = 20
-	for i, err := range errs {
-		if len(texts) == most {
-			return append(texts, fmt.Sprintf("and %d more", len(errs)-i))
-		}
-		if err != nil {
-			texts = append(texts, r.explain(err))
+// folding returns, for the nodes of a tree that the user has opened or closed, whether they are open.
+func (r *request) folding() map[string]bool {
+	isOpen := map[string]bool{}
+	for _, state := range []string{"open", "closed"} {
+		for _, key := range r.Values[state] {
+			isOpen[key] = state == "open"
 		}
 	}
-	return texts
+	return isOpen
 }
 
 // number returns a parameter that counts something, or 0.
@@ -115,12 +109,19 @@ func (s *Server) withFile(answer answerer) answerer {
 		}
 		defer s.shelf.release(r.opened)
 		if r.Get("member") != "" {
-			if r.member, err = r.memberNamed(r.Get("member")); err != nil {
+			if r.member, err = r.findMember(r.Get("member")); err != nil {
 				return nil, err
 			}
 		}
 		return answer(r)
 	}
+}
+
+// about answers within a request, about another file or its member.
+func (r *request) about(file, member string, answer answerer) error {
+	other := &request{Values: url.Values{"file": {file}, "member": {member}}, ctx: r.ctx, server: r.server}
+	_, err := r.server.withArchive(answer)(other)
+	return err
 }
 
 func (s *Server) withArchive(answer answerer) answerer {
@@ -133,7 +134,7 @@ func (s *Server) withArchive(answer answerer) answerer {
 }
 
 func (s *Server) withTree(answer answerer) answerer {
-	return s.withFile(func(r *request) (reply any, err error) {
+	return s.withFile(s.withPresent(func(r *request) (reply any, err error) {
 		err = r.fileTree.Do(r.ctx, func() error {
 			if r.tree, err = r.treeOf(r.member); err == nil {
 				reply, err = answer(r)
@@ -141,7 +142,7 @@ func (s *Server) withTree(answer answerer) answerer {
 			return err
 		})
 		return reply, err
-	})
+	}))
 }
 
 var errNoMember = errors.New("no member is named")
@@ -156,7 +157,9 @@ type rows[T any] struct {
 	// Notes are said of the whole list, and Error is damage that may have cut it short.
 	Notes []string `json:"notes,omitempty"`
 	Error string   `json:"error,omitempty"`
-	// Size is the bytes that the rows of a layer stand for.
+	// Warnings have ways out.
+	Warnings []problem `json:"warnings,omitempty"`
+	// Size is what the rows stand for: the bytes of a layer, or the files of a tree.
 	Size int64 `json:"size,omitempty"`
 }
 

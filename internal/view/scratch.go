@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"example.com/kdump/internal/base/fault"
 )
 
 // UploadLimit is the most bytes that may be dropped on the page in one run.
@@ -17,14 +19,13 @@ const UploadLimit int64 = 4 << 30
 
 var errTooLarge = errors.New("too large")
 
-// A scratch is the one folder that the server writes to. It is made on first use.
+// A scratch is the folder of dropped files and downloads. It is made on first use.
 type scratch struct {
 	mu      sync.Mutex
 	root    string
 	made    bool
 	folders int
 	room    int64 // for further uploads
-	kept    []*os.File
 }
 
 // path is known before the folder exists, so that the game finder can be told of it.
@@ -32,7 +33,7 @@ func (s *scratch) path() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.root == "" {
-		s.root = filepath.Join(os.TempDir(), "kdump-view-"+rand.Text()[:12])
+		s.root = filepath.Join(resolve(os.TempDir()), "kdump-view-"+rand.Text()[:12])
 	}
 	return s.root
 }
@@ -48,7 +49,7 @@ func (s *scratch) folder(word string) (string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.made {
-		if err := os.Mkdir(root, 0o700); err != nil {
+		if err := os.MkdirAll(root, 0o700); err != nil {
 			return "", err
 		}
 		s.made = true
@@ -72,7 +73,7 @@ func (s *scratch) reserve(r *http.Request) (giveBack func(), err error) {
 	case r.ContentLength < 0:
 		return nil, errors.New("an upload must say its length")
 	case r.ContentLength > s.room:
-		return nil, fmt.Errorf("%w: there is room for %d more bytes of dropped files; start kdump view with the file's path instead", errTooLarge, s.room)
+		return nil, fault.WithOption(fmt.Errorf("%w: there is room for %d more bytes of dropped files", errTooLarge, s.room), wayOpen, "")
 	}
 	s.room -= r.ContentLength
 	return func() {
@@ -80,32 +81,6 @@ func (s *scratch) reserve(r *http.Request) (giveBack func(), err error) {
 		defer s.mu.Unlock()
 		s.room += r.ContentLength
 	}, nil
-}
-
-// keep stores a request's body until the end of the run.
-func (s *scratch) keep(r *http.Request) (*io.SectionReader, error) {
-	giveBack, err := s.reserve(r)
-	if err != nil {
-		return nil, err
-	}
-	folder, err := s.folder("member")
-	if err != nil {
-		giveBack()
-		return nil, err
-	}
-	path := filepath.Join(folder, "content")
-	var file *os.File
-	if err = writeNew(path, r.Body); err == nil {
-		file, err = os.Open(path)
-	}
-	if err != nil {
-		giveBack()
-		return nil, errors.Join(err, os.RemoveAll(folder))
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.kept = append(s.kept, file)
-	return io.NewSectionReader(file, 0, r.ContentLength), nil
 }
 
 func writeNew(path string, content io.Reader) error {
@@ -117,15 +92,9 @@ func writeNew(path string, content io.Reader) error {
 	return errors.Join(err, file.Close())
 }
 
-// remove may be called again, for what a request has made or held open meanwhile.
+// remove may be called again, for what a request has made meanwhile.
 func (s *scratch) remove() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, file := range s.kept {
-		file.Close()
-	}
-	if !s.made {
-		return nil
-	}
 	return os.RemoveAll(s.root)
 }

@@ -4,6 +4,7 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,11 +12,13 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/kinds"
+	"example.com/kdump/internal/files/mods"
 )
 
 // Options say what a server shows.
@@ -25,8 +28,13 @@ type Options struct {
 	// Port is 0 for any that is free.
 	Port    int
 	Reading decompress.Options
-	// Opener has a Finder that is not yet in use, and gets its search held to the Paths.
+	// Opener has the games and templates of the command line. Its Finder may be nil.
 	kinds.Opener
+	// Settings is the viewer's own folder, for the chosen folders and the pending changes.
+	// If it is empty, they last only as long as the server.
+	Settings string
+	// Steam are the folders of Steam itself, whose games are offered.
+	Steam []string
 	// UploadLimit is the most bytes that may be dropped on the page, or 0 for [UploadLimit].
 	UploadLimit int64
 }
@@ -37,11 +45,20 @@ type Server struct {
 	listener net.Listener
 	token    string
 
-	ctx       context.Context // of Serve
+	// home is the folder of the settings.
+	home string
+
+	ctx context.Context // of Serve
+	// working is held for reading by every request, and for writing by one that changes the workspace.
+	working sync.RWMutex
+	workspace
+	opener    kinds.Opener
 	catalog   catalog
 	shelf     shelf
 	scratch   scratch
 	downloads downloads
+	redoable  redoable
+	game      memo[int, *mods.Game]
 	compared  memo[[2]string, *comparison]
 	// decoders bounds the pictures that are in memory at once.
 	decoders chan struct{}
@@ -57,8 +74,9 @@ func Listen(o Options) (*Server, error) {
 		o.UploadLimit = UploadLimit
 	}
 	s := &Server{options: o, listener: listener, token: rand.Text(), decoders: make(chan struct{}, 2)}
-	s.catalog.listed = make(chan struct{})
+	s.catalog.listed, s.catalog.byName, s.catalog.byKey = make(chan struct{}), map[string]*file{}, map[string]*file{}
 	s.scratch.room = o.UploadLimit
+	s.home = cmp.Or(o.Settings, filepath.Join(s.scratch.path(), "settings"))
 	return s, nil
 }
 
@@ -70,15 +88,11 @@ func (s *Server) Serve(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	s.ctx = ctx
-	s.confineFinder()
-
-	// Every request holds this for reading, so that the end can wait for them all.
-	var working sync.RWMutex
 	handler := s.guard(s.routes())
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			working.RLock()
-			defer working.RUnlock()
+			s.working.RLock()
+			defer s.working.RUnlock()
 			if ctx.Err() == nil {
 				handler.ServeHTTP(w, r)
 			}
@@ -88,7 +102,10 @@ func (s *Server) Serve(ctx context.Context) error {
 		ErrorLog:          log.New(log.Writer(), "kdump: ", 0),
 	}
 	context.AfterFunc(ctx, func() { server.Close() })
-	go s.catalog.list(ctx, s.options)
+	go func() {
+		defer close(s.catalog.listed)
+		s.begin()
+	}()
 
 	err := server.Serve(s.listener)
 	if errors.Is(err, http.ErrServerClosed) {
@@ -98,11 +115,16 @@ func (s *Server) Serve(ctx context.Context) error {
 	// The process may not live to see a long request end, so what can go now does.
 	s.scratch.remove()
 	<-s.catalog.listed
-	working.Lock()
-	defer working.Unlock()
+	s.working.Lock()
+	defer s.working.Unlock()
 	// Windows removes no file that is open.
 	s.shelf.closeAll()
-	s.options.Finder.Close()
+	s.opener.Finder.Close()
+	for _, f := range s.catalog.files {
+		if f.journal.IsUsed() {
+			f.journal.Prune(f.history.Load())
+		}
+	}
 	return errors.Join(err, s.scratch.remove())
 }
 
@@ -114,30 +136,53 @@ func (s *Server) routes() http.Handler {
 		"GET /api/files":    s.files,
 		"GET /api/find":     s.find,
 		"GET /api/compare":  s.compare,
-		"GET /api/changes":  s.changes,
 		"GET /api/download": s.download,
 		"POST /api/upload":  s.upload,
+		"POST /api/close":   s.closeFile,
 
-		"GET /api/file":       s.withFile(s.overview),
-		"GET /api/members":    s.withArchive(s.members),
-		"GET /api/member":     s.withArchive(s.member),
-		"GET /api/texture":    s.withArchive(s.texture),
-		"GET /api/image":      s.withArchive(s.image),
-		"GET /api/dialogue":   s.withArchive(s.dialogue),
-		"GET /api/properties": s.withArchive(s.properties),
-		"GET /api/tree":       s.withTree(s.treeRows),
-		"GET /api/field":      s.withTree(s.field),
-		"GET /api/hex":        s.withTree(s.hexRows),
-		"GET /api/range":      s.withFile(s.saveRange),
+		"GET /api/folders":   s.folders,
+		"GET /api/steam":     s.steamGames,
+		"POST /api/choose":   s.choose,
+		"POST /api/mod":      s.saveMod,
+		"GET /api/mods":      s.mods,
+		"GET /api/conflicts": s.conflicts,
+		"POST /api/merge":    s.saveMerge,
 
-		"POST /api/line":     s.withArchive(s.editValue),
-		"POST /api/property": s.withArchive(s.editValue),
-		"POST /api/replace":  s.withArchive(s.replace),
-		"POST /api/undo":     s.undo,
+		"GET /api/file":    s.withFile(s.overview),
+		"GET /api/members": s.withArchive(s.members),
+		"GET /api/member":  s.withArchive(s.member),
+		"GET /api/texture": s.withArchive(s.texture),
+		"GET /api/image":   s.withArchive(s.image),
+		"GET /api/values":  s.withArchive(s.values),
+		"GET /api/value":   s.withArchive(s.value),
+		"GET /api/grid":    s.withArchive(s.grid),
+		"GET /api/points":  s.withArchive(s.points),
+		"GET /api/tree":    s.withTree(s.treeRows),
+		"GET /api/field":   s.withTree(s.field),
+		"GET /api/hex":     s.withTree(s.hexRows),
+		"GET /api/range":   s.withFile(s.withPresent(s.saveRange)),
+
+		"POST /api/set":     s.withArchive(s.set),
+		"POST /api/remove":  s.withArchive(s.remove),
+		"POST /api/clone":   s.withArchive(s.clone),
+		"POST /api/move":    s.withArchive(s.move),
+		"POST /api/create":  s.withArchive(s.create),
+		"POST /api/borrow":  s.withArchive(s.borrow),
+		"POST /api/replace": s.withArchive(s.replace),
+		"POST /api/import":  s.withArchive(s.importValues),
+		"POST /api/struct":  s.withArchive(s.chooseStruct),
+
+		"GET /api/changes":  s.changes,
+		"GET /api/step":     s.stepRows,
+		"GET /api/command":  s.command,
+		"POST /api/undo":    s.undo,
+		"POST /api/redo":    s.redo,
+		"POST /api/reapply": s.withArchive(s.reapply),
+
 		"POST /api/save":     s.withArchive(s.prepared(s.save)),
-		"POST /api/extract":  s.withArchive(s.prepared(s.extractMembers)),
-		"POST /api/pictures": s.withArchive(s.prepared(s.exportPictures)),
-		"POST /api/csv":      s.withArchive(s.prepared(s.exportDialogue)),
+		"POST /api/extract":  s.withArchive(s.withPresent(s.prepared(s.extractMembers))),
+		"POST /api/pictures": s.withArchive(s.withPresent(s.prepared(s.exportPictures))),
+		"POST /api/export":   s.withArchive(s.prepared(s.exportValues)),
 	} {
 		mux.Handle(pattern, s.handle(answer))
 	}

@@ -2,14 +2,19 @@ package view
 
 import (
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/game"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/tree"
 	"example.com/kdump/internal/files/safe"
+	"example.com/kdump/internal/job/asmod"
+	"example.com/kdump/internal/view/outline"
+	"example.com/kdump/internal/view/pending"
 )
 
 // The shelf keeps the last file open whatever its size, and those before it within these bounds.
@@ -33,13 +38,21 @@ type opened struct {
 	stored   *doc.File
 	fileTree *tree.Tree
 
-	memberTree memo[*decompress.Member, *tree.Tree]
-	selection  memo[selector, []*decompress.Member]
-	valueList  memo[valuesKey, valueList]
+	// read is of the file that was opened: the listed one, or the mod's copy of it.
+	read  fs.FileInfo
+	stamp func() (string, error)
 
-	draftLock sync.Mutex
-	draft     *doc.File
-	draftOf   *pending
+	memberTree  memo[*decompress.Member, *tree.Tree]
+	selection   memo[selector, []*decompress.Member]
+	topRows     memo[filterKey, outline.Level]
+	revisionsOf memo[*pending.History, map[string]int64]
+
+	// These are under the file's lock.
+	draft      *pending.Draft
+	draftOf    *pending.History
+	warnings   map[string][]error // by member
+	snapshot   *file
+	snapshotAt *pending.History
 }
 
 // A shelf has the files that are open, the latest first.
@@ -50,7 +63,8 @@ type shelf struct {
 
 // open returns a file, to be released. One that was rewritten meanwhile is opened anew.
 func (s *Server) open(f *file) (*opened, error) {
-	fresh := &opened{file: f, stat: f.statNow()}
+	fresh := &opened{file: f, stat: f.statNow(), warnings: map[string][]error{}}
+	fresh.stamp = sync.OnceValues(func() (string, error) { return pending.Stamp(fresh.handle) })
 	fresh.load = sync.OnceValue(func() error { return s.read(fresh) })
 	o := s.shelf.take(fresh)
 	if err := o.load(); err != nil {
@@ -62,15 +76,59 @@ func (s *Server) open(f *file) (*opened, error) {
 
 // read is not held to a request's context, since others may wait for it too.
 func (s *Server) read(o *opened) (err error) {
-	if o.handle, err = o.input.OpenFile(s.ctx, s.options.Reading); err != nil {
+	if err := s.mayRead(o.input.Path); err != nil {
 		return err
 	}
-	o.game = s.options.Finder.Around(o.input.Path)
-	o.fileTree = tree.New(s.ctx, o.handle, o.game)
-	o.archive, o.unreadable = o.handle.ReadTables()
-	if o.archive != nil {
-		o.stored = s.options.Open(o.archive, nil)
+	o.inMod.Store(nil)
+	o.read = o.statNow()
+	if len(s.supplies) > 0 && o.input.IsOnDisk() {
+		reading := s.options.Reading
+		reading.Name, reading.Folder = o.input.Path, splitFolders(append([]string{filepath.Dir(o.input.Path)}, s.supplies...))
+		o.handle, err = reading.OpenFile(o.input.Path)
+	} else {
+		o.handle, err = o.input.OpenFile(s.ctx, s.options.Reading)
 	}
+	if err != nil {
+		return err
+	}
+	if o.archive, o.unreadable = o.handle.ReadTables(); o.archive != nil {
+		if err := s.layModOver(o); err != nil {
+			o.handle.Close()
+			o.handle = nil
+			return err
+		}
+		o.stored = kinds.Open(o.archive, s.opener.Options(o.home, nil))
+	}
+	o.game = s.opener.Finder.Around(o.home)
+	o.fileTree = tree.New(s.ctx, o.handle, o.game)
+	return nil
+}
+
+// layModOver gives a file of the game what the chosen mod has changed in it, so that further changes add to those.
+func (s *Server) layModOver(o *opened) error {
+	if s.settings.mod() == "" || o.isSnapshot {
+		return nil
+	}
+	mod, f := s.overlay(), asmod.FileOf(o.home, o.archive)
+	if mod == nil || !mod.isLoaded[resolve(o.home)] && o.history.Load().SavedIn != s.settings.mod() {
+		return nil
+	}
+	own := mod.Copy(f)
+	if own == "" && !f.IsLayer {
+		return nil
+	}
+	if err := checkOutput(s.settings.mod(), wayMod); err != nil {
+		return err
+	}
+	archive, read, err := mod.Open(s.ctx, o.input, s.options.Reading)
+	if err != nil {
+		return err
+	}
+	if own != "" {
+		o.inMod.Store(&own)
+	}
+	o.handle.Close()
+	o.handle, o.archive, o.read = archive.File, archive, read
 	return nil
 }
 
@@ -126,22 +184,36 @@ func (sh *shelf) trim() {
 	})
 }
 
-// closeAll is for when no request is left.
+// closeAll is for when no request uses the shelf.
 func (sh *shelf) closeAll() {
 	for _, o := range sh.open {
-		o.handle.Close()
+		if o.handle != nil {
+			o.handle.Close()
+		}
 	}
 	sh.open = nil
 }
 
-func (o *opened) memberNamed(name string) (*decompress.Member, error) {
-	if o.archive == nil {
-		return nil, o.unreadable
+// withMembers lends out the file's members, with those that are added and removed.
+func (r *request) withMembers(use func(*doc.File) error) error {
+	if len(r.steps()) == 0 {
+		return use(r.stored)
 	}
-	for _, m := range o.archive.Members() {
-		if m.Name == name { // spares Find's index of all names
-			return m, nil
+	return r.withDraft(func(d *pending.Draft) error { return use(d.File) })
+}
+
+func (r *request) findMember(name string) (found *decompress.Member, _ error) {
+	if r.archive == nil {
+		return nil, r.unreadable
+	}
+	err := r.withMembers(func(f *doc.File) (err error) {
+		for _, found = range f.Members() {
+			if found.Name == name { // spares Find's index of all names
+				return nil
+			}
 		}
-	}
-	return o.archive.Find(name)
+		found, err = f.Find(name)
+		return err
+	})
+	return found, err
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,8 +18,11 @@ import (
 )
 
 type uploadRecord struct {
-	Files []string `json:"files"`
-	Notes []string `json:"notes"`
+	// Files are those that were opened, and Supplied the caches and split files that others may now use.
+	Files    []string `json:"files"`
+	Supplied []string `json:"supplied"`
+	// Notes say why each other file is not opened.
+	Notes []problem `json:"notes"`
 }
 
 // upload puts the files of one drop in a folder of their own, where a root finds its splits and a package its caches.
@@ -39,17 +44,67 @@ func (s *Server) upload(r *request) (reply any, err error) {
 	if err := receive(r, folder); err != nil {
 		return nil, err
 	}
-	found := search(s.options).Find(r.ctx, []string{folder})
-	notes := slices.Concat(found.Warnings, s.strangers(r, folder, found))
-	if len(found.Inputs) == 0 {
-		return nil, errors.Join(append(notes, errors.New("nothing here is an archive that kdump opens; to replace a member, drop the file on that member"))...)
+	found := s.search().Find(r.ctx, []string{folder})
+	var record uploadRecord
+	var notes []error
+	// A cache is a file of its own kind too, but is dropped for the sake of others.
+	found.Inputs = slices.DeleteFunc(found.Inputs, func(in inputs.Input) bool {
+		isLooseCache := isCache(in.Path) && in.IsOnDisk()
+		if isLooseCache {
+			found.PassedOver = append(found.PassedOver, in.Path)
+		}
+		return isLooseCache
+	})
+	for _, path := range found.PassedOver {
+		switch name := filepath.Base(path); {
+		case isCache(name) || splitName.MatchString(name):
+			record.Supplied = append(record.Supplied, name)
+			found.Warnings = slices.DeleteFunc(found.Warnings, func(err error) bool { return strings.HasPrefix(err.Error(), path) })
+		case filepath.Dir(path) == folder: // what lies in a dropped folder was not chosen, and needs no reason
+			if !slices.ContainsFunc(found.Warnings, func(err error) bool { return strings.HasPrefix(err.Error(), path) }) {
+				notes = append(notes, s.whyNotOpened(r, path))
+			}
+		}
 	}
-	found.Warnings = nil // they are told once, here
-	record := uploadRecord{Notes: r.explainAll(notes)}
-	for _, f := range s.catalog.add(filepath.Base(folder)+"/", found) {
+	notes, found.Warnings = append(found.Warnings, notes...), nil // they are told once, here
+	if len(found.Inputs)+len(record.Supplied) == 0 {
+		return nil, cmp.Or(errors.Join(notes...), errors.New("nothing in it is a file that kdump opens"))
+	}
+	record.Notes = r.problems(notes)
+	for _, f := range s.list(filepath.Base(folder)+"/", found) {
 		record.Files = append(record.Files, f.name)
 	}
-	return record, nil
+	if len(record.Files) > 0 {
+		return record, nil
+	}
+	return record, r.exclusively(func() error {
+		s.supplies = slices.Insert(s.supplies, 0, folder)
+		s.renew()
+		return nil
+	})
+}
+
+var splitName = regexp.MustCompile(`\.\d{2,3}$`)
+
+// splitFolders is a root's own folder, and then those in which its missing split files were dropped.
+type splitFolders []string
+
+func (folders splitFolders) Open(name string) (file fs.File, err error) {
+	for _, folder := range folders {
+		if file, err = os.OpenInRoot(folder, name); err == nil {
+			return file, nil
+		}
+	}
+	return nil, err
+}
+
+func (folders splitFolders) ReadDir(name string) (all []fs.DirEntry, _ error) {
+	for _, folder := range folders {
+		entries, _ := fs.ReadDir(os.DirFS(folder), name) // the split is then missing
+		all = append(all, entries...)
+	}
+	slices.SortStableFunc(all, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return slices.CompactFunc(all, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), nil
 }
 
 func receive(r *request, folder string) error {
@@ -90,22 +145,11 @@ func pathIn(folder, partName string) (string, error) {
 	return folder, nil
 }
 
-// strangers says why each dropped file is not listed, unless the search has said so, or a game may want it.
-// What lies in a dropped folder was not chosen, and needs no reason.
-func (s *Server) strangers(r *request, folder string, found inputs.Found) (reasons []error) {
-	if len(found.Warnings) > 0 {
-		return nil
+func (s *Server) whyNotOpened(r *request, path string) error {
+	file, err := inputs.Named(path).OpenFile(r.ctx, s.options.Reading)
+	if err == nil {
+		file.Close()
+		err = fmt.Errorf("%s: is not among the kinds of file that the viewer lists", path)
 	}
-	for _, path := range found.PassedOver {
-		extension := membername.Fold(filepath.Ext(path))
-		if filepath.Dir(path) != folder || len(found.Inputs) > 0 && (extension == ".tfc" || extension == ".ntsp") {
-			continue
-		}
-		file, err := inputs.Named(path).OpenFile(r.ctx, s.options.Reading)
-		if err == nil {
-			file.Close()
-		}
-		reasons = append(reasons, err)
-	}
-	return reasons
+	return err
 }

@@ -2,39 +2,56 @@ package view
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
-	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/wtf8"
 	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
+	"example.com/kdump/internal/view/outline"
+	"example.com/kdump/internal/view/pending"
 )
 
 // longestValue is the most of a value that is sent. A longer one cannot be edited in the page.
-const longestValue = 16 << 10
-
-type valuesKey struct {
-	member     *decompress.Member
-	pending    *pending
-	isDialogue bool
-}
-
-// A valueList is as much of a document as can be read.
-type valueList struct {
-	rows   []valueRow
-	damage error
-}
+const longestValue = 64 << 10
 
 type valueRow struct {
-	Key  doc.Path `json:"key"`
-	Type string   `json:"type"`
-	// Value is as an edit takes it.
+	Key doc.Path `json:"key"`
+	// Label is the last step of the key, or all of it for a row that a filter has found.
+	Label string `json:"label"`
+	Depth int    `json:"depth"`
+	Type  string `json:"type"`
+	// Value is as an edit takes it or, for a node with parts, a summary.
 	Value string `json:"value"`
-	IsRaw bool   `json:"isRaw,omitempty"`
-	IsCut bool   `json:"isCut,omitempty"`
-	// Export is the member that the value refers to, and Line what it stands for.
-	Export  string `json:"export,omitempty"`
-	Line    string `json:"line,omitempty"`
-	Changed bool   `json:"changed,omitempty"`
+	// Holds is "items" for a list by position, "keys" for one by key, "fields" for a record, and empty for a leaf.
+	Holds  string `json:"holds,omitempty"`
+	Parts  int    `json:"parts,omitempty"`
+	IsOpen bool   `json:"isOpen,omitempty"`
+	// In is the Holds of the node above.
+	In string `json:"in"`
+
+	IsText      bool     `json:"isText,omitempty"`
+	IsRaw       bool     `json:"isRaw,omitempty"`
+	IsCut       bool     `json:"isCut,omitempty"`
+	IsReadOnly  bool     `json:"isReadOnly,omitempty"`
+	Note        string   `json:"note,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Choices     []string `json:"choices,omitempty"`
+	Link        *place   `json:"link,omitempty"`
+	Changed     bool     `json:"changed,omitempty"`
+}
+
+func holds(shape doc.Shape) string {
+	switch {
+	case shape == doc.Leaf:
+		return ""
+	case shape.IsByPosition():
+		return "items"
+	case shape == doc.Keyed:
+		return "keys"
+	}
+	return "fields"
 }
 
 // memberName is empty in a file without members.
@@ -45,52 +62,191 @@ func (r *request) memberName() string {
 	return r.member.Name
 }
 
-// kindsOf returns a part's kinds that are dialogue, or those that are not.
-func kindsOf(p doc.Part, isDialogue bool) []*doc.Kind {
-	return slices.DeleteFunc(p.Kinds(), func(k *doc.Kind) bool { return k.IsDialogue != isDialogue })
+// isDialogue reports whether a part has lines that a player reads.
+func isDialogue(p doc.Part) bool {
+	return slices.ContainsFunc(kinds.Table.Kinds, func(k *doc.Kind) bool { return k.IsDialogue && k.Holds(p) })
 }
 
-// values lists those of the part that a request names, with its pending changes.
-func (r *request) values(isDialogue bool) (any, error) {
-	all, err := r.valueList.get(valuesKey{r.member, r.pending.Load(), isDialogue}, func() (list valueList, _ error) {
-		err := r.withDraft(func(f *doc.File) error {
-			kinds := kindsOf(f.Part(r.member), isDialogue)
-			if len(kinds) == 0 {
-				return errors.New("has no such values")
+// withDocument lends out as much as can be read of the part that a request names, with its pending changes.
+func (r *request) withDocument(use func(d *doc.Document, damage error) error) error {
+	return r.withDraft(func(draft *pending.Draft) error {
+		// A file gives each warning once, and the page needs it whenever the part is shown.
+		draft.Warnings = func(err error) {
+			if known := r.warnings[r.memberName()]; !slices.ContainsFunc(known, func(other error) bool { return other.Error() == err.Error() }) {
+				r.warnings[r.memberName()] = append(known, err)
 			}
-			var d *doc.Document
-			d, list.damage = f.Part(r.member).OpenAs(r.ctx, kinds)
-			for path, n := range doc.Leaves(d) {
-				list.rows = append(list.rows, valueRowOf(path, n))
+		}
+		defer func() { draft.Warnings = nil }()
+		return use(draft.Document(r.server.ctx, r.member))
+	})
+}
+
+func (r *request) withNode(path doc.Path, use func(doc.Node) error) error {
+	return r.withDocument(func(d *doc.Document, damage error) error {
+		n := d.Get(path)
+		if n == nil || len(d.Sections) == 0 {
+			return errors.Join(damage, notFound("there is no value %s", path))
+		}
+		return use(n)
+	})
+}
+
+type filterKey struct {
+	document      *doc.Document
+	under, filter string
+}
+
+// values lists the tree "under" a path. "open" and "closed" are the paths that the user has made so.
+func (s *Server) values(r *request) (any, error) {
+	list := &rows[valueRow]{At: -1}
+	return list, r.withDocument(func(d *doc.Document, damage error) error {
+		under, words := doc.Path(r.Get("under")), strings.Fields(strings.ToLower(r.Get("filter")))
+		root := d.Get(under)
+		if root == nil {
+			return notFound("there is no value %s", under)
+		}
+		top, err := r.topRows.get(filterKey{d, string(under), r.Get("filter")}, func() (outline.Level, error) {
+			if len(words) == 0 {
+				return outline.Below(under, root), nil
 			}
-			return r.ctx.Err()
+			return outline.Matching(r.ctx, outline.Below(under, root), words), r.ctx.Err()
 		})
-		return list, err
+		if err != nil {
+			return err
+		}
+		isOpen := map[doc.Path]bool{}
+		for path, opens := range r.folding() {
+			isOpen[doc.Path(path)] = opens
+		}
+		tree := outline.New(top, isOpen)
+		if at := r.Get("at"); at != "" {
+			if list.At = int64(tree.Index(doc.Path(at))); list.At < 0 { // a search gives a key without its quotes
+				list.At = int64(tree.Index(doc.Path(doc.Name(at))))
+			}
+		}
+		list.Total = int64(tree.Len)
+		from, to := r.stretch(list.Total, list.At)
+		changed := pending.ChangedPaths(r.steps(), r.memberName())
+		for i := from; i < to; i++ {
+			row := tree.Row(int(i))
+			shown := r.valueRow(row)
+			if shown.Changed = changed[row.Path]; len(words) > 0 && row.Depth == 0 {
+				shown.Label = string(row.Path)
+			}
+			list.Rows = append(list.Rows, shown)
+		}
+		list.From, list.Error, list.Warnings = from, r.explain(damage), r.problems(r.warnings[r.memberName()])
+		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	changed := r.pending.Load().placesIn(r.memberName())
-	kept := filtered(r, all.rows, func(v valueRow) string { return string(v.Key) + " " + v.Value + " " + v.Line })
-	list := rowsOf(r, kept, func(v valueRow) string { return string(v.Key) }, func(v valueRow) valueRow {
-		v.Changed = changed[v.Key]
-		return v
-	})
-	list.Error = r.explain(all.damage)
-	return list, nil
 }
 
-func (s *Server) properties(r *request) (any, error) { return r.values(false) }
-func (s *Server) dialogue(r *request) (any, error)   { return r.values(true) }
-
-func valueRowOf(path doc.Path, n doc.Node) valueRow {
-	value, about := wtf8.Valid(n.Text()), doc.AboutOf(n)
+func (r *request) valueRow(n outline.Row) valueRow {
+	value, about := n.Text(), doc.AboutOf(n.Node)
 	row := valueRow{
-		Key: path, Type: n.Type(), Value: clip(value, longestValue), IsCut: len(value) > longestValue,
-		IsRaw: about.IsUntyped, Line: clip(wtf8.Valid(about.Note), longestValue),
+		Key: n.Path, Label: string(n.Step()), Depth: n.Depth, Type: n.Type(), Holds: holds(n.Shape()), IsOpen: n.IsOpen, In: holds(n.Parent),
+		IsText: about.IsText, IsRaw: about.IsUntyped, IsReadOnly: about.IsReadOnly,
+		Note: clip(wtf8.Valid(about.Note), longestValue), Description: about.Description, Choices: about.Choices,
 	}
-	if about.Link != nil {
-		row.Export = about.Link.Member
+	if n.Shape() != doc.Leaf {
+		value = outline.Summary(n.Node)
+		row.Parts, _ = outline.Parts(n.Node)
+	}
+	row.Value, row.IsCut = clip(wtf8.Valid(value), longestValue), len(value) > longestValue
+	if to := about.Link; to != nil {
+		if row.Link = (&place{Member: to.Member, Key: string(to.Path)}); to.Member == "" {
+			row.Link.Member = r.memberName()
+		}
 	}
 	return row
+}
+
+// value gives the one row at a "key".
+func (s *Server) value(r *request) (row any, _ error) {
+	path := doc.Path(r.Get("key"))
+	err := r.withNode(path, func(n doc.Node) error {
+		row = r.valueRow(outline.Row{Node: n, Path: path, Parent: doc.Record})
+		return nil
+	})
+	return row, err
+}
+
+type gridRow struct {
+	Key   doc.Path   `json:"key"`
+	Label string     `json:"label"`
+	Cells []gridCell `json:"cells"`
+}
+
+type gridCell struct {
+	Key doc.Path `json:"key"`
+	// Value is nil for an empty cell.
+	Value   *string `json:"value"`
+	Changed bool    `json:"changed,omitempty"`
+}
+
+type gridRecord struct {
+	*rows[gridRow]
+	Columns []string `json:"columns"`
+	// RowsKey is the path of the list of rows.
+	RowsKey doc.Path `json:"rowsKey"`
+}
+
+// grid lists the rows of the table "under" a path.
+func (s *Server) grid(r *request) (any, error) {
+	const mostColumns = 256
+	record, under := new(gridRecord), doc.Path(r.Get("under"))
+	return record, r.withNode(under, func(n doc.Node) error {
+		grid := outline.AsGrid(n)
+		if grid == nil {
+			return fmt.Errorf("%s is no table", under)
+		}
+		for column := range grid.Columns.Parts() {
+			record.Columns = append(record.Columns, column.Text())
+		}
+		record.Columns, record.RowsKey = record.Columns[:min(len(record.Columns), mostColumns)], under.Join(grid.Rows.Step())
+		text := func(row doc.Node) string {
+			words := []string{string(row.Step())}
+			for cell := range row.Parts() {
+				words = append(words, cell.Text())
+			}
+			return strings.Join(words, " ")
+		}
+		key := func(row doc.Node) string { return string(record.RowsKey.Join(row.Step())) }
+		changed := pending.ChangedPaths(r.steps(), r.memberName())
+		record.rows = rowsOf(r, filtered(r, slices.Collect(grid.Rows.Parts()), text), key, func(n doc.Node) gridRow {
+			row, values := gridRow{Key: doc.Path(key(n)), Label: string(n.Step())}, map[doc.Step]*string{}
+			for cell := range n.Parts() {
+				values[cell.Step()] = excerpt(new(cell.Text()))
+			}
+			for _, column := range record.Columns {
+				path := row.Key.Join(doc.Name(column))
+				row.Cells = append(row.Cells, gridCell{path, values[doc.Name(column)], changed[path]})
+			}
+			return row
+		})
+		return nil
+	})
+}
+
+type mapPoint struct {
+	Key     doc.Path `json:"key"`
+	Name    string   `json:"name"`
+	Type    string   `json:"type"`
+	X       float64  `json:"x"`
+	Z       float64  `json:"z"`
+	Changed bool     `json:"changed,omitempty"`
+}
+
+// points gives all the items "under" a path that have a place on the map.
+func (s *Server) points(r *request) (any, error) {
+	points, under := []mapPoint{}, doc.Path(r.Get("under"))
+	err := r.withNode(under, func(n doc.Node) error {
+		changed := pending.ChangedPaths(r.steps(), r.memberName())
+		for item := range n.Parts() {
+			if p, key := outline.PointOf(item), under.Join(item.Step()); p != nil {
+				points = append(points, mapPoint{key, clip(wtf8.Valid(item.Text()), 200), item.Type(), p.X, p.Z, changed[key]})
+			}
+		}
+		return nil
+	})
+	return points, err
 }

@@ -101,3 +101,11 @@ func Prefer(ctx context.Context, scheme string) error {
 	_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 	return err
 }
+
+// Drag holds the mouse's button down from one point to another.
+func Drag(ctx context.Context, fromX, fromY, toX, toY float64) error {
+	return chromedp.Do(ctx,
+		chromedp.MouseEvent("mousePressed", fromX, fromY, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent("mouseMoved", toX, toY, chromedp.ButtonLeft),
+		chromedp.MouseEvent("mouseReleased", toX, toY, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+}

@@ -27,6 +27,8 @@ type ExportOptions struct {
 	PNG, Opaque bool
 	Force       bool
 	Finder      *game.Finder
+	// Game, if set, is that of every input, in place of the one around it.
+	Game *game.Game
 	// Written is told of each file, on the goroutine of its task.
 	Written func(*runner.Task, File)
 }

@@ -2,6 +2,7 @@ package textures
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"io"
 	"path"
@@ -43,7 +44,7 @@ type outcome struct {
 }
 
 func (s *saver) saveAll(a *decompress.Archive, members []*decompress.Member) error {
-	options := texture.Options{Game: s.Finder.Around(s.task.Path)}
+	options := texture.Options{Game: cmp.Or(s.Game, s.Finder.Around(s.task.Path))}
 	if s.PNG {
 		options.Need = texture.FirstMip
 	}

@@ -2,6 +2,16 @@
 
 /** @typedef {Record<string, string | number | boolean | string[] | undefined>} Query */
 
+/** @typedef {{error: string, ways: string[]}} Problem what went wrong, and the names of the ways out */
+
+export class Refusal extends Error {
+  /** @param {Problem} problem */
+  constructor({error, ways}) {
+    super(error);
+    this.ways = ways;
+  }
+}
+
 /** @type {(name: string, query?: Query) => string} */
 export function url(name, query = {}) {
   const parameters = new URLSearchParams();
@@ -18,7 +28,7 @@ async function send(address, options) {
   });
   if (response.ok) return response;
   const isJSON = response.headers.get('Content-Type') === 'application/json';
-  throw new Error(isJSON ? (await response.json()).error : await response.text());
+  throw isJSON ? new Refusal(await response.json()) : new Error(await response.text());
 }
 
 /** @type {(name: string, query?: Query, signal?: AbortSignal) => Promise<any>} */
@@ -48,3 +58,6 @@ export async function* stream(name, query, signal) {
 
 /** @param {unknown} error */
 export const messageOf = error => (error instanceof Error ? error.message : String(error));
+
+/** @param {unknown} error */
+export const waysOf = error => (error instanceof Refusal ? error.ways : []);

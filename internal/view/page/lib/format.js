@@ -28,3 +28,9 @@ export const baseName = path => path.slice(path.lastIndexOf('/') + 1);
 
 /** @param {string} text */
 export const capitalized = text => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * Spells the characters that would hide or reorder a name as %XX, as the command line does.
+ * @param {string} name
+ */
+export const legible = name => name.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, encodeURIComponent);

@@ -1,6 +1,6 @@
 // A list of any length, which has elements only for the rows on screen and asks only for those.
 
-import {messageOf} from './api.js';
+import {messageOf, waysOf} from './api.js';
 import {fill, h, settled} from './dom.js';
 import {Scroller} from './scroller.js';
 import {failure, loading} from './widgets.js';
@@ -9,7 +9,7 @@ import {failure, loading} from './widgets.js';
 /** @typedef {{from: number, count: number, at?: string}} Stretch */
 /**
  * @template Row
- * @typedef {{total: number, from: number, rows: Row[], at: number, notes?: string[], error?: string, size?: number}} Rows
+ * @typedef {{total: number, from: number, rows: Row[], at: number, notes?: string[], warnings?: import('./api.js').Problem[], error?: string, size?: number}} Rows
  */
 /**
  * @template Row
@@ -176,7 +176,7 @@ export class List {
       this.total = 0;
       this.#owesSelect = false;
       this.#draw();
-      fill(this.#state, failure(messageOf(error)));
+      fill(this.#state, failure(messageOf(error), waysOf(error)));
       return undefined;
     } finally {
       if (!signal.aborted) this.#setBusy(false);

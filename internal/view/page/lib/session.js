@@ -1,20 +1,31 @@
 // What this run of kdump has to show, and the ways to give it more.
 
-import {get, post} from './api.js';
-import {baseName, size} from './format.js';
-import {change} from './pending.js';
+import {get, post, Refusal} from './api.js';
+import {baseName, count, size} from './format.js';
+import {change, inTurn, refreshChanges} from './pending.js';
 import {go} from './place.js';
 import {pageStatus} from './widgets.js';
 
-export const session = {title: '', files: 0, first: '', uploadLimit: 0};
+/** @typedef {{name: string, path: string}} Folder */
+/** @typedef {'game' | 'types' | 'mod' | 'merged' | 'open'} Role */
 
-/** Sends "change" when files have been added. */
+/** @type {{title: string, files: number, first: string, generation: number, uploadLimit: number} & Partial<Record<Role, Folder | null>>} */
+export const session = {title: '', files: 0, first: '', generation: 0, uploadLimit: 0};
+
+/** Sends "change" when there are other files or folders. */
 export const sessionEvents = new EventTarget();
 
 export async function refreshSession() {
-  Object.assign(session, await get('session'));
+  const [latest] = await Promise.all([get('session'), refreshChanges()]);
+  Object.assign(session, latest);
   sessionEvents.dispatchEvent(new Event('change'));
 }
+
+/**
+ * Posts what may change the files or folders, even if it then fails.
+ * @type {(name: string, query?: import('./api.js').Query, body?: BodyInit) => Promise<any>}
+ */
+export const changeSession = (name, query, body) => inTurn(() => post(name, query, body)).finally(refreshSession);
 
 /**
  * The server would cut off such an upload, and the browser would not say why.
@@ -24,14 +35,13 @@ async function checkSize(files) {
   const {uploadRoom} = await get('session');
   const total = files.reduce((sum, file) => sum + file.size, 0);
   if (total > uploadRoom) {
-    throw new Error(`That is ${size(total)}, and there is room for ${size(uploadRoom)}: the page takes ${size(session.uploadLimit)} in all. ` +
-      "Start kdump view with the file's path instead.");
+    throw new Refusal({error: `That is ${size(total)}, and there is room for ${size(uploadRoom)} more of dropped files. A folder that is opened in place needs no room.`, ways: ['open']});
   }
 }
 
 /**
  * @param {File[] | Promise<File[]>} dropped
- * @param {(name: string) => void} [show] is given the first archive among them
+ * @param {(name: string, all: string[]) => void} [show] is given the first archive among them
  */
 export function openFiles(dropped, show = file => go({file})) {
   return pageStatus.run('Opening…', async () => {
@@ -39,29 +49,50 @@ export function openFiles(dropped, show = file => go({file})) {
     await checkSize(files);
     const form = new FormData();
     for (const file of files) form.append(encodeURIComponent(file.name), file);
-    /** @type {{files: string[], notes: string[]}} */
-    const added = await post('upload', {}, form);
-    await refreshSession();
-    show(added.files[0]);
-    return {notes: added.notes};
+    /** @type {{files: string[], supplied: string[], notes: import('./api.js').Problem[]}} */
+    const added = await changeSession('upload', {}, form);
+    if (added.files.length > 0) show(added.files[0], added.files);
+    const names = (/** @type {string[]} */ all) => (all.length > 4 ? count(all.length, 'file') : all.map(baseName).join(', '));
+    const text = [
+      files.length > 1 && added.files.length > 0 && `Opened ${names(added.files)}.`,
+      added.supplied.length > 0 && `${names(added.supplied)} will be used wherever a file needs ${added.supplied.length > 1 ? 'them' : 'it'}.`,
+    ];
+    return {text: text.filter(Boolean).join('\n'), notes: added.notes};
   });
 }
 
-const archiveName = /\.(pac(\.\d+)?|pcc|sfm|upk|u|tlk|sfar|pak)$/i;
+/** What completes another file, and is never meant to replace a picture. */
+const companion = /\.(tfc|ntsp|pac\.\d+)$/i;
 
 /**
- * Takes what was dropped on a member. An archive is opened instead, since members fill most of the page.
+ * Takes what was chosen to replace a member, or dropped on a place that says so.
  * @param {import('./widgets.js').Status} status
  * @param {{file: string, member?: string, part?: string}} target
  * @param {File[]} files
  */
 export function replaceMember(status, target, files) {
-  const isArchive = files.some(file => archiveName.test(file.name)) && !archiveName.test(target.member ?? '');
-  if (isArchive) return openFiles(files);
+  if (files.every(file => companion.test(file.name)) && !companion.test(target.member ?? '')) return openFiles(files);
   const [file] = files;
-  return status.run(`Putting ${file.name} into ${baseName(target.member ?? target.file)}…`, async () => {
-    if (files.length > 1) throw new Error('A member takes one file at a time.');
+  const name = baseName(target.member ?? target.file);
+  return status.run(`Putting ${file.name} into ${name}…`, async allowed => {
+    if (files.length > 1) throw new Error(`${name} takes one file, so none of ${files.map(one => one.name).join(', ')} was used.`);
     await checkSize(files);
-    return change('replace', {...target, name: file.name}, file);
+    const {text, notes} = await change('replace', {...target, ...allowed, name: file.name}, file);
+    return {text: text || `Replaced ${name} with ${file.name}.`, notes};
   });
+}
+
+/**
+ * Does the same with each of some files, and gives each its own answer.
+ * @param {import('./widgets.js').Status} status
+ * @param {File[]} files
+ * @param {(file: File, allowed: import('./api.js').Query) => Promise<import('./widgets.js').Outcome>} take
+ */
+export async function takeEach(status, files, take) {
+  for (const [i, file] of files.entries()) {
+    await (i === 0 ? status : status.further()).run(`Reading ${file.name}…`, async allowed => {
+      await checkSize([file]);
+      return take(file, allowed);
+    });
+  }
 }

@@ -1,6 +1,6 @@
 // A view is an element that follows the place. A slot shows one view at a time.
 
-import {messageOf} from './api.js';
+import {messageOf, waysOf} from './api.js';
 import {h} from './dom.js';
 import {failure, loading} from './widgets.js';
 
@@ -53,7 +53,7 @@ export class Slot {
       // What had the focus is gone, and the keyboard would start again from the top.
       if (hadFocus && document.activeElement === document.body) focusFirstList(view.element);
     } catch (error) {
-      if (!signal.aborted) this.element.replaceChildren(failure(messageOf(error)));
+      if (!signal.aborted) this.element.replaceChildren(failure(messageOf(error), waysOf(error)));
     }
   }
 }

@@ -3,16 +3,16 @@
 import {post, url} from './api.js';
 import {h} from './dom.js';
 
-/** @param {string} address */
-export const startDownload = address => h('a', {href: address, download: true}).click();
+/** @type {(address: string, name?: string) => void} */
+export const startDownload = (address, name) => h('a', {href: address, download: name ?? true}).click();
 
 /**
  * Has the server make a file, and then has the browser fetch it.
- * @param {'save' | 'extract' | 'pictures' | 'csv'} job
+ * @param {'save' | 'extract' | 'pictures' | 'export'} job
  * @param {import('./api.js').Query} query
  */
 export async function download(job, query) {
-  /** @type {{id: string, name: string, notes: string[]}} */
+  /** @type {{id: string, name: string, notes: import('./api.js').Problem[]}} */
   const {id, name, notes} = await post(job, query);
   startDownload(url('download', {id}));
   return {text: `${name} is in your downloads.`, notes};
@@ -39,6 +39,7 @@ const targets = new WeakMap();
  */
 export function onDrop(element, hint, take) {
   targets.set(element, {hint, take});
+  element.classList.add('drop-target');
 }
 
 /**
@@ -71,6 +72,7 @@ export function watchDrops(onFolder) {
   let marked;
   /** @type {(event?: DragEvent) => DropTarget | undefined} */
   const mark = event => {
+    document.body.classList.toggle('dragging', Boolean(event));
     marked?.classList.remove('dropping');
     marked = /** @type {HTMLElement | undefined} */ (event?.composedPath().find(node => targets.has(node)));
     marked?.classList.add('dropping');

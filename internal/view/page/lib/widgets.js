@@ -1,16 +1,31 @@
 // The small parts that the views share.
 
-import {messageOf} from './api.js';
+import {messageOf, waysOf} from './api.js';
 import {fill, h, icon, settled} from './dom.js';
-import {capitalized} from './format.js';
+import {capitalized, legible} from './format.js';
 import {href} from './place.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./dom.js').IconName} IconName */
 
-/** @type {(name: IconName | undefined, label: string, onclick: () => unknown, more?: import('./dom.js').Attributes) => HTMLButtonElement} */
+/**
+ * The second click of a double click does nothing, since by then another row's button may be in this one's place.
+ * @type {(name: IconName | undefined, label: string, onclick: () => unknown, more?: import('./dom.js').Attributes) => HTMLButtonElement}
+ */
 export const button = (name, label, onclick, more = {}) =>
-  h('button', {type: 'button', class: 'button', onclick, ...more}, name && icon(name), label && h('span', {}, label));
+  h('button', {type: 'button', class: 'button', onclick: event => event.detail > 1 || onclick(), ...more}, name && icon(name), label && h('span', {}, label));
+
+/**
+ * The ways out of a problem, by the names that the server has for them. One without `take` asks again, with its name as a parameter.
+ * @type {Record<string, {label: string, take?: (then?: () => unknown) => unknown}>}
+ */
+export const ways = {anyway: {label: 'Do it anyway'}, overwrite: {label: 'Lose those changes'}, here: {label: 'Import them here'}};
+
+/** @type {(names: string[], again?: (allowed: import('./api.js').Query) => unknown) => HTMLElement[]} */
+export const wayButtons = (names, again) => names.filter(name => ways[name]?.take ?? again).map(name => {
+  const {label, take} = ways[name];
+  return button(undefined, label, () => (take ? take(again && (() => again({}))) : again?.({[name]: true})), {'data-way': name});
+});
 
 /** @type {(name: IconName, title: string, onclick: () => unknown) => HTMLButtonElement} */
 export const iconButton = (name, title, onclick) => button(name, '', onclick, {class: 'button plain', title, 'aria-label': title});
@@ -27,9 +42,9 @@ export const empty = (name, title, ...more) => h('div', 'state', icon(name), h('
 /** @type {(label?: string) => HTMLElement} */
 export const loading = (label = 'Loading…') => h('div', {class: 'state loading', role: 'status'}, h('span', 'spinner'), label);
 
-/** @param {string} message */
-export const failure = message =>
-  h('div', {class: 'state failed', role: 'alert'}, icon('alert'), h('h2', {}, 'This cannot be shown'), h('p', {}, message));
+/** @type {(message: string, wayNames?: string[]) => HTMLElement} */
+export const failure = (message, wayNames = []) =>
+  h('div', {class: 'state failed', role: 'alert'}, icon('alert'), h('h2', {}, 'This cannot be shown'), h('p', {}, message), h('div', 'ways', ...wayButtons(wayNames)));
 
 /** @type {(tone: 'error' | 'warning' | 'done' | 'busy', ...children: Child[]) => HTMLElement} */
 export function notice(tone, ...children) {
@@ -37,12 +52,19 @@ export function notice(tone, ...children) {
   return h('div', {class: `notice ${tone}`, role: tone === 'error' ? 'alert' : 'status'}, mark, h('div', {}, ...children));
 }
 
+/** @type {(tone: 'error' | 'warning', problem: import('./api.js').Problem, again?: (allowed: import('./api.js').Query) => unknown) => HTMLElement} */
+export function problemNotice(tone, problem, again) {
+  const element = notice(tone, problem.error);
+  element.append(...wayButtons(problem.ways, again));
+  return element;
+}
+
 /**
  * A name that gives way in its middle, since its end tells it from its neighbours: x_de.pac, x_nrm.dds.
  * @param {string} name
  */
 export function shortName(name) {
-  const [, head, tail] = /^(.*?)(.{0,8}(?:\.[^.]{1,4})?)$/su.exec(name) ?? [];
+  const [, head, tail] = /^(.*?)(.{0,8}(?:\.[^.]{1,4})?)$/su.exec(legible(name)) ?? [];
   return h('span', 'base', h('span', {}, head), h('span', {}, tail));
 }
 
@@ -50,7 +72,7 @@ export function shortName(name) {
  * Lets a name wrap after its underscores, rather than within a word.
  * @param {string} name
  */
-export const breakable = name => name.slice(0, 200).split(/(?<=_)/).flatMap(part => [part, h('wbr')]);
+export const breakable = name => legible(name.slice(0, 200)).split(/(?<=[_/])/).flatMap(part => [part, h('wbr')]);
 
 /**
  * A whole name, whose folders give way first where room is short.
@@ -59,8 +81,8 @@ export const breakable = name => name.slice(0, 200).split(/(?<=_)/).flatMap(part
 export function fullName(name, separator = '/', suffix = '') {
   const cut = name.lastIndexOf(separator) + 1;
   const end = name.length - (name.endsWith(suffix) ? suffix.length : 0);
-  return h('span', {class: 'name', title: name},
-    h('span', 'folder', h('bdi', {}, name.slice(0, cut))), shortName(name.slice(cut, end)), h('span', 'suffix', name.slice(end)));
+  return h('span', {class: 'name', title: legible(name)},
+    h('span', 'folder', h('bdi', {}, legible(name.slice(0, cut)))), shortName(name.slice(cut, end)), h('span', 'suffix', legible(name.slice(end))));
 }
 
 /** @type {(row: {changed?: boolean, broken?: boolean}) => Child} */
@@ -112,39 +134,61 @@ export function tabs(label, all) {
   };
 }
 
+/** @typedef {{text?: string, notes?: import('./api.js').Problem[], action?: HTMLElement}} Outcome */
+
 /** The place where a piece of work says how it goes, and why it was refused. */
 export class Status {
   element = h('div', 'status');
   #runs = 0;
+  #running = 0;
+
+  get isBusy() {
+    return this.#running > 0;
+  }
 
   clear() {
     this.#runs++;
     fill(this.element);
   }
 
+  /** Returns a status below this one, for an answer of its own. */
+  further() {
+    const below = new Status();
+    this.element.append(below.element);
+    return below;
+  }
+
   /**
    * @param {string} doing
-   * @param {() => Promise<{text?: string, notes?: string[]}>} work
+   * @param {(allowed: import('./api.js').Query) => Promise<Outcome>} work is done again if the user takes a way out of its refusal
+   * @param {import('./api.js').Query} [allowed] what the user has agreed to so far
    * @returns {Promise<boolean>} whether it succeeded
    */
-  async run(doing, work) {
+  async run(doing, work, allowed = {}) {
     const run = ++this.#runs;
-    const dismiss = () => iconButton('close', 'Dismiss', () => this.clear());
-    const show = (/** @type {HTMLElement[]} */ ...notices) => {
-      notices[0]?.append(dismiss());
-      fill(this.element, ...notices);
-    };
     fill(this.element, notice('busy', doing));
+    this.#running++;
     try {
-      const {text, notes = []} = await work();
-      if (run === this.#runs) show(...(text ? [notice('done', text)] : []), ...notes.map(note => notice('warning', note)));
+      const {text, notes = [], action} = await work(allowed);
+      const done = text ? [notice('done', text)] : [];
+      if (action) done[0]?.append(action);
+      if (run === this.#runs) this.#show(...done, ...notes.map(note => problemNotice('warning', note)));
       return true;
     } catch (error) {
       // A refusal is never passed over, even if the user has gone elsewhere.
-      if (this.element.isConnected || this === pageStatus) show(notice('error', messageOf(error)));
-      else void pageStatus.run(doing, () => Promise.reject(new Error(`${capitalized(doing)} ${messageOf(error)}`)));
+      const status = this.element.isConnected ? this : pageStatus;
+      const problem = {error: status === this ? messageOf(error) : `${capitalized(doing)} ${messageOf(error)}`, ways: waysOf(error)};
+      status.#show(problemNotice('error', problem, more => status.run(doing, work, {...allowed, ...more})));
       return false;
+    } finally {
+      this.#running--;
     }
+  }
+
+  /** @param {HTMLElement[]} notices */
+  #show(...notices) {
+    notices[0]?.append(iconButton('close', 'Dismiss', () => this.clear()));
+    fill(this.element, ...notices);
   }
 }
 

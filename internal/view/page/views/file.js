@@ -3,21 +3,23 @@
 import {get} from '../lib/api.js';
 import {fill, h} from '../lib/dom.js';
 import {count, number, size} from '../lib/format.js';
-import {changes, onChanges, save} from '../lib/pending.js';
+import {changesOf, downloadChanged, onChanges} from '../lib/pending.js';
 import {href} from '../lib/place.js';
-import {replaceMember} from '../lib/session.js';
+import {session} from '../lib/session.js';
 import {Slot} from '../lib/slot.js';
-import {onDrop} from '../lib/transfer.js';
-import {button, fullName, notice, Status, tabs} from '../lib/widgets.js';
-import {dialogueView} from './dialogue.js';
+import {button, fullName, iconButton, problemNotice, Status, tabs} from '../lib/widgets.js';
+import {staleNotice} from './changes.js';
+import {closeFile} from './files.js';
 import {galleryView} from './gallery.js';
+import {looseView} from './member.js';
 import {membersView} from './members.js';
 import {studyView} from './study.js';
 
 /**
  * @typedef {object} Archive
  * @property {string} name
- * @property {string} path
+ * @property {boolean} inMod
+ * @property {import('./table.js').Part | null} part
  * @property {string} format
  * @property {string} version
  * @property {string} game
@@ -31,10 +33,10 @@ import {studyView} from './study.js';
  * @property {number} textures
  * @property {number} tables
  * @property {{type: string, count: number}[]} types
- * @property {string} error
+ * @property {import('../lib/api.js').Problem} error
  * @property {string} readOnly
- * @property {string[]} damage
- * @property {string[]} warnings
+ * @property {import('../lib/api.js').Problem[]} damage
+ * @property {import('../lib/api.js').Problem[]} warnings
  */
 
 /** @param {Archive} archive */
@@ -44,7 +46,8 @@ function tabsOf(archive) {
   return [
     archive.hasMembers && tab('members', archive.isPackage ? 'Exports' : 'Members', 'list', archive.members),
     archive.textures > 0 && tab('gallery', 'Gallery', 'picture', archive.textures),
-    archive.tables > 0 && tab('dialogue', 'Dialogue', 'dialogue', archive.hasMembers ? archive.tables : 0),
+    archive.tables > 0 && tab('dialogue', 'Dialogue', 'dialogue', archive.tables),
+    Boolean(archive.part?.hasValues || archive.part?.isPicture) && tab('content', 'Content', 'properties'),
     tab('study', 'Study', 'bytes'),
   ].filter(one => one !== false);
 }
@@ -59,25 +62,30 @@ export async function fileView(file, signal) {
   const status = new Status();
 
   const saving = h('div', 'saving');
+  const stale = h('div', 'status');
   const showSave = () => {
-    const n = changes.filter(change => change.file === file).length;
+    const {steps = [], saved = [], isStale, isDownloaded} = changesOf(file) ?? {};
+    const save = () => status.run('Writing the file…', () => downloadChanged(file));
+    fill(stale, isStale && staleNotice(file, status));
     fill(saving,
-      n > 0 && h('a', {href: href({view: 'changes'})}, count(n, 'change')),
-      n > 0 && button('download', 'Save', () => status.run('Saving…', () => save(file)), {class: 'button primary', id: 'save'}));
+      steps.length > 0 && h('a', {href: href({view: 'changes'})}, count(steps.length, 'change'), isDownloaded && ', downloaded'),
+      steps.length > 0 && !isStale && button('download', 'Download', save, {id: 'save', title: 'Download a copy with the changes'}),
+      steps.length === 0 && saved.length > 0 && h('a', {class: 'tag added', href: href({view: 'changes'})}, 'saved'),
+      iconButton('close', 'Close this file', () => closeFile(file)));
   };
   showSave();
   onChanges(showSave, signal);
 
-  const damage = archive.error || archive.damage[0];
-  const lacksSplit = /split file .* is missing/.test(damage ?? '');
-  const facts = [`${archive.format.toUpperCase()} ${archive.version}`, archive.isPackage && archive.game, size(archive.size)];
+  const damage = archive.error.error ? archive.error : archive.damage[0];
+  const fault = damage && problemNotice('error', damage);
+  if (damage && !damage.ways.includes('supply')) fault.append(h('a', {href: href({file, view: 'study'})}, 'Show where'));
+  const facts = [`${archive.format.toUpperCase()} ${archive.version}`, archive.isPackage && archive.game, size(archive.size), archive.inMod && `as in ${session.mod?.name}`];
   const element = h('div', 'pane',
     h('div', 'file-head',
       h('div', 'title', h('h1', {}, fullName(file)), ...facts.map(fact => fact && h('span', 'tag', fact)), h('span', 'grow'), saving),
       nav.element),
-    damage && notice('error', damage, '. ', lacksSplit
-      ? 'If you drop the archive on this page, drop its split files together with it.'
-      : h('a', {href: href({file, view: 'study'})}, 'Show where')),
+    fault,
+    stale,
     status.element,
     slot.element);
 
@@ -85,12 +93,8 @@ export async function fileView(file, signal) {
   const views = {
     members: life => membersView(archive, '', life),
     gallery: life => galleryView(archive, life),
-    dialogue(life) {
-      if (archive.hasMembers) return membersView(archive, 'dialogue', life);
-      const view = dialogueView(archive, undefined, life);
-      onDrop(view.element, 'Drop CSV, JSON Lines or XML to change these lines', files => replaceMember(status, {file}, files));
-      return view;
-    },
+    dialogue: life => membersView(archive, 'dialogue', life),
+    content: life => looseView({.../** @type {import('./table.js').Part} */ (archive.part), source: {file}, isReadOnly: Boolean(archive.readOnly)}, status, life),
   };
   return {
     element,

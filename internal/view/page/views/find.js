@@ -1,13 +1,13 @@
 // A search of all files, whose hits are listed as they arrive.
 
 import {messageOf, stream} from '../lib/api.js';
+import {showDialog} from '../lib/dialog.js';
 import {fill, h} from '../lib/dom.js';
-import {count} from '../lib/format.js';
+import {count, legible} from '../lib/format.js';
 import {List} from '../lib/list.js';
 import {go, here, move} from '../lib/place.js';
 import {session} from '../lib/session.js';
-import {button, choice, empty, failure, fullName, loading, notice} from '../lib/widgets.js';
-import {showDialog} from './keys.js';
+import {button, choice, empty, failure, fullName, loading, problemNotice} from '../lib/widgets.js';
 
 /**
  * @typedef {object} Hit
@@ -17,8 +17,12 @@ import {showDialog} from './keys.js';
  * @property {string[]} parts the text before the match, the match, and the text after
  * @property {import('../lib/place.js').Place} to
  */
-/** @typedef {{hit?: Hit, note?: string, percent?: number, isCut?: boolean}} Progress */
-/** @typedef {{hits: Hit[], notes: string[], percent: number, ending: '' | 'done' | 'stopped' | 'cut', error: string, query: string}} Search */
+/** @typedef {import('../lib/api.js').Problem} Problem */
+/** @typedef {{hit?: Hit, note?: Problem, percent?: number, isCut?: boolean}} Progress */
+/** @typedef {{hits: Hit[], notes: Problem[], percent: number, ending: '' | 'done' | 'stopped' | 'cut', error: string, query: string}} Search */
+
+/** @type {(hit: Hit, i: number) => string} */
+const partOf = (hit, i) => (hit.in === 'text' ? hit.parts[i] : legible(hit.parts[i]));
 
 const defaultKinds = 'names,text';
 
@@ -51,13 +55,13 @@ export function findView(signal) {
       return {total: hits.length, from, rows: hits.slice(from, from + n), at: Number(at) < hits.length ? Number(at) : -1};
     },
     render: hit => [
-      h('span', 'match', hit.parts[0], h('mark', {}, hit.parts[1]), hit.parts[2]),
+      h('span', 'match', partOf(hit, 0), h('mark', {}, partOf(hit, 1)), partOf(hit, 2)),
       h('span', 'detail', h('span', 'tag', hit.in), fullName(hit.to.file ?? ''), hit.to.member && hit.to.member !== hit.parts.join('') && fullName(hit.to.member), hit.where && h('span', 'where', hit.where)),
     ],
     empty() {
       if (!here().q) return empty('search', 'Find in all files', h('p', {}, 'Type in the box above, and press Enter. Letter case does not matter.'));
       if (search.error) return failure(search.error);
-      return search.ending ? empty('search', 'Nothing found', h('p', {}, 'Properties and bytes are searched only if they are chosen above.')) : loading('Searching…');
+      return search.ending ? empty('search', 'Nothing found', h('p', {}, 'Values and bytes are searched only if they are chosen above.')) : loading('Searching…');
     },
     onSelect: (hit, byKey) => byKey || open(hit),
     onOpen: open,
@@ -69,13 +73,13 @@ export function findView(signal) {
       '': `${percent}% searched…`,
       'done': `in ${count(session.files, 'file')}`,
       'stopped': 'stopped',
-      'cut': 'there are more, so narrow the search or run kdump find',
+      'cut': 'there are more, so narrow the search',
     };
     const onStop = () => {
       stop();
       showProgress();
     };
-    const explain = () => showDialog('Warnings', h('div', 'notices', ...notes.map(note => notice('warning', note))));
+    const explain = () => showDialog('Warnings', h('div', 'notices', ...notes.map(note => problemNotice('warning', note))));
     summary.dataset.ending = ending;
     fill(summary, !ending && h('span', 'spinner'),
       h('span', 'grow', error || here().q && `${count(hits.length, 'hit')} · ${endings[ending]}`),
@@ -110,7 +114,7 @@ export function findView(signal) {
   const mode = choice('What the pattern is', [
     ['', 'Text'], ['regex', 'Regex'], ['hex', 'Hex', 'Bytes, such as 44 44 53'], ['uses', 'Uses', 'What refers to an object path or a string id'],
   ], value => move({mode: value, hit: undefined}));
-  const kinds = choice('Where to look', [['names', 'Names'], ['text', 'Dialogue'], ['props', 'Properties'], ['bytes', 'Bytes']], kind => {
+  const kinds = choice('Where to look', [['names', 'Names'], ['text', 'Dialogue'], ['props', 'Values'], ['bytes', 'Bytes']], kind => {
     const chosen = new Set((here().in ?? defaultKinds).split(','));
     if (!chosen.delete(kind)) chosen.add(kind);
     if (chosen.size > 0) move({in: [...chosen].join(','), hit: undefined});
@@ -121,7 +125,7 @@ export function findView(signal) {
     update(place) {
       const hasKinds = place.mode !== 'hex' && place.mode !== 'uses';
       const query = {q: place.q, mode: place.mode, in: hasKinds ? place.in ?? defaultKinds : undefined};
-      const key = JSON.stringify([query, session.files]);
+      const key = JSON.stringify([query, session.files, session.generation]);
       mode.show(place.mode ?? '');
       kinds.show(...query.in?.split(',') ?? []);
       kinds.element.hidden = !hasKinds;

@@ -2,7 +2,7 @@
 
 import {get, url} from '../lib/api.js';
 import {h, icon} from '../lib/dom.js';
-import {baseName, count} from '../lib/format.js';
+import {baseName, count, legible} from '../lib/format.js';
 import {List} from '../lib/list.js';
 import {onChanges} from '../lib/pending.js';
 import {go, move} from '../lib/place.js';
@@ -18,10 +18,15 @@ export function galleryView(archive, signal) {
   let shown;
 
   /** @param {import('./members.js').MemberRow} row */
-  function thumbnail({key, revision}) {
+  function thumbnail({key, revision, side = 0}) {
     const image = h('img', {alt: '', draggable: 'false', src: url('image', {file, member: key, thumbnail: true, channels: shown?.channels, revision})});
     const frame = h('div', 'thumbnail', image);
+    if (!archive.readOnly) onDrop(frame, `Drop a PNG or a DDS to replace ${baseName(key)}`, files => replaceMember(status, {file, member: key}, files));
     image.addEventListener('load', () => {
+      // A whole texture gives a thumbnail of its own size, or of at least 256 pixels.
+      if (Math.max(image.naturalWidth, image.naturalHeight) < Math.min(side, 256)) {
+        frame.append(h('span', {class: 'partial', title: 'The file with its larger mips is missing'}, icon('alert'), `Only ${image.naturalWidth} × ${image.naturalHeight} at hand`));
+      }
       frame.style.setProperty('--ratio', String(image.naturalWidth / image.naturalHeight));
       frame.classList.add(Math.max(image.naturalWidth, image.naturalHeight) < 100 ? 'tiny' : 'loaded');
     });
@@ -39,8 +44,7 @@ export function galleryView(archive, signal) {
     load: (stretch, request) => get('members', {file, kind: 'picture', filter: shown?.filter, ...stretch}, request),
     render(row, element) {
       const name = baseName(row.key);
-      element.title = row.key;
-      onDrop(element, `Drop a PNG or a DDS to replace ${name}`, files => replaceMember(status, {file, member: row.key}, files));
+      element.title = legible(row.key);
       const label = archive.isPackage ? name.replace(/\.[^.]*$/, '') : name;
       return [h('div', 'tile', thumbnail(row), marks(row), h('span', 'caption', ...breakable(label)), h('span', 'detail', row.shape))];
     },

@@ -1,23 +1,28 @@
 // The keys that work everywhere, and the list of all keys.
 
+import {showDialog} from '../lib/dialog.js';
 import {h, isTextField} from '../lib/dom.js';
-import {changes, save, undo} from '../lib/pending.js';
+import {applyTyping, changesOf, countSteps, downloadChanged, redo, undoLast} from '../lib/pending.js';
 import {go, here} from '../lib/place.js';
-import {iconButton, pageStatus} from '../lib/widgets.js';
+import {session} from '../lib/session.js';
+import {pageStatus} from '../lib/widgets.js';
+import {saveMod} from './folders.js';
 
 const keys = [
   ['/', 'Find in all files'],
-  ['F', 'Filter the list'],
+  ['F', 'Filter the list, or search the bytes in Study'],
   ['G', 'Go to an offset or a field, in Study'],
   ['1 2 3 4', 'The tabs of a file'],
   ['[ ]', 'The list before, the list after'],
   ['↑ ↓ Home End', 'Move in a list, the tree or the bytes'],
-  ['← →', 'Close or open a field'],
+  ['← →', 'Close or open a folder or a value'],
   ['Shift ← →', 'Select a range of bytes'],
   ['Enter', 'Open, edit, or follow a reference'],
-  ['Esc', 'Back to the list'],
+  ['Esc', 'Back to the list, without what was typed'],
   ['Ctrl Z', 'Undo the last change'],
-  ['Ctrl S', 'Save'],
+  ['Ctrl Shift Z', 'Redo it'],
+  ['Ctrl S', 'Save the mod or, without a game, download the file'],
+  ['Ctrl C', 'Copy the selected bytes as hex'],
   ['?', 'These keys'],
 ];
 
@@ -25,17 +30,6 @@ export function showKeys() {
   const rows = keys.flatMap(([combination, meaning]) =>
     [h('dt', {}, ...combination.split(' ').map(key => h('kbd', {}, key))), h('dd', {}, meaning)]);
   showDialog('Keys', h('dl', 'keys', ...rows));
-}
-
-/** @type {(title: string, content: HTMLElement) => HTMLDialogElement} */
-export function showDialog(title, content) {
-  /** @type {HTMLDialogElement} */
-  const dialog = h('dialog', {'aria-label': title, closedby: 'any'},
-    h('div', 'bar', h('h2', 'grow', title), iconButton('close', 'Close', () => dialog.close())), content);
-  dialog.addEventListener('close', () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
 }
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
@@ -54,20 +48,16 @@ function focusFilter() {
   (pane && visible('.filter input', pane)[0] || visible('main .filter input')[0] || visible('.filter input')[0])?.focus();
 }
 
-function saveHere() {
-  const {file} = here();
-  if (file && changes.some(change => change.file === file)) void pageStatus.run('Saving…', () => save(file));
+async function saveHere() {
+  if (!await applyTyping()) return;
+  const {file = ''} = here();
+  if (countSteps() > 0 && (session.mod ?? session.game)) await saveMod();
+  else if (changesOf(file)?.steps.length) await pageStatus.run('Writing the file…', () => downloadChanged(file));
   else go({view: 'changes'});
 }
 
-function undoLast() {
-  const last = changes.toSorted((a, b) => a.id - b.id).at(-1);
-  if (!last) return;
-  void pageStatus.run('Undoing…', async () => {
-    await undo(last.file, last.id);
-    return {text: `Undid the change to ${last.where || last.member}.`};
-  });
-}
+export const undoHere = () => pageStatus.run('Undoing…', undoLast);
+export const redoHere = () => pageStatus.run('Redoing…', redo);
 
 /** @param {HTMLInputElement} search */
 export function watchKeys(search) {
@@ -79,14 +69,16 @@ export function watchKeys(search) {
     ']': () => focusList(1),
     'f': focusFilter,
     'g': () => visible('#goto')[0]?.focus(),
-    'ctrl z': undoLast,
+    'ctrl z': undoHere,
+    'ctrl shift z': redoHere,
+    'ctrl y': redoHere,
     'ctrl s': saveHere,
   };
   for (const n of [1, 2, 3, 4]) actions[n] = () => visible('.file-head .tabs a')[n - 1]?.click();
   addEventListener('keydown', event => {
     // On many keyboards a bracket needs AltGr, which Windows reports as Ctrl and Alt.
     const isAltGraph = event.getModifierState('AltGraph');
-    const key = ((event.ctrlKey || event.metaKey) && !isAltGraph ? 'ctrl ' : '') + event.key?.toLowerCase();
+    const key = ((event.ctrlKey || event.metaKey) && !isAltGraph ? `ctrl ${event.shiftKey ? 'shift ' : ''}` : '') + event.key?.toLowerCase();
     if (event.defaultPrevented || event.altKey && !isAltGraph || document.querySelector('dialog')) return;
     if (key === 'escape' && event.target instanceof HTMLElement) {
       pageStatus.clear();
@@ -94,7 +86,7 @@ export function watchKeys(search) {
       (visible('.list', from?.closest('.pane') ?? document.querySelector('main') ?? document)[0])?.focus();
     } else if (Object.hasOwn(actions, key) && (!isTextField(event.target) || key === 'ctrl s')) {
       event.preventDefault();
-      actions[key]();
+      if (!event.repeat) actions[key]();
     }
   });
 }

@@ -2,16 +2,17 @@
 
 import {get} from '../lib/api.js';
 import {fill, h} from '../lib/dom.js';
-import {baseName, count, number, size} from '../lib/format.js';
+import {count, legible, number, size} from '../lib/format.js';
 import {List} from '../lib/list.js';
 import {onChanges} from '../lib/pending.js';
 import {go, here, move} from '../lib/place.js';
-import {replaceMember} from '../lib/session.js';
 import {focusFirstList, Slot} from '../lib/slot.js';
-import {download, onDrop} from '../lib/transfer.js';
-import {button, divider, empty, filterBox, fullName, marks, Status} from '../lib/widgets.js';
+import {download} from '../lib/transfer.js';
+import {button, divider, empty, filterBox, fullName, iconButton, marks, Status} from '../lib/widgets.js';
+import {addMember} from './adding.js';
 import {memberView} from './member.js';
 import {overviewView} from './overview.js';
+import {importButton} from './table.js';
 
 /**
  * @typedef {object} MemberRow
@@ -23,6 +24,7 @@ import {overviewView} from './overview.js';
  * @property {boolean} [changed]
  * @property {boolean} [broken]
  * @property {string} [shape]
+ * @property {number} [side]
  */
 
 /**
@@ -50,29 +52,28 @@ export function membersView(archive, kind, signal) {
   const list = new List({
     label: 'Members', class: 'members entries', rowHeight: 44, signal,
     load: (stretch, request) => get('members', {...selector(), ...stretch}, request),
-    render(row, element) {
-      onDrop(element, `Drop to replace ${baseName(row.key)}`, files => {
-        choose(row.key);
-        return replaceMember(status, {file, member: row.key}, files);
-      });
+    render(row) {
       const index = archive.isPackage && h('span', 'index', `#${row.index}`);
-      return [fullName(row.key, '/', archive.isPackage ? `.${row.type}` : ''), h('span', 'detail', index, h('span', 'type', row.type), marks(row), h('span', 'size', size(row.size)))];
+      return [fullName(row.key, '/', archive.isPackage ? `.${row.type}` : ''), h('span', 'detail', index, h('span', 'type', legible(row.type)), marks(row), h('span', 'size', size(row.size)))];
     },
     empty: () => empty('list', all > 0 ? 'Nothing matches' : 'This archive is empty'),
     onSelect: (row, byKey) => choose(row.key, byKey),
     onOpen: () => focusFirstList(detail.element),
     onLoad({total, rows}) {
       const zip = () => status.run(`Extracting ${count(total, noun)}…`, () => download('extract', selector()));
+      const isAll = !shown?.filter && !shown?.type;
       fill(foot,
-        h('span', 'grow', total === all ? count(all, noun) : `${number(total)} of ${number(all)}`),
-        total > 0 && button('download', total === all ? 'All as zip' : 'These as zip', zip, {class: 'button plain', id: 'zip'}));
+        h('span', 'grow', isAll ? count(total, noun) : `${number(total)} of ${number(all)}`),
+        !archive.readOnly && Object.assign(importButton({file}, status), {id: 'import-all', className: 'button plain drop-target'}),
+        total > 0 && button('download', isAll ? 'Zip' : 'Zip these', zip, {class: 'button plain', id: 'zip'}));
       if (kind && rows.length > 0 && !here().member) queueMicrotask(() => choose(rows[0].key, true));
     },
   });
   onChanges(() => list.reset(shown?.member, 'stay'), signal);
 
   const filter = filterBox(`Filter ${noun}s`, text => move({filter: text}, true), signal);
-  const left = h('div', 'pane member-list', h('div', 'bar', filter.element), typeChip, list.element, foot);
+  const add = !kind && !archive.readOnly && Object.assign(iconButton('plus', `Add ${archive.isPackage ? 'an' : 'a'} ${noun}`, () => addMember(archive, status)), {id: 'add-member'});
+  const left = h('div', 'pane member-list', h('div', 'bar', filter.element, add), typeChip, list.element, foot);
   return {
     element: h('div', {class: kind && all === 1 ? 'columns alone' : 'columns'}, left, divider(left), h('div', 'pane', status.element, detail.element)),
     update(place) {

@@ -2,12 +2,13 @@
 
 import {get, url} from '../lib/api.js';
 import {fill, h} from '../lib/dom.js';
-import {capitalized, count} from '../lib/format.js';
+import {baseName, capitalized, count} from '../lib/format.js';
 import {onChanges} from '../lib/pending.js';
 import {here, move} from '../lib/place.js';
+import {replaceMember} from '../lib/session.js';
 import {Slot} from '../lib/slot.js';
-import {download} from '../lib/transfer.js';
-import {button, choice, empty, failure, loading, notice} from '../lib/widgets.js';
+import {download, onDrop, startDownload} from '../lib/transfer.js';
+import {button, choice, empty, failure, loading, notice, problemNotice} from '../lib/widgets.js';
 
 /**
  * @typedef {object} Texture
@@ -18,14 +19,14 @@ import {button, choice, empty, failure, loading, notice} from '../lib/widgets.js
  * @property {{width: number, height: number, parts: number}[]} mips
  * @property {string} partKind
  * @property {boolean} isFaint
- * @property {string[]} notes
+ * @property {import('../lib/api.js').Problem[]} notes
  * @property {string} error
  */
 /** @typedef {import('../lib/slot.js').View} View */
 /** @typedef {import('../lib/widgets.js').Status} Status */
 
-/** @type {(file: string, member: string, status: Status, signal: AbortSignal) => View} */
-export function pictureView(file, member, status, signal) {
+/** @type {(target: {file: string, member?: string}, status: Status, signal: AbortSignal) => View} */
+export function pictureView({file, member}, status, signal) {
   const slot = new Slot(signal);
   let changes = 0;
   const update = () => slot.show([changes], here(), async life => textureView(file, member, await get('texture', {file, member}, life), status));
@@ -43,13 +44,15 @@ function selectOf(label, key) {
   return select;
 }
 
-/** @type {(file: string, member: string, texture: Texture, status: Status) => View} */
+/** @type {(file: string, member: string | undefined, texture: Texture, status: Status) => View} */
 function textureView(file, member, texture, status) {
-  const notes = texture.notes.map(note => notice('warning', `${capitalized(note)}.`));
+  const notes = texture.notes.map(note => problemNotice('warning', {...note, error: `${capitalized(note.error)}.`}));
   if (texture.mips.length === 0) {
     return {element: h('div', 'pane', ...notes, notes.length > 0 ? empty('picture', 'No pixels at hand') : failure(texture.error))};
   }
   const stage = h('div', {class: 'stage', tabindex: 0, 'aria-label': 'Picture'});
+  const name = baseName(member ?? file);
+  onDrop(stage, `Drop a PNG or a DDS to replace ${name}`, files => replaceMember(status, {file, member, part: here().part}, files));
   const channels = choice('Channels', [
     ['rgba', 'RGBA', 'Colour, with alpha as transparency'], ['rgb', 'RGB', 'Colour without alpha'],
     ['r', 'R', 'Red'], ['g', 'G', 'Green'], ['b', 'B', 'Blue'], ['a', 'A', 'Alpha'],
@@ -59,7 +62,7 @@ function textureView(file, member, texture, status) {
   const parts = selectOf(capitalized(texture.partKind), 'part');
   fill(mips, ...texture.mips.map((mip, i) => h('option', {value: i}, `${mip.width} × ${mip.height}`)));
   fill(parts, ...Array.from({length: texture.mips[0].parts}, (_, i) => h('option', {value: i}, `${capitalized(texture.partKind)} ${i}`)));
-  const saveAs = (/** @type {string} */ format) => status.run('Writing the picture…', () => download('pictures', {file, member, format}));
+  const saveDDS = () => status.run('Writing the picture…', () => download('pictures', {file, member, format: 'dds'}));
   const summary = [texture.format, `${texture.width} × ${texture.height}`, count(texture.mips.length, 'mip'), texture.isFaint && 'alpha is nearly clear'];
   let source = '';
 
@@ -67,8 +70,8 @@ function textureView(file, member, texture, status) {
     texture.error && notice('error', texture.error), ...notes, stage,
     h('div', 'bar', channels.element, mips, parts.length > 1 && parts, h('span', 'grow'), zoom.element),
     h('div', 'foot', h('span', 'grow', summary.filter(Boolean).join(' · ')),
-      button('download', 'PNG', () => saveAs(here().channels === 'rgb' ? 'opaque' : 'png'), {class: 'button plain', id: 'png', title: 'With RGB chosen, it has no alpha'}),
-      button('download', 'DDS', () => saveAs('dds'), {class: 'button plain', id: 'dds'})));
+      button('download', 'PNG', () => startDownload(source, name.replace(/(\.[^.]*)?$/, '.png')), {class: 'button plain', id: 'png', title: 'Download the mip and the channels that are shown'}),
+      button('download', 'DDS', saveDDS, {class: 'button plain', id: 'dds'})));
   return {
     element,
     update(place) {
@@ -90,7 +93,7 @@ function textureView(file, member, texture, status) {
       const address = url('image', {file, member, mip, part, channels: shown, revision: texture.revision});
       if (address === source) return;
       source = address;
-      const image = h('img', {alt: member, draggable: 'false', src: address});
+      const image = h('img', {alt: name, draggable: 'false', src: address});
       stage.append(loading('Decoding…'));
       image.addEventListener('load', () => source === address && fill(stage, image));
       image.addEventListener('error', () => source === address && fill(stage, failure('This mip cannot be decoded.')));

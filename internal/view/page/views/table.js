@@ -1,107 +1,66 @@
-// A table of keys and values with an editor below it, which dialogue and properties both are.
+// The frame that the tree of values and the grid share: a filter above a list, and an editor below it.
 
-import {get} from '../lib/api.js';
 import {fill, h} from '../lib/dom.js';
-import {List} from '../lib/list.js';
-import {onChanges} from '../lib/pending.js';
+import {count} from '../lib/format.js';
+import {change} from '../lib/pending.js';
 import {move} from '../lib/place.js';
-import {empty, filterBox, notice, Status} from '../lib/widgets.js';
+import {takeEach} from '../lib/session.js';
+import {chooseFiles, download, onDrop} from '../lib/transfer.js';
+import {button, filterBox, notice, problemNotice, Status} from '../lib/widgets.js';
+import {reviewStep} from './changes.js';
 
-/** @typedef {import('../lib/dom.js').Child} Child */
 /**
- * @template Row
- * @typedef {object} Options
- * @property {'dialogue' | 'properties'} name
+ * A member, or a file without any.
+ * @typedef {object} Part
  * @property {{file: string, member?: string}} source
- * @property {number} rowHeight
- * @property {string[]} headings
- * @property {(row: Row) => Child[]} render
- * @property {(row: Row, status: Status) => HTMLElement} editor
- * @property {(total: number) => string} summary
- * @property {(dock: {show: (editor: HTMLElement) => void, status: Status}) => Child[]} tools
- * @property {string} none what to say of a table without rows
+ * @property {boolean} isReadOnly
+ * @property {boolean} isPicture
+ * @property {boolean} hasValues
+ * @property {boolean} isDialogue
+ * @property {{name: string, path: string}[]} layouts
+ * @property {string} holds
+ * @property {string[]} forms
  */
 
 /**
- * @template {{key: string, changed?: boolean}} Row
- * @param {Options<Row>} options
- * @param {AbortSignal} signal
- * @returns {import('../lib/slot.js').View}
+ * The button that takes rows from a file, which can also be dropped on it.
+ * @type {(source: Part['source'], status: Status) => HTMLElement}
  */
-export function tableView(options, signal) {
+export function importButton(source, status) {
+  const take = (/** @type {File[]} */ files) => takeEach(status, files, async (file, allowed) => {
+    const {changed, id, rows, notes} = await change('import', {...source, ...allowed, name: file.name}, file);
+    if (!changed) return {text: `${file.name} has no value that differs.`, notes};
+    return {text: `${file.name} changed ${count(rows, 'value')}.`, notes, action: button(undefined, 'Review', () => reviewStep(source.file, id), {id: 'review'})};
+  });
+  const element = button('upload', 'Import', () => chooseFiles(take, true), {id: 'import', title: 'Take values from CSV, JSON Lines, XML or HSON'});
+  onDrop(element, 'Drop to import these values', take);
+  return element;
+}
+
+/** @type {(part: Part, signal: AbortSignal) => {status: Status, report: (summary: string, rows: import('../lib/list.js').Rows<unknown>) => void, showFilter: (text?: string) => void, around: (middle: HTMLElement[], editor: HTMLElement, ...tools: import('../lib/dom.js').Child[]) => HTMLElement}} */
+export function tableFrame(part, signal) {
+  const {source} = part;
   const status = new Status();
-  const editor = h('div', 'editor');
-  const damage = h('div');
+  const problems = h('div', 'status');
   const summary = h('span', 'detail grow');
-  /** @type {import('../lib/place.js').Place | undefined} */
-  let shown;
-  /** What the editor was made for, so that typing is not lost while that stays the same. */
-  let editing = '';
-
-  const focusEditor = () => {
-    const field = editor.querySelector('textarea, input');
-    if (field instanceof HTMLInputElement) field.select();
-    if (field instanceof HTMLElement) field.focus();
-  };
-  function showEditor() {
-    const row = list.selected;
-    if (JSON.stringify(row ?? null) === editing) return;
-    editing = JSON.stringify(row ?? null);
-    const hadFocus = editor.contains(document.activeElement);
-    fill(editor, row && options.editor(row, status));
-    if (row) list.reveal(list.cursor); // the editor takes room from the list
-    if (hadFocus) list.box.focus();
-  }
-
-  /** @type {List<Row>} */
-  const list = new List({
-    label: options.name, class: `table ${options.name}`, rowHeight: options.rowHeight, signal,
-    load: (stretch, request) => get(options.name, {...options.source, filter: shown?.within, ...stretch}, request),
-    render(row, element) {
-      element.classList.toggle('changed', Boolean(row.changed));
-      return options.render(row);
-    },
-    empty: () => empty(options.name, shown?.within ? 'Nothing matches' : options.none),
-    onSelect: ({key}, byKey) => move({key}, byKey || shown?.key !== undefined),
-    onOpen() {
-      showEditor();
-      focusEditor();
-    },
-    onLoad({total, notes = [], error}) {
-      fill(summary, [options.summary(total), ...notes].join(' · '));
-      fill(damage, error && notice('error', error));
-    },
-  });
-  onChanges(() => list.reset(shown?.key, 'stay').then(showEditor), signal);
-
   const filter = filterBox('Filter', within => move({within}, true), signal);
-  const tools = options.tools({
-    status,
-    show(form) {
-      editing = '';
-      status.clear();
-      fill(editor, form);
-      focusEditor();
-    },
-  });
-  const headings = h('div', `headings ${options.name}`, ...options.headings.map(text => h('span', {}, text)));
+  /** @type {(form: string | undefined, label: string) => HTMLElement} */
+  const save = (form, label) =>
+    button('download', label, () => status.run('Writing the values…', () => download('export', {...source, form})), {id: label.toLowerCase(), title: 'Download the values, to change them in another program'});
   return {
-    element: h('div', 'pane', h('div', 'bar', filter.element, summary, ...tools), damage, headings, list.element, h('div', 'dock', status.element, editor)),
-    update(place) {
-      const before = shown;
-      shown = place;
-      if (before?.key !== place.key) status.clear();
-      if (before && before.within === place.within) {
-        void list.select(place.key).then(showEditor);
-      } else {
-        filter.show(place.within);
-        void list.reset(place.key).then(showEditor);
-      }
+    status,
+    showFilter: filter.show,
+    report(text, {error, warnings = []}) {
+      fill(summary, text);
+      fill(problems, error && notice('error', error), ...warnings.map(warning => problemNotice('warning', warning)));
     },
+    around: (middle, editor, ...tools) => h('div', 'pane',
+      h('div', 'bar tools', filter.element, summary, ...tools, save(undefined, 'CSV'), ...part.forms.map(form => save(form, form.toUpperCase())), !part.isReadOnly && importButton(source, status)),
+      problems, ...middle, h('div', 'dock', status.element, editor)),
   };
 }
 
-/** @type {(submit: () => unknown, ...children: Child[]) => HTMLFormElement} */
+/** @type {(submit: () => unknown, ...children: import('../lib/dom.js').Child[]) => HTMLFormElement} */
 export function form(submit, ...children) {
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();

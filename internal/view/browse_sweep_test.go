@@ -1,3 +1,5 @@
+//go:build sweep
+
 package view
 
 import (
@@ -64,7 +66,11 @@ func TestPageFinds(t *testing.T) {
 
 	p.goTo("view=find&mode=uses&q=Sample.Wall")
 	p.click(".hits .row")
-	p.seeSelected(".properties", "Skins[0]")
+	p.seeSelected(".values", "Skins[0]")
+	p.back()
+	p.fill("#search", "sonic.pac")
+	p.press(kb.Enter)
+	p.see(".hits mark", "sonic.pac")
 	p.goTo("view=find&mode=regex&q=(")
 	p.see(".failed", "missing closing )")
 	p.goTo("view=find&q=absent-everywhere")
@@ -109,12 +115,14 @@ func TestPageShowsPictures(t *testing.T) {
 
 func TestPageShowsProperties(t *testing.T) {
 	p := openTab(servePaths(t, sampleGame(t).write(t)), "file=me1.pcc&member=Sample.DeskLamp")
-	p.see(row(".properties", "Title")+" q", "Desk lamp")
+	p.see(row(".values", "Title")+" q", "Desk lamp")
 	p.fill(".member .filter input", "skins")
-	p.seeRows(".properties", "Skins[0] Skins[1]")
-	p.click(row(".properties", "Skins[0]") + " a")
+	p.seeRows(".values", "Skins Skins[0] Skins[1]")
+	p.click(row(".values", "Skins[0]") + " a")
 	p.seeSelected(".members", "Sample/Wall.Texture2D")
 	p.until("$('.stage img')")
+	p.back()
+	p.seeSelected(".values", "Skins[0]")
 }
 
 func TestPageCompares(t *testing.T) {
@@ -222,7 +230,7 @@ func TestPageKeepsTextFromBecomingMarkup(t *testing.T) {
 	p := openTab(servePaths(t, files.write(t)), "")
 	file := "file=" + url.QueryEscape(name)
 	for place, selector := range map[string]string{
-		file + "&member=1": ".properties .value", file + "&view=study&field=.exports.0": ".inspector", "file=talk.tlk": ".line",
+		file + "&member=1": ".values .value", file + "&view=study&field=.exports.0": ".inspector", "file=talk.tlk": ".line",
 		"view=find&q=injected": ".match", "view=compare&a=plain.tlk&b=talk.tlk": ".differences .value", "file=" + url.QueryEscape(markup): ".failed",
 	} {
 		p.goTo(place)
