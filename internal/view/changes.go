@@ -37,6 +37,7 @@ type changeRecord struct {
 	Rows     int      `json:"rows"`
 	Import   string   `json:"import"`
 	Notes    []string `json:"notes"`
+	Warnings []string `json:"warnings"`
 }
 
 type editRow struct {
@@ -86,7 +87,7 @@ func (s *Server) stampOf(f *file) string {
 func changeRecords(steps []*pending.Step) (records []changeRecord) {
 	for _, s := range steps {
 		first := max(slices.IndexFunc(s.Edits, func(e pending.Edit) bool { return e.Old != e.New }), 0)
-		records = append(records, changeRecord{rowOfEdit(first, s.Edits[first]), s.ID, s.Revision, len(s.Edits), s.Import, s.Notes})
+		records = append(records, changeRecord{rowOfEdit(first, s.Edits[first]), s.ID, s.Revision, len(s.Edits), s.Import, s.Notes, s.Warnings})
 	}
 	return records
 }

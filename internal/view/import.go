@@ -52,7 +52,7 @@ func (s *Server) importValues(r *request) (any, error) {
 		return nil, err
 	}
 	if in.notes != nil {
-		step.Import, step.Notes = "", r.explainAll(in.notes) // the file would do more than the step
+		step.Import, step.Warnings = "", r.explainAll(in.notes) // the file would do more than the step
 	}
 	record, err := r.takeStep(step)
 	record.Notes, record.To = append(r.problems(in.notes), record.Notes...), nil

@@ -96,13 +96,13 @@ func (r *request) push(next *pending.Step) (isChange bool, warnings []error, err
 	}
 	r.draft = nil // a step that fails may leave it half changed
 	d.Warnings = func(err error) { warnings = append(warnings, err) }
-	d.Notes = func(note string) { warnings = append(warnings, errors.New(note)) }
+	d.Notes = func(note string) { next.Notes = append(next.Notes, r.server.hide(note)) }
 	isChange, err = d.Add(r.server.ctx, next)
 	d.Warnings, d.Notes = nil, nil
 	if err != nil || !isChange {
 		return false, warnings, err
 	}
-	next.Notes = append(next.Notes, r.explainAll(warnings)...)
+	next.Warnings = append(next.Warnings, r.explainAll(warnings)...)
 	r.server.redoable.forget(r.file)
 	return true, warnings, r.keep(h.With(append(slices.Clip(h.Steps), next)), d)
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -38,6 +39,8 @@ func (b *bench) view() {
 	} else {
 		log.Print("bench: no real Engine.pcc; give its folder with -corpus")
 	}
+	b.editInViewer(ctx)
+	b.stageInViewer(ctx)
 	b.writeMembers(bigCount, bigSize)
 	b.exec(b.words(packPAC)...)
 	b.screens(ctx, "big.pac", "the PAC", "file:200000000")
@@ -83,6 +86,69 @@ func (b *bench) screens(ctx context.Context, file, title, offset string) {
 	row("the first jump to an offset", ms(t[4]), "the first screen", ms(t[0]), times(t[4]/t[0])+" its time")
 }
 
+// editInViewer times an edit from pressing Apply until the changed line is shown.
+func (b *bench) editInViewer(ctx context.Context) {
+	const name, many = "BIOGame_INT.tlk", 200
+	table, err := os.ReadFile(filepath.Join(b.corpus, "extra", "tlk", name))
+	if err != nil {
+		log.Print("bench: no real ", name)
+		return
+	}
+	check(os.WriteFile(filepath.Join(b.dir, name), table, 0o666))
+	edits := 0
+	edit := func(v *viewer) float64 {
+		edits++
+		must(browser.Eval[bool](ctx, "$('.dialogue [data-key]').click(); return true"))
+		v.until("$('#value')")
+		check(browser.Fill(ctx, "#value", fmt.Sprint("Edit ", edits, ".")))
+		return timed(func() {
+			must(browser.Eval[bool](ctx, "$('#value').form.requestSubmit(); return true"))
+			v.until(fmt.Sprintf("text('.dialogue .changed .line') === 'Edit %d.'", edits))
+		})()
+	}
+	var screens []float64
+	first := b.compare(func() float64 {
+		v := b.startViewer(ctx, name)
+		defer v.stop()
+		screens = append(screens, v.seconds)
+		return edit(v)
+	})[0]
+	screen := slices.Sorted(slices.Values(screens))[len(screens)/2]
+	row("applying an edit to `"+name+"` in the viewer", ms(first), "its first screen", ms(screen), times(first/screen)+" its time")
+
+	v := b.startViewer(ctx, name)
+	defer v.stop()
+	must(browser.Eval[bool](ctx, fmt.Sprintf(`
+		for (const {key} of (await (await fetch('api/values?file=%[1]s&from=1&count=%[2]d')).json()).rows) {
+			if (!(await fetch('api/set?' + new URLSearchParams({file: '%[1]s', key}), {method: 'POST', body: 'Earlier'})).ok) throw new Error(key);
+		}
+		return true`, name, many-1)))
+	last := b.compare(func() float64 { return edit(v) })[0]
+	row(fmt.Sprintf("the %dth pending edit", many), ms(last), "the first", ms(first), times(last/first)+" its time")
+}
+
+func (b *bench) stageInViewer(ctx context.Context) {
+	if _, err := os.Stat(filepath.Join(b.dir, "samples")); err != nil {
+		check(os.CopyFS(filepath.Join(b.dir, "samples"), os.DirFS("testdata/sonic")))
+	}
+	nodes := map[int]int{}
+	load := func(count int) side {
+		name := fmt.Sprint("viewed", count, ".gedit")
+		b.placeRings("samples/area.gedit", name, 0, count, 1, 0)
+		return func() float64 {
+			v := b.startViewer(ctx, name, "--types", "samples/types")
+			defer v.stop()
+			v.until(browser.Idle)
+			nodes[count] = must(browser.Eval[int](ctx, "return $$('*').length"))
+			return v.seconds
+		}
+	}
+	const small, large = 500, 50_000
+	t := b.compare(load(large), load(small))
+	row(fmt.Sprintf("the viewer's first screen of a stage of %d objects", large), fmt.Sprintf("%s, %d nodes", ms(t[0]), nodes[large]),
+		fmt.Sprint("of ", small), fmt.Sprintf("%s, %d nodes", ms(t[1]), nodes[small]), times(t[0]/t[1])+" its time")
+}
+
 // A viewer is a running kdump view, whose first screen took some seconds.
 type viewer struct {
 	ctx     context.Context
@@ -93,13 +159,15 @@ type viewer struct {
 func (b *bench) startViewer(ctx context.Context, args ...string) *viewer {
 	check(chromedp.Do(ctx, chromedp.Navigate("about:blank")))
 	v := &viewer{ctx: ctx, process: exec.CommandContext(ctx, b.kdump, append([]string{"view", "--no-browser"}, args...)...)}
-	v.process.Dir = b.dir
+	settings := filepath.Join(b.dir, "settings")
+	check(os.RemoveAll(settings))
+	v.process.Dir, v.process.Env = b.dir, append(os.Environ(), "KDUMP_SETTINGS="+settings)
 	stdout := bufio.NewScanner(must(v.process.StdoutPipe()))
 	v.seconds = timed(func() {
 		check(v.process.Start())
 		stdout.Scan()
 		check(chromedp.Do(ctx, chromedp.Navigate(stdout.Text())))
-		v.until("$('.welcome') || $('.members [data-key]') && $('.overview')")
+		v.until("$('.welcome, .table [data-key]') || $('.members [data-key]') && $('.overview')")
 	})()
 	return v
 }

@@ -15,9 +15,6 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
-	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/game"
-	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/dev/browser"
 	"example.com/kdump/internal/view"
 )
@@ -44,7 +41,6 @@ func main() {
 		check(browser.Fill(tab, "textarea", "Press {image:button_jump} twice to fly."))
 		check(browser.Click(tab, ".editor .primary"))
 		check(browser.Until(tab, "$('.dialogue .changed')"))
-		check(browser.Click(tab, ".dock .notice button"))
 	})
 	studying := window(ctx, "testdata/pcc/me3_contents.pcc", "dark", "file=me3_contents.pcc&view=study&field=.exports.1.object_name", func(tab context.Context) {
 		check(browser.Until(tab, "$('.hex .marked')"))
@@ -67,7 +63,7 @@ func main() {
 func window(ctx context.Context, path, scheme, place string, use func(tab context.Context)) string {
 	tab, closeTab := chromedp.NewContext(ctx)
 	defer closeTab()
-	server := must(view.Listen(view.Options{Paths: []string{path}, Opener: kinds.Opener{Finder: game.NewFinder(tab, nil, decompress.Options{})}}))
+	server := must(view.Listen(view.Options{Paths: []string{path}}))
 	go server.Serve(tab)
 	check(browser.Prefer(tab, scheme))
 	check(chromedp.Do(tab, chromedp.EmulateViewport(1000, 560), chromedp.Navigate(server.URL()+"#"+place)))

@@ -33,7 +33,8 @@ type Step struct {
 	Anyway bool
 	// Import is the name of the file that the edits were read from, if there was one.
 	Import string
-	Notes  []string
+	// Notes tell what it did beyond its words, such as what a copy took along.
+	Notes, Warnings []string
 }
 
 // An Edit is a [doc.Edit] that can be stored, with what it did when it was made.

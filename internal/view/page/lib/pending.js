@@ -13,7 +13,7 @@ import {download} from './transfer.js';
  * @property {string | null} new
  * @property {string} from
  */
-/** @typedef {Edit & {id: number, rows: number, import: string, notes: string[]}} Step */
+/** @typedef {Edit & {id: number, rows: number, import: string, notes: string[], warnings: string[]}} Step */
 /** @typedef {{file: string, steps: Step[], saved: Step[], isDownloaded: boolean, isStale: boolean}} FileChanges */
 /** @typedef {import('./api.js').Query} Query */
 /** @typedef {{changed: boolean, notes: import('./api.js').Problem[], to: import('./place.js').Place | null, id: number, rows: number}} Taken */

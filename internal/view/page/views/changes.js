@@ -72,7 +72,8 @@ function stepRow(file, step, status) {
       h('a', {href: href(to)}, member && fullName(member), where && h('span', 'key', legible(where)), !member && !where && fullName(file)),
       ...whatOf(step),
       (rows > 1 || step.import) && h('p', 'detail', [rows > 1 && `and ${count(rows - 1, 'more value')}`, step.import && `from ${step.import}`].filter(Boolean).join(', ')),
-      ...step.notes.map(note => notice('warning', note))),
+      step.notes.length > 0 && h('p', 'detail notes', step.notes.join('\n')),
+      ...step.warnings.map(warning => notice('warning', warning))),
     status && rows > 1 && button('list', 'Review', () => reviewStep(file, id), {class: 'button review'}),
     status ? button('undo', 'Undo', () => status.run('Undoing…', () => undo(file, id)), {class: 'button undo'}) : h('span', 'tag added', 'saved'));
 }

@@ -46,7 +46,7 @@ function fileTree({onSelect, onOpen, ...options}, action) {
       const state = row.broken && 'unreadable' || row.changed && 'changed' || row.saved && 'saved';
       return [
         twisty(row, element, row.files > 0 && (() => toggle(row))),
-        h('span', row.files ? 'label is-folder' : 'label', ...breakable(row.label)),
+        h('span', `label${row.files ? ' is-folder' : ''}${row.label.length > 32 ? ' long' : ''}`, ...breakable(row.label)),
         state && h('span', {class: `dot ${state}`, role: 'img', title: state, 'aria-label': state}),
         action(row),
       ];

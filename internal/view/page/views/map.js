@@ -136,6 +136,7 @@ export async function mapView(part, under, signal) {
     camera.scale = scale;
     draw();
   });
+  canvas.addEventListener('transitionend', draw);
   const sizes = new ResizeObserver(draw);
   sizes.observe(canvas);
   signal.addEventListener('abort', () => sizes.disconnect());

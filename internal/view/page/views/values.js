@@ -7,7 +7,7 @@ import {count, legible, number} from '../lib/format.js';
 import {List} from '../lib/list.js';
 import {onChanges} from '../lib/pending.js';
 import {here, move} from '../lib/place.js';
-import {breakable, button, empty, rowLink} from '../lib/widgets.js';
+import {breakable, button, empty, fullName, rowLink} from '../lib/widgets.js';
 import {addTo, Editor} from './editor.js';
 import {tableFrame} from './table.js';
 
@@ -70,9 +70,10 @@ export function valuesView(part, signal, listing) {
       if (listing !== undefined) return [h('span', 'key', String(Number(/\d+(?=]$)/.exec(row.key)?.[0]) + 1)), h('code', {}, row.value.slice(0, 400))];
       const isNamed = row.in === 'keys' && row.holds && row.value && row.label.length > 24; // by an id that says nothing
       const label = isNamed ? row.value : row.label;
+      const isFound = style === 'values' && shown?.within && row.depth === 0; // and so has its whole path
       return [
         h('span', {class: 'node', title: legible(row.key)}, twisty(row, element, Boolean(row.parts) && (() => toggle(row))),
-          h('span', 'key', ...breakable(label)), row.holds && row.holds !== 'fields' && h('span', 'count', number(row.parts ?? 0))),
+          isFound ? fullName(label, '.') : h('span', 'key', ...breakable(label)), row.holds && row.holds !== 'fields' && h('span', 'count', number(row.parts ?? 0))),
         valueOf(isNamed ? {...row, value: row.label} : row, part),
         style === 'values' && h('span', {class: 'type', title: row.type}, row.type),
       ];

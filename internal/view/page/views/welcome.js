@@ -38,6 +38,6 @@ export function welcomeView() {
       h('strong', {}, 'Or drop files or a folder anywhere on this page'),
       h('div', 'bar', button('file', 'Open files…', () => chooseFiles(openFiles, true)), button('folder', 'Open a folder…', () => chooseFolder('open'))),
       h('p', {}, `Drop a .pac together with its .pac.000 files. Up to ${size(session.uploadLimit)} in all.`)),
-    h('p', 'lead', 'Nothing leaves this computer. Your changes are kept until you save or undo them, even if kdump ends.')));
+    h('p', 'lead', 'Nothing leaves this computer. Unsaved changes are kept, even if kdump ends.')));
   return {element};
 }
