@@ -22,6 +22,7 @@ var (
 	heading   = regexp.MustCompile(`(?m)^#+ (.*)`)
 	link      = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	inAnchor  = regexp.MustCompile(`[^\w -]`)
+	docRef    = regexp.MustCompile(`doc-ref: (docs/\S+)`)
 	flagName  = regexp.MustCompile("[` ]--([a-z][a-z0-9-]*)")
 )
 
@@ -44,7 +45,9 @@ func readAll(t *testing.T, patterns ...string) map[string]string {
 	return texts
 }
 
-func readManual(t *testing.T) map[string]string { return readAll(t, "README.md", "docs/*.md") }
+func readManual(t *testing.T) map[string]string {
+	return readAll(t, "README.md", "CHANGELOG.md", "docs/*.md")
+}
 
 // TestManualExamples follows each page from top to bottom, in a folder that has only a
 // copy of testdata. The word after a code block's fence says what happens to it:
@@ -156,6 +159,11 @@ func TestManualLinks(t *testing.T) {
 			} else if anchor != "" && !slices.Contains(anchorsOf(pages[target]), anchor) {
 				t.Errorf("%s: %s has no heading %s", page, target, anchor)
 			}
+		}
+	}
+	for spec, text := range readAll(t, "ksy/*.ksy") {
+		if match := docRef.FindStringSubmatch(text); match != nil && pages[match[1]] == "" {
+			t.Errorf("%s refers to %s, which is no page", spec, match[1])
 		}
 	}
 }
