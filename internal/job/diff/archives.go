@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/pairing"
+	"example.com/kdump/internal/content/bytewise"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/members"
 	"example.com/kdump/internal/files/folder"
@@ -62,11 +62,9 @@ func (c *comparison) addDetails(oldMember, newMember string, details []doc.Chang
 // sides compares two archives, or one with a folder.
 func (c *comparison) sides(ctx context.Context, a, b *side) error {
 	c.openFiles(a, b)
-	if c.Deep && !a.hasMembers() && !b.hasMembers() {
-		details, err := doc.Compare(ctx, a.file.Part(nil), b.file.Part(nil))
-		c.addDetails("", "", details)
+	if !a.hasMembers() && !b.hasMembers() {
 		c.fail(errors.Join(a.archive.Problems().Err(), b.archive.Problems().Err()))
-		return err
+		return c.wholeFiles(ctx, a.file.Part(nil), b.file.Part(nil))
 	}
 	for _, s := range []*side{a, b} {
 		if !s.hasMembers() {
@@ -74,7 +72,7 @@ func (c *comparison) sides(ctx context.Context, a, b *side) error {
 			if s.archive.IsLoose() {
 				what = "a loose member"
 			}
-			return fault.WithOption(fmt.Errorf("%s: %s, which has no members to compare", s.path, what), "deep", "compares its content with another's")
+			return fmt.Errorf("%s: %s, which has no members to compare with those of an archive or a folder", s.path, what)
 		}
 	}
 	if err := errors.Join(a.list(ctx, b), b.list(ctx, a)); err != nil {
@@ -97,6 +95,25 @@ func (c *comparison) sides(ctx context.Context, a, b *side) error {
 		return cmp.Or(strings.Compare(x.Name, y.Name), strings.Compare(x.Change, y.Change))
 	})
 	return ctx.Err()
+}
+
+// wholeFiles compares two files without members.
+func (c *comparison) wholeFiles(ctx context.Context, old, new doc.Part) error {
+	if c.Deep {
+		details, err := doc.Compare(ctx, old, new)
+		c.addDetails("", "", details)
+		return err
+	}
+	a, errOld := old.Content()
+	b, errNew := new.Content()
+	if err := errors.Join(errOld, errNew); err != nil {
+		return err
+	}
+	same, err := bytewise.Equal(ctx, a, b)
+	if !same && err == nil {
+		c.add(Changed, "", "", nil)
+	}
+	return err
 }
 
 // openFiles gives both sides one game, so that their values are typed alike.

@@ -7,8 +7,8 @@ import (
 	"example.com/kdump/decompress"
 )
 
-// A contender is something that one version has.
-type contender interface{ source() *version }
+// A fromMod is something that one version has, such as a claim.
+type fromMod interface{ source() *version }
 
 // A claim is the value that a version has for one thing.
 type claim[T any] struct {
@@ -16,29 +16,29 @@ type claim[T any] struct {
 	value T
 }
 
-// preferred returns the contender that wins. Without a preference nothing is written, and any will do.
-func preferred[C contender](m *merging, contenders []C) C {
+// preferred returns the change that wins. Without a preference nothing is written, and any will do.
+func preferred[C fromMod](m *merging, changes []C) C {
 	if m.Prefer == Last {
-		return contenders[len(contenders)-1]
+		return changes[len(changes)-1]
 	}
-	return contenders[0]
+	return changes[0]
 }
 
-// clash records a conflict between contenders, if there are several, and returns the winner.
-func clash[C contender](m *merging, member, where, why string, contenders []C) C {
-	return decide(m, Conflict{Name: m.nameOf(member), Where: where, Why: why}, contenders)
+// clash records a conflict between changes, if there are several, and returns the winner.
+func clash[C fromMod](m *merging, member, where, why string, changes []C) C {
+	return decide(m, Conflict{Name: m.nameOf(member), Where: where, Why: why}, changes)
 }
 
 // decide is clash for a conflict that lacks only its mods.
-func decide[C contender](m *merging, c Conflict, contenders []C) C {
-	winner := preferred(m, contenders)
-	if len(contenders) < 2 {
+func decide[C fromMod](m *merging, c Conflict, changes []C) C {
+	winner := preferred(m, changes)
+	if len(changes) < 2 {
 		return winner
 	}
-	c.Mods = namesOf(contenders)
+	c.Mods = namesOf(changes)
 	if m.Pick != nil {
 		if i := slices.Index(c.Mods, m.Pick(c)); i >= 0 {
-			winner = contenders[i]
+			winner = changes[i]
 		}
 	}
 	c.Kept = winner.source().mod
@@ -46,21 +46,21 @@ func decide[C contender](m *merging, c Conflict, contenders []C) C {
 	return winner
 }
 
-// agree reports whether all contenders make the same change.
-func agree[C any](contenders []C, same func(a, b C) bool) bool {
-	return !slices.ContainsFunc(contenders[1:], func(c C) bool { return !same(contenders[0], c) })
+// agree reports whether all changes are the same.
+func agree[C any](changes []C, same func(a, b C) bool) bool {
+	return !slices.ContainsFunc(changes[1:], func(c C) bool { return !same(changes[0], c) })
 }
 
-// choose is clash, unless the contenders agree.
-func choose[C contender](m *merging, member, where string, contenders []C, same func(a, b C) bool) C {
-	if agree(contenders, same) {
-		return contenders[0]
+// choose is clash, unless the changes agree.
+func choose[C fromMod](m *merging, member, where string, changes []C, same func(a, b C) bool) C {
+	if agree(changes, same) {
+		return changes[0]
 	}
-	return clash(m, member, where, "", contenders)
+	return clash(m, member, where, "", changes)
 }
 
-func namesOf[C contender](contenders []C) (names []string) {
-	for _, c := range contenders {
+func namesOf[C fromMod](changes []C) (names []string) {
+	for _, c := range changes {
 		names = append(names, c.source().mod)
 	}
 	return names

@@ -1,10 +1,12 @@
 package merge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/bytewise"
@@ -46,13 +48,13 @@ func (m *merging) mergeDocuments(ctx context.Context, name string, base *doc.Par
 	var old *doc.Document
 	var err error
 	if base != nil {
-		if old, err = base.Open(ctx); err != nil {
+		if old, err = document(ctx, *base); err != nil {
 			return nil, unreadError{err}
 		}
 	}
 	docs := make([]*doc.Document, len(mods))
 	for i, mod := range mods {
-		if docs[i], err = mod.value.Open(ctx); err != nil {
+		if docs[i], err = document(ctx, mod.value); err != nil {
 			return nil, unreadError{err}
 		}
 	}
@@ -60,14 +62,35 @@ func (m *merging) mergeDocuments(ctx context.Context, name string, base *doc.Par
 	if err != nil {
 		return nil, err
 	}
-	edits := doc.MergeOnto(host, old, docs, func(c doc.Conflict) int {
-		return m.settle(name, c, func(i int) *version { return mods[i].version })
-	})
-	scratch := host.Part.File.Fresh()
-	if err := scratch.Apply(ctx, edits); err != nil {
-		return nil, err
+	hosts := []*doc.Document{host}
+	if host == old { // a mod's version has already what no edit can make, such as a longer list
+		hosts = append(hosts, docs...)
 	}
-	return scratch.Part(host.Part.Member).Content()
+	known := len(m.conflicts)
+	for _, host := range hosts {
+		m.conflicts = m.conflicts[:known]
+		edits := doc.MergeOnto(host, old, docs, func(c doc.Conflict) int {
+			return m.settle(name, c, func(i int) *version { return mods[i].version })
+		})
+		scratch := host.Part.File.Fresh()
+		refused := scratch.Apply(ctx, edits)
+		if refused == nil {
+			return scratch.Part(host.Part.Member).Content()
+		}
+		err = cmp.Or(err, refused)
+	}
+	return nil, err
+}
+
+// document opens a part. That of a whole file is kept, since it is compared before it is merged.
+func document(ctx context.Context, p doc.Part) (*doc.Document, error) {
+	if p.Member != nil {
+		return p.Open(ctx)
+	}
+	type key struct{}
+	return doc.Shared(p.File, key{}, func() func() (*doc.Document, error) {
+		return sync.OnceValues(func() (*doc.Document, error) { return p.Open(ctx) })
+	})()
 }
 
 // settle records a conflict between documents, and returns the one of its Mods that wins.

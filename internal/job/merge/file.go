@@ -176,8 +176,9 @@ func (m *merging) mergeWhole(ctx context.Context, mods []*version) error {
 	}
 	if base != nil { // a tool may have coded the same values anew
 		parts = filter(parts, func(mod claim[doc.Part]) bool {
-			changes, err := doc.Compare(ctx, *base, mod.value)
-			return len(changes) > 0 || err != nil
+			old, errOld := document(ctx, *base)
+			new, errNew := document(ctx, mod.value)
+			return errOld != nil || errNew != nil || !old.IsLike(new) || !doc.Same(old, new) || !old.SameRest(new)
 		})
 	}
 	m.members, m.changers = min(len(parts), 1), namesOf(parts)
