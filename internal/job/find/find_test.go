@@ -118,18 +118,18 @@ func TestQueries(t *testing.T) {
 
 func TestWrongQueries(t *testing.T) {
 	for want, q := range map[string]Query{
-		"is empty":           {},
-		"not both":           {Pattern: "00", Regex: true, Hex: true},
-		"two digits":         {Pattern: "4 4 4", Hex: true},
-		"searches bytes":     {Pattern: "00", Hex: true, In: []Kind{Text}},
-		"cannot search in":   {Pattern: "a", In: []Kind{"pixels"}},
-		"missing closing":    {Pattern: "(", Regex: true},
-		"at every offset":    {Pattern: "a*", Regex: true, In: []Kind{Bytes}},
-		"too large":          {Pattern: strings.Repeat("[ab]{1000}", 6), Regex: true},
-		"is not UTF-8":       {Pattern: "\xff"},
-		"goes with --uses":   {Pattern: "a", ListRaw: true},
-		"a whole path or id": {Pattern: "a", Uses: true, Regex: true},
-		"is no string id":    {Pattern: "-4", Uses: true},
+		"is empty":                  {},
+		"not both":                  {Pattern: "00", Regex: true, Hex: true},
+		"two digits":                {Pattern: "4 4 4", Hex: true},
+		"searches bytes":            {Pattern: "00", Hex: true, In: []Kind{Text}},
+		"cannot search in":          {Pattern: "a", In: []Kind{"pixels"}},
+		"missing closing":           {Pattern: "(", Regex: true},
+		"at every offset":           {Pattern: "a*", Regex: true, In: []Kind{Bytes}},
+		"too large":                 {Pattern: strings.Repeat("[ab]{1000}", 6), Regex: true},
+		"is not UTF-8":              {Pattern: "\xff"},
+		"only in a search for uses": {Pattern: "a", ListRaw: true},
+		"a whole path or id":        {Pattern: "a", Uses: true, Regex: true},
+		"is no string id":           {Pattern: "-4", Uses: true},
 	} {
 		if _, err := New(q); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", q, err, want)
