@@ -13,8 +13,9 @@ RELEASE := c251003
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o kdump ./cmd/kdump
 
+# make check runs vet, and builds the packages that have no tests.
 test:
-	go test ./...
+	go test -vet=off $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
 
 generate: $(COMPILER)
 	go run ./cmd/ksygen

@@ -41,10 +41,10 @@ func TestEveryKind(t *testing.T) {
 
 // checkRows sets each value to what it is, by the path that a walk gives.
 func (s sample) checkRows(t *testing.T) {
-	f, seen := s.file(), map[doc.Path]bool{}
+	f, root, seen := s.file(), s.root(t), map[doc.Path]bool{}
 	var edits []doc.Edit
-	for path, n := range doc.Leaves(s.root(t)) {
-		if found := doc.Find(s.root(t), path); seen[path] || found == nil || found.Text() != n.Text() {
+	for path, n := range doc.Leaves(root) {
+		if found := doc.Find(root, path); seen[path] || found == nil || found.Text() != n.Text() {
 			t.Fatalf("%s is not the path of one value", path)
 		}
 		seen[path] = true

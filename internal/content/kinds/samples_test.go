@@ -53,7 +53,7 @@ func (s sample) root(t testing.TB) doc.Node {
 	return d.Sections[slices.IndexFunc(d.Sections, func(section doc.Section) bool { return section.Kind == s.kind })].Root()
 }
 
-// samplesOfEachKind returns the parts with the most values: for each kind one of
+// samplesOfEachKind returns the parts with the most types of value: for each kind one of
 // each format of file, or extension of a loose one. Every kind must have a sample.
 func samplesOfEachKind(t *testing.T) (all []sample) {
 	type sort struct {
@@ -77,14 +77,14 @@ func samplesOfEachKind(t *testing.T) (all []sample) {
 		for _, part := range fileOf(a).Parts() {
 			d, err := part.Open(t.Context())
 			for _, section := range d.Sections {
-				key, count := sort{section.Kind, a.Format}, 0
+				key, types := sort{section.Kind, a.Format}, map[string]bool{}
 				if a.IsLoose() {
 					key.format = filepath.Base(path)
 				}
-				for range doc.Walk("", section.Root()) {
-					count++
+				for c := range doc.Walk("", section.Root()) {
+					types[c.Type()] = true
 				}
-				if err == nil && count > most[key] {
+				if count := len(types); err == nil && count > most[key] {
 					if most[key] == 0 {
 						order = append(order, key)
 					}
