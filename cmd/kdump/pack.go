@@ -53,8 +53,8 @@ first original is kept beside it as .orig. If ORIGINAL is a folder, DIR is what
 extract made of it, and each archive that has changed is written to its relative
 path in the folder OUT. One that no longer differs is removed from there.
 
-With --as-mod, OUT is a mod, and the archive gets the place in it that the path of
-ORIGINAL tells. A later run adds to it, and --update goes on from the mod's copy.
+With --as-mod, OUT is a mod, and the archive goes where ORIGINAL lies in the game.
+A later run adds to the mod, and --update then starts from the mod's copy.
 
 A file that is broken as a member of its kind is refused.`,
 		Example: `  kdump pack stage

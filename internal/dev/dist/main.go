@@ -72,7 +72,7 @@ func archiveFor(version, system, arch string) (name string, archive []byte, err 
 	folder := &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: modified}
 	files := fstest.MapFS{top: folder, top + "/docs": folder, top + "/" + program: {Data: binary, Mode: 0o755, ModTime: modified}}
 	pages, _ := fs.Glob(os.DirFS("."), "docs/*.*")
-	for _, page := range append(pages, "README.md") {
+	for _, page := range append(pages, "README.md", "CHANGELOG.md") {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			return "", nil, err
