@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"bytes"
+	"io"
 	"slices"
 
 	"example.com/kdump/decompress"
@@ -12,8 +14,8 @@ type Relation int
 // The relations.
 const (
 	SameByte Relation = iota // in a member, or in the layer that holds the member
-	Decoded                  // what its compressed block expands to
-	Stored                   // the compressed block that it comes from
+	Decoded                  // what its block expands to, or the one byte if the block is not compressed
+	Stored                   // the block that it comes from, or the one byte likewise
 )
 
 // A Link leads from a byte to a layer above or below its own.
@@ -35,7 +37,7 @@ func (t *Tree) LinksAt(l *Layer, offset int64) (links []Link) {
 			return nil
 		}
 		if offset += t.of.Offset(); t.isListed(host) {
-			links = append(links, Link{SameByte, host.Name, nil, Range{Start: offset, End: offset + 1}})
+			links = append(links, Link{SameByte, host.Name, nil, oneByte(offset)})
 		}
 		return append(links, t.storedAt(host, offset)...)
 	}
@@ -57,17 +59,38 @@ func (t *Tree) isListed(source *decompress.Layer) bool {
 func (t *Tree) storedAt(source *decompress.Layer, offset int64) []Link {
 	for _, b := range source.Blocks() {
 		if offset >= b.Offset && offset < b.Offset+b.Size {
-			return []Link{{Stored, "file", nil, Range{Start: b.StoredOffset, End: b.StoredOffset + b.StoredSize}}}
+			stored := Range{Start: b.StoredOffset, End: b.StoredOffset + b.StoredSize}
+			if t.isUncompressed(source, b) {
+				stored = oneByte(b.StoredOffset + offset - b.Offset)
+			}
+			return []Link{{Stored, "file", nil, stored}}
 		}
 	}
 	return nil
 }
 
-func blockStoredAt(source *decompress.Layer, offset int64) (decoded Range, ok bool) {
+func oneByte(offset int64) Range { return Range{Start: offset, End: offset + 1} }
+
+// isUncompressed also compares the block's start, since a codec may give just as many bytes as it took.
+func (t *Tree) isUncompressed(source *decompress.Layer, b decompress.Block) bool {
+	file, err := t.file.Layer("file")
+	if err != nil || b.Size != b.StoredSize {
+		return false
+	}
+	size := min(b.Size, pageSize)
+	stored, err := io.ReadAll(io.NewSectionReader(file, b.StoredOffset, size))
+	decoded, _ := io.ReadAll(io.NewSectionReader(source, b.Offset, size))
+	return err == nil && bytes.Equal(stored, decoded)
+}
+
+func (t *Tree) blockStoredAt(source *decompress.Layer, offset int64) (decoded Range, ok bool) {
 	blocks := source.Blocks()
 	i := slices.IndexFunc(blocks, func(b decompress.Block) bool { return offset >= b.StoredOffset && offset < b.StoredOffset+b.StoredSize })
 	if i < 0 {
 		return Range{}, false
+	}
+	if t.isUncompressed(source, blocks[i]) {
+		return oneByte(blocks[i].Offset + offset - blocks[i].StoredOffset), true
 	}
 	return Range{Start: blocks[i].Offset, End: blocks[i].Offset + blocks[i].Size}, true
 }
@@ -78,7 +101,7 @@ func (t *Tree) decodedAt(offset int64) (links []Link) {
 		if err != nil {
 			continue
 		}
-		if decoded, ok := blockStoredAt(source, offset); ok {
+		if decoded, ok := t.blockStoredAt(source, offset); ok {
 			return []Link{{Decoded, source.Name, nil, decoded}}
 		}
 	}
@@ -94,7 +117,7 @@ func (t *Tree) decodedAt(offset int64) (links []Link) {
 	for _, m := range archive.Members() {
 		if m.Layer() != nil && m.Layer() != host && m.Layer().Spec == "" {
 			host = m.Layer()
-			decoded, _ = blockStoredAt(host, offset)
+			decoded, _ = t.blockStoredAt(host, offset)
 		}
 		if m.Layer() == host && decoded.Overlaps(Range{Start: m.Offset(), End: m.Offset() + m.Size}) && len(links) < maxLinkedMembers {
 			within := Range{Start: max(decoded.Start-m.Offset(), 0), End: min(decoded.End-m.Offset(), m.Size)}
