@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/content/tree"
@@ -37,12 +36,17 @@ type fieldRecord struct {
 	Type  string `json:"type"`
 	Value string `json:"value"`
 	Doc   string `json:"doc"`
-	Layer string `json:"layer"`
+	// OrigID is its name in the notes that its spec was written from, and Number that of an export or an import.
+	OrigID string `json:"origId"`
+	Number string `json:"number"`
+	Layer  string `json:"layer"`
 	// Start and End are equal for a field that is computed.
 	Start int64  `json:"start"`
 	End   int64  `json:"end"`
 	Links []link `json:"links"`
 	Error string `json:"error"`
+	// Revision is as in [revised].
+	Revision string `json:"revision"`
 }
 
 // field describes the parameter "field", or what holds "offset" in "layer". Without
@@ -52,7 +56,7 @@ func (s *Server) field(r *request) (any, error) {
 	case r.Has("offset"):
 		return r.fieldAt(cmp.Or(r.Get("layer"), r.tree.FirstLayer()), r.number("offset"))
 	case r.Get("field") != "":
-		n, err := r.tree.Find(r.withLayer(r.Get("field")))
+		n, err := r.tree.Find(r.completePath(r.Get("field")))
 		if err != nil {
 			return nil, err
 		}
@@ -73,17 +77,6 @@ func (s *Server) field(r *request) (any, error) {
 	return r.describe(n), nil
 }
 
-// withLayer completes a path that starts with a dot.
-func (r *request) withLayer(path string) string {
-	last := ""
-	for layer := range r.tree.Layers() {
-		if layer != nil && strings.HasPrefix(path, ".") {
-			last = layer.Name
-		}
-	}
-	return last + path
-}
-
 func (r *request) fieldAt(layerName string, offset int64) (any, error) {
 	layer, err := r.tree.Layer(layerName)
 	if err != nil {
@@ -94,9 +87,9 @@ func (r *request) fieldAt(layerName string, offset int64) (any, error) {
 	case err != nil:
 		return nil, err
 	case leaf != nil:
-		return r.describe(leaf), nil
+		return r.describeAt(leaf, offset), nil
 	}
-	record := fieldRecord{Kind: "gap", Layer: layer.Name, Start: gap.Start, End: gap.End, Doc: "No field claims these bytes."}
+	record := fieldRecord{Kind: "gap", Layer: layer.Name, Start: gap.Start, End: gap.End, Doc: "No field claims these bytes.", Revision: r.studyRevision()}
 	isPadding, err := layer.IsPadding(gap)
 	if isPadding {
 		record.Kind, record.Doc = "padding", "No field claims these bytes, and all are zero."
@@ -105,11 +98,15 @@ func (r *request) fieldAt(layerName string, offset int64) (any, error) {
 	return record, nil
 }
 
-func (r *request) describe(n *tree.Node) fieldRecord {
+func (r *request) describe(n *tree.Node) fieldRecord { return r.describeAt(n, spanOf(n).Start) }
+
+// describeAt gives links that lead from one of the field's bytes.
+func (r *request) describeAt(n *tree.Node, offset int64) fieldRecord {
 	const longest = 4096
 	span, _ := n.Range()
 	record := fieldRecord{
-		Path: n.FullPath(), Kind: kindOf(n), Type: n.Type(), Value: safetext.Lines(clip(summaryOf(n), longest)), Doc: docOf(n),
+		Path: n.FullPath(), Kind: kindOf(n), Type: n.Type(), Value: safetext.Lines(clip(summaryOf(n), longest)), Doc: n.Doc(),
+		OrigID: n.OrigID(), Number: r.numberOf(n), Revision: r.studyRevision(),
 		Layer: n.Layer.Name, Start: span.Start, End: span.End, Error: r.explain(cmp.Or(n.Damage(), n.Layer.Exhausted())),
 	}
 	if to := r.targetOf(n); to != nil {
@@ -117,31 +114,32 @@ func (r *request) describe(n *tree.Node) fieldRecord {
 		record.Links = append(record.Links, link{"Refers to " + safetext.Line(clip(cmp.Or(text, to.Field, to.Layer), longest)), *to})
 	}
 	if m := r.tree.MemberAt(n); m != nil {
-		record.Links = append(record.Links, link{"Into the member " + m.Name, place{Member: m.Name}})
+		to := place{Member: m.Name}
+		if offset > span.Start {
+			to.Layer, to.Offset = tree.MemberLayer, new(offset-span.Start)
+		}
+		record.Links = append(record.Links, link{"Into the member " + safetext.Line(m.Name), to})
 	}
-	if n.IsPayload() || r.member != nil && span.Size() > 0 {
-		record.Links = append(record.Links, r.linksAt(n.Layer, span.Start)...)
+	if n.IsPayload() || n.Layer.Name != r.fileTree.FirstLayer() && span.Size() > 0 {
+		record.Links = append(record.Links, r.linksAt(n.Layer, offset)...)
 	}
 	return record
 }
 
-func docOf(n *tree.Node) string {
-	if n.OrigID() == "" {
-		return n.Doc()
-	}
-	return strings.TrimSpace(n.Doc() + "\n\nOriginal name: " + n.OrigID())
-}
-
 var linkLabels = map[tree.Relation]string{tree.SameByte: "The same bytes in ", tree.Decoded: "Decoded, in ", tree.Stored: "As stored, in "}
 
-// linksAt leads from a byte to the layers above and below its own.
+// linksAt leads from a byte to the layers above and below its own. A compressed
+// block has no one byte that stands for another, so a link to or from it selects it all.
 func (r *request) linksAt(layer *tree.Layer, offset int64) (links []link) {
 	for _, found := range r.tree.LinksAt(layer, offset) {
 		to := place{Layer: found.Layer, Offset: &found.Start}
+		if found.Size() > 1 {
+			to.End = found.End
+		}
 		if found.Member != nil {
 			to.Member = found.Member.Name
 		}
-		links = append(links, link{linkLabels[found.Relation] + cmp.Or(to.Member, to.Layer), to})
+		links = append(links, link{linkLabels[found.Relation] + safetext.Line(cmp.Or(to.Member, to.Layer)), to})
 	}
 	return links
 }

@@ -99,6 +99,10 @@ type nodeRow struct {
 	Kind   string `json:"kind"`
 	Value  string `json:"value"`
 	Target string `json:"target,omitempty"`
+	// Bytes is nil for a field that is computed. Number and OrigID are as in a [fieldRecord].
+	Bytes  *byteRange `json:"bytes,omitempty"`
+	Number string     `json:"number,omitempty"`
+	OrigID string     `json:"origId,omitempty"`
 	// Link is where a reference leads.
 	Link    *place `json:"link,omitempty"`
 	IsOpen  bool   `json:"isOpen,omitempty"`
@@ -152,14 +156,17 @@ func (s *Server) treeRows(r *request) (any, error) {
 		}
 		t.root.each(from-t.row-1, to-t.row-1, func(n *tree.Node, isOpen bool) { list.Rows = append(list.Rows, r.nodeRow(n, isOpen)) })
 	}
-	return list, r.ctx.Err()
+	return revised[nodeRow]{*list, r.studyRevision()}, r.ctx.Err()
 }
 
 func (r *request) nodeRow(n *tree.Node, isOpen bool) nodeRow {
 	const longest = 200
 	row := nodeRow{
 		Key: n.FullPath(), Name: n.Key(), Depth: len(n.Path()), Kind: kindOf(n), Value: safetext.Line(clip(summaryOf(n), longest)),
-		IsOpen: isOpen, Damaged: n.IsDamaged(), Error: r.explain(n.Damage()),
+		IsOpen: isOpen, Damaged: n.IsDamaged(), Error: r.explain(n.Damage()), Number: r.numberOf(n), OrigID: n.OrigID(),
+	}
+	if span, ok := n.Range(); ok {
+		row.Bytes = &byteRange{span.Start, span.End}
 	}
 	if row.Link = r.targetOf(n); row.Link != nil {
 		text, _ := n.RefText()

@@ -6,12 +6,29 @@ import {List} from '../lib/list.js';
 import {empty, notice} from '../lib/widgets.js';
 
 /** @typedef {{key: string, bytes: string, kinds: string}} HexRow */
+/** @typedef {{file: string, member?: string}} Source */
+/** @typedef {{start: number, end: number}} Span */
 
 /** @type {Record<string, string>} */
 const kindNames = {n: 'number', t: 'text', b: 'bytes', p: 'payload', g: 'gap', z: 'padding'};
 
 /** The pixels that a row of 16 bytes needs. */
 const roomFor16 = 580;
+
+/** @typedef {(reply: any) => any} Watcher */
+
+/**
+ * Returns a function that passes replies on, and calls onOther when one is of other bytes than the last.
+ * @type {(onOther: () => void) => Watcher}
+ */
+export function revisionWatcher(onOther) {
+  let last = '';
+  return reply => {
+    if (last && last !== reply.revision) setTimeout(onOther); // after the reply has been used
+    last = reply.revision;
+    return reply;
+  };
+}
 
 export class Hex {
   #layer = '';
@@ -25,6 +42,8 @@ export class Hex {
   /** Set while keys move the cursor, which the place lags behind. */
   #isMoving = false;
   #size = 0;
+  /** @type {Span[]} the matches of a search, in order */
+  #matches = [];
   #headings = h('div', {class: 'hex-headings', 'aria-hidden': 'true'});
   #damage = h('div');
   /** @type {List<HexRow>} */
@@ -32,15 +51,16 @@ export class Hex {
   #onPick;
 
   /**
-   * @param {{file: string, member?: string}} source
+   * @param {Source} source
    * @param {AbortSignal} signal
    * @param {(start: number, end: number, byKey: boolean) => unknown} onPick
+   * @param {Watcher} watch
    */
-  constructor(source, signal, onPick) {
+  constructor(source, signal, onPick, watch = revisionWatcher(() => this.reload())) {
     this.#onPick = (/** @type {boolean} */ byKey) => onPick(Math.min(this.#anchor, this.#cursor), Math.max(this.#anchor, this.#cursor) + 1, byKey);
     this.#list = new List({
       label: 'Bytes', class: 'hex', role: 'list', rowHeight: 20, signal, isPassive: true,
-      load: (stretch, request) => get('hex', {...source, layer: this.#layer, width: this.#width, ...stretch}, request),
+      load: (stretch, request) => get('hex', {...source, layer: this.#layer, width: this.#width, ...stretch}, request).then(watch),
       render: row => this.#render(row),
       empty: () => empty('bytes', 'No bytes'),
       onLoad: ({size = 0, error}) => {
@@ -70,17 +90,33 @@ export class Hex {
     return this.#layer;
   }
 
+  /** The offset of the cursor or, without one, of what is marked. */
+  get cursor() {
+    return this.#cursor >= 0 ? this.#cursor : this.#start;
+  }
+
+  reload() {
+    if (this.#layer) void this.#list.reset(undefined, 'stay');
+  }
+
+  /** @param {Span[]} matches */
+  highlight(matches) {
+    this.#matches = matches;
+    this.#paintAll();
+  }
+
   /**
    * Marks a range, and brings the cursor into view or, without one, the range's start.
    * @type {(layer: string, start: number, end: number, cursor?: number) => void}
    */
   show(layer, start, end, cursor = -1) {
     if (this.#isMoving) return;
-    const isOwnRange = Math.min(this.#anchor, this.#cursor) === cursor && layer === this.#layer;
+    const isOwnRange = Math.min(this.#anchor, this.#cursor) === cursor && layer === this.#layer &&
+      (this.#anchor === this.#cursor || Math.max(this.#anchor, this.#cursor) + 1 === end);
     if (!isOwnRange) this.#anchor = this.#cursor = cursor;
     this.#start = start;
     this.#end = end;
-    const at = this.#cursor >= 0 ? this.#cursor : start;
+    const at = this.cursor;
     if (layer !== this.#layer) {
       this.#layer = layer;
       this.#fitWidth();
@@ -108,9 +144,9 @@ export class Hex {
       const pair = bytes.slice(2 * i, 2 * i + 2).toUpperCase();
       const value = parseInt(pair, 16);
       const isLetter = value >= 0x20 && value < 0x7F;
-      const name = pair ? kindNames[kind.toLowerCase()] : 'unreadable';
+      const name = pair === '??' ? 'unreadable' : kindNames[kind.toLowerCase()];
       const attributes = {'data-at': offset + i, 'data-kind': name};
-      digits.append(this.#paint(h('span', {...attributes, 'data-first': kind < 'a', 'data-faint': value === 0}, pair || '??')));
+      digits.append(this.#paint(h('span', {...attributes, 'data-first': kind < 'a', 'data-faint': value === 0}, pair)));
       letters.append(this.#paint(h('span', {...attributes, 'data-faint': !isLetter}, isLetter ? String.fromCharCode(value) : '·')));
     });
     return [h('span', 'offset', offset.toString(16).toUpperCase().padStart(8, '0')), digits, letters];
@@ -120,6 +156,7 @@ export class Hex {
   #paint(cell) {
     const at = Number(cell.dataset.at);
     cell.classList.toggle('marked', at >= this.#start && at < this.#end);
+    cell.classList.toggle('match', (this.#matches.findLast(({start}) => start <= at)?.end ?? 0) > at);
     cell.classList.toggle('cursor', at === this.#cursor);
     return cell;
   }

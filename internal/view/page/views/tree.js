@@ -3,10 +3,11 @@
 import {get} from '../lib/api.js';
 import {h, icon} from '../lib/dom.js';
 import {List} from '../lib/list.js';
+import {hex, number} from '../lib/format.js';
 import {go} from '../lib/place.js';
 import {empty, rowLink} from '../lib/widgets.js';
 
-/** @typedef {{member?: string, field?: string, layer?: string, offset?: number}} Target */
+/** @typedef {{member?: string, field?: string, layer?: string, offset?: number, end?: number}} Target */
 /**
  * @typedef {object} NodeRow
  * @property {string} key
@@ -14,6 +15,9 @@ import {empty, rowLink} from '../lib/widgets.js';
  * @property {number} depth
  * @property {string} kind
  * @property {string} value
+ * @property {import('./hex.js').Span} [bytes] none if it is computed
+ * @property {string} [number] of an export or an import
+ * @property {string} [origId]
  * @property {string} [target]
  * @property {Target} [link]
  * @property {boolean} [isOpen]
@@ -21,8 +25,8 @@ import {empty, rowLink} from '../lib/widgets.js';
  * @property {string} [error]
  */
 
-/** Each request lists the open nodes, so those opened longest ago close. */
-const mostOpen = 200;
+/** Each request lists the open nodes, so beyond this those opened longest ago close, but never before what they hold. */
+const mostOpen = 4000;
 
 /** @param {NodeRow} row */
 const canOpen = row => ['layer', 'record', 'list'].includes(row.kind);
@@ -38,21 +42,23 @@ export class Tree {
   #file;
 
   /**
-   * @param {{file: string, member?: string}} source
+   * @param {import('./hex.js').Source} source
    * @param {AbortSignal} signal
    * @param {(path: string, byKey: boolean) => void} onSelect
+   * @param {import('./hex.js').Watcher} watch
    */
-  constructor(source, signal, onSelect) {
+  constructor(source, signal, onSelect, watch) {
     this.#file = source.file;
     this.#list = new List({
       label: 'Fields', class: 'tree', role: 'tree', rowHeight: 24, signal,
-      load: (stretch, request) => get('tree', {...source, open: [...this.#open], ...stretch}, request),
+      load: (stretch, request) => get('tree', {...source, open: [...this.#open], ...stretch}, request).then(watch),
       render: (row, element) => this.#render(row, element),
       empty: () => empty('bytes', 'No fields'),
       onSelect: (row, byKey) => onSelect(row.key, byKey),
       onOpen: row => (row.link ? go(this.#placeOf(row.link)) : this.#toggle(row)),
     });
-    this.element = this.#list.element;
+    const headings = h('div', {class: 'tree-headings', 'aria-hidden': 'true'}, h('span', 'grow', 'Field'), h('span', 'start', 'Offset'), h('span', 'size', 'Size'));
+    this.element = h('div', 'pane', headings, this.#list.element);
     this.#list.box.addEventListener('keydown', event => {
       const row = this.#list.selected;
       if (!row || event.altKey || event.key !== 'ArrowLeft' && event.key !== 'ArrowRight') return;
@@ -67,9 +73,7 @@ export class Tree {
    * @type {(path: string, opensItToo?: boolean) => void}
    */
   reveal(path, opensItToo = false) {
-    const before = this.#open.size;
-    for (let above = opensItToo ? path : parentOf(path); above; above = parentOf(above)) this.#add(above);
-    if (this.#open.size !== before || before === mostOpen) void this.#list.reset(path, 'reveal');
+    if (this.#openUpFrom(opensItToo ? path : parentOf(path))) void this.#list.reset(path, 'reveal');
     else void this.#list.select(path);
   }
 
@@ -79,18 +83,26 @@ export class Tree {
     else this.reveal(layer, true);
   }
 
-  /** @param {string} path */
-  #add(path) {
-    this.#open.delete(path);
-    this.#open.add(path);
-    if (this.#open.size > mostOpen) this.#open.delete([...this.#open][0]);
+  reload() {
+    void this.#list.reset(this.#list.selected?.key, 'stay');
+  }
+
+  /** Opens a node and all above it, and returns whether any was closed. */
+  #openUpFrom(/** @type {string} */ path) {
+    let wasClosed = false;
+    for (let above = path; above; above = parentOf(above)) {
+      if (!this.#open.delete(above)) wasClosed = true;
+      this.#open.add(above);
+    }
+    for (const oldest of [...this.#open].slice(0, -mostOpen)) this.#open.delete(oldest);
+    return wasClosed;
   }
 
   /** @param {NodeRow} row */
   #toggle(row) {
     if (!canOpen(row)) return;
-    if (!this.#open.delete(row.key)) this.#add(row.key);
-    void this.#list.reset(this.#list.selected?.key, 'stay');
+    if (!this.#open.delete(row.key)) this.#openUpFrom(row.key);
+    this.reload();
   }
 
   /** @param {Target} target */
@@ -104,7 +116,7 @@ export class Tree {
     element.dataset.kind = row.kind;
     element.classList.toggle('damaged', Boolean(row.damaged));
     element.setAttribute('aria-level', String(row.depth + 1));
-    element.title = row.error ?? '';
+    element.title = row.error ?? (row.origId ? `Original name: ${row.origId}` : '');
     const twisty = h('span', 'twisty');
     if (canOpen(row)) {
       element.setAttribute('aria-expanded', String(Boolean(row.isOpen)));
@@ -117,9 +129,12 @@ export class Tree {
     return [
       twisty,
       h('span', 'label', row.name),
+      row.number && h('span', 'tag number', row.number),
       row.value && h('span', 'value', row.value),
       row.link ? rowLink(this.#placeOf(row.link), `→ ${row.target || row.link.layer}`) : row.target && h('span', 'tag', row.target),
       row.error && h('span', 'fault', icon('alert'), row.error),
+      h('span', 'start', row.bytes && hex(row.bytes.start)),
+      h('span', 'size', row.bytes && number(row.bytes.end - row.bytes.start)),
     ];
   }
 }
