@@ -132,9 +132,9 @@ var linkLabels = map[tree.Relation]string{tree.SameByte: "The same bytes in ", t
 // block has no one byte that stands for another, so a link to or from it selects it all.
 func (r *request) linksAt(layer *tree.Layer, offset int64) (links []link) {
 	for _, found := range r.tree.LinksAt(layer, offset) {
-		to := place{Layer: found.Layer, Offset: &found.Start}
-		if found.Size() > 1 {
-			to.End = found.End
+		to := place{Layer: found.Layer, Offset: &found.Nearest.Start}
+		if found.Nearest.Size() > 1 {
+			to.End = found.Nearest.End
 		}
 		if found.Member != nil {
 			to.Member = found.Member.Name

@@ -14,8 +14,8 @@ type Relation int
 // The relations.
 const (
 	SameByte Relation = iota // in a member, or in the layer that holds the member
-	Decoded                  // what its block expands to, or the one byte if the block is not compressed
-	Stored                   // the block that it comes from, or the one byte likewise
+	Decoded                  // what its block expands to
+	Stored                   // the block that it comes from
 )
 
 // A Link leads from a byte to a layer above or below its own.
@@ -24,6 +24,8 @@ type Link struct {
 	Layer    string
 	Member   *decompress.Member // whose tree has the layer, or nil for that of the file
 	Range
+	// Nearest is the one byte that stands for the link's own or, if the block is compressed, all the Range.
+	Nearest Range
 }
 
 // maxLinkedMembers is how many of the members that share a byte get a link.
@@ -37,7 +39,7 @@ func (t *Tree) LinksAt(l *Layer, offset int64) (links []Link) {
 			return nil
 		}
 		if offset += t.of.Offset(); t.isListed(host) {
-			links = append(links, Link{SameByte, host.Name, nil, oneByte(offset)})
+			links = append(links, Link{SameByte, host.Name, nil, oneByte(offset), oneByte(offset)})
 		}
 		return append(links, t.storedAt(host, offset)...)
 	}
@@ -60,10 +62,11 @@ func (t *Tree) storedAt(source *decompress.Layer, offset int64) []Link {
 	for _, b := range source.Blocks() {
 		if offset >= b.Offset && offset < b.Offset+b.Size {
 			stored := Range{Start: b.StoredOffset, End: b.StoredOffset + b.StoredSize}
+			nearest := stored
 			if t.isUncompressed(source, b) {
-				stored = oneByte(b.StoredOffset + offset - b.Offset)
+				nearest = oneByte(b.StoredOffset + offset - b.Offset)
 			}
-			return []Link{{Stored, "file", nil, stored}}
+			return []Link{{Stored, "file", nil, stored, nearest}}
 		}
 	}
 	return nil
@@ -83,16 +86,17 @@ func (t *Tree) isUncompressed(source *decompress.Layer, b decompress.Block) bool
 	return err == nil && bytes.Equal(stored, decoded)
 }
 
-func (t *Tree) blockStoredAt(source *decompress.Layer, offset int64) (decoded Range, ok bool) {
+func (t *Tree) blockStoredAt(source *decompress.Layer, offset int64) (decoded, nearest Range, ok bool) {
 	blocks := source.Blocks()
 	i := slices.IndexFunc(blocks, func(b decompress.Block) bool { return offset >= b.StoredOffset && offset < b.StoredOffset+b.StoredSize })
 	if i < 0 {
-		return Range{}, false
+		return Range{}, Range{}, false
 	}
+	decoded = Range{Start: blocks[i].Offset, End: blocks[i].Offset + blocks[i].Size}
 	if t.isUncompressed(source, blocks[i]) {
-		return oneByte(blocks[i].Offset + offset - blocks[i].StoredOffset), true
+		return decoded, oneByte(blocks[i].Offset + offset - blocks[i].StoredOffset), true
 	}
-	return Range{Start: blocks[i].Offset, End: blocks[i].Offset + blocks[i].Size}, true
+	return decoded, decoded, true
 }
 
 // decodedAt leads from a byte of the file to the layer that its block is part of, or else to the members.
@@ -101,8 +105,8 @@ func (t *Tree) decodedAt(offset int64) (links []Link) {
 		if err != nil {
 			continue
 		}
-		if decoded, ok := t.blockStoredAt(source, offset); ok {
-			return []Link{{Decoded, source.Name, nil, decoded}}
+		if decoded, nearest, ok := t.blockStoredAt(source, offset); ok {
+			return []Link{{Decoded, source.Name, nil, decoded, nearest}}
 		}
 	}
 	if t.file.IsPackage() {
@@ -113,15 +117,17 @@ func (t *Tree) decodedAt(offset int64) (links []Link) {
 		return nil
 	}
 	var host *decompress.Layer
-	var decoded Range
+	var decoded, nearest Range
 	for _, m := range archive.Members() {
 		if m.Layer() != nil && m.Layer() != host && m.Layer().Spec == "" {
 			host = m.Layer()
-			decoded, _ = t.blockStoredAt(host, offset)
+			decoded, nearest, _ = t.blockStoredAt(host, offset)
 		}
 		if m.Layer() == host && decoded.Overlaps(Range{Start: m.Offset(), End: m.Offset() + m.Size}) && len(links) < maxLinkedMembers {
-			within := Range{Start: max(decoded.Start-m.Offset(), 0), End: min(decoded.End-m.Offset(), m.Size)}
-			links = append(links, Link{Decoded, MemberLayer, m, within})
+			within := func(r Range) Range {
+				return Range{Start: min(max(r.Start-m.Offset(), 0), m.Size), End: min(r.End-m.Offset(), m.Size)}
+			}
+			links = append(links, Link{Decoded, MemberLayer, m, within(decoded), within(nearest)})
 		}
 	}
 	return links

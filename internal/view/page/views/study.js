@@ -115,7 +115,7 @@ A field: file.magic${archive.isPackage ? '\nAn export or an import: #12 or #-3' 
   addEventListener('focus', () => bytes.reload(), {signal});
   onChanges(() => bytes.reload(), signal);
 
-  const left = h('div', 'pane fields', tree.element, inspector);
+  const left = h('div', 'pane tree-pane', tree.element, inspector);
   const columns = h('div', 'columns', left, divider(left), h('div', 'pane', bytes.element, panel.element));
   columns.addEventListener('keydown', event => {
     const isCopy = (event.ctrlKey || event.metaKey) && !event.shiftKey && !event.altKey && event.key.toLowerCase() === 'c';
