@@ -15,7 +15,7 @@ import (
 // gameSize is about how many packages a game has.
 const gameSize = 6000
 
-// find measures searches of the big PAC, and of a game's worth of real packages.
+// find measures searches of the big PAC, and of many real packages.
 func (b *bench) find() {
 	b.findBytes()
 	b.shell("rm -rf ./*")
@@ -45,12 +45,12 @@ func (b *bench) findBytes() {
 }
 
 func (b *bench) findInGame() {
-	b.linkPackages("game", gameSize)
-	b.linkPackages("games", 10*gameSize)
+	b.linkPackages("game", b.searched)
+	b.linkPackages("games", 10*b.searched)
 	searches := []struct {
 		flags, of string
 		baseline  int
-		// alsoTenfold is set for one search of each kind, since it takes minutes.
+		// alsoTenfold is set for one search of each kind, since it takes long.
 		alsoTenfold bool
 	}{
 		{"--in names Miranda", "a rare word", 0, true},
@@ -74,7 +74,7 @@ func (b *bench) findInGame() {
 			_, peak = b.usage("kdump find " + s.flags + " games")
 			result += fmt.Sprintf("; %.0f MiB for ten times as many", peak)
 		}
-		row(fmt.Sprintf("`find %s`, %s, %d packages", s.flags, s.of, gameSize),
+		row(fmt.Sprintf("`find %s`, %s, %d packages", s.flags, s.of, b.searched),
 			result, "their `"+baselines[s.baseline]+"`", ms(base), times(own/base)+" its time")
 	}
 }

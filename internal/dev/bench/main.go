@@ -15,7 +15,7 @@ import (
 // bench is the setting of one run. Its commands run in dir, with kdump on the path.
 type bench struct {
 	kdump, dir, corpus string
-	rounds             int
+	rounds, searched   int
 }
 
 func main() {
@@ -23,6 +23,7 @@ func main() {
 	flag.StringVar(&b.kdump, "kdump", "./kdump", "the binary to measure")
 	flag.StringVar(&b.corpus, "corpus", "../shared/corpus/real/pcc", "a folder of real packages")
 	flag.IntVar(&b.rounds, "rounds", 7, "how often each side runs")
+	flag.IntVar(&b.searched, "searched", gameSize/10, "how many packages find searches; its memory is also measured on ten times as many")
 	scratch := flag.String("dir", "/dev/shm", "a tmpfs with 10 GB free")
 	only := flag.String("only", "", "the parts to run, joined by commas (default: all)")
 	flag.Parse()
