@@ -28,13 +28,13 @@ func newViewCommand(a *app) *cobra.Command {
 PATH, and open it in the browser. Its address is the first line printed. It runs
 until Ctrl-C. On Windows, double-click kdump.exe, or drop files or a folder on it.
 
-The page makes whole mods: choose the game, templates and a mod's folder in it.
-It is only for this machine. It reads the PATHs, the caches beside them and the
-folders that are chosen, and of all else tells only the names of folders. It
-writes only into the chosen mod and its own settings, which keep the choices and
-the pending changes for the next run. Those lie in the user's folder of
-configuration, or in KDUMP_SETTINGS. Files can also be dropped on the page, up
-to %d GiB in all.`, view.UploadLimit>>30),
+To make a mod, choose your game in the page, change what you want, and press Save
+mod. Your choices and unsaved changes are kept for the next run, in your
+configuration folder or in KDUMP_SETTINGS.
+
+Only this machine can open the page. It reads the PATHs, the caches beside them
+and the folders that you choose, and writes only the mod and its own settings.
+You can also drop files on it, up to %d GiB in all.`, view.UploadLimit>>30),
 		Example: `  kdump view stage.pac
   kdump view mods --game "C:\Games\Mass Effect Legendary Edition"
   kdump view --port 8080 --no-browser`,

@@ -115,6 +115,9 @@ func (s *Server) list(folder string, found inputs.Found) (listed []*file) {
 		} else if known != nil { // a second copy has changes of its own
 			f.journal = pending.NewJournal(s.home, in.Path)
 		}
+		if kept, ok := pending.JournalAround(s.home, in.Path); ok && c.byKey[kept.Name()] == nil {
+			f.journal = kept
+		}
 		for n := 2; c.byName[f.name] != nil; n++ {
 			f.name = fmt.Sprintf("%s (%d)", name, n)
 		}
@@ -132,7 +135,9 @@ func (s *Server) list(folder string, found inputs.Found) (listed []*file) {
 	return listed
 }
 
-func (s *Server) isDropped(in inputs.Input) bool { return strings.HasPrefix(in.Path, s.scratch.path()) }
+func (s *Server) isDropped(in inputs.Input) bool {
+	return strings.HasPrefix(in.Path, s.scratch.path()) || strings.HasPrefix(in.Path, filepath.Join(s.home, pending.Folder))
+}
 
 // keyOf is what a later run knows a file by. A dropped one has no path that lasts,
 // so it goes by its name, its size and its start.
@@ -175,10 +180,26 @@ func (s *Server) closeFile(r *request) (any, error) {
 	name := r.Get("file")
 	return struct{}{}, r.exclusively(func() error {
 		s.shelf.closeAll()
+		var closed string // the chosen folder that the files were of
 		err := s.unlist(func(f *file) bool {
-			return f.name == name || strings.HasPrefix(f.name, strings.TrimSuffix(name, "/")+"/")
+			closes := f.name == name || strings.HasPrefix(f.name, strings.TrimSuffix(name, "/")+"/")
+			if closes {
+				closed = f.source
+			}
+			return closes
 		}, r.Has(wayAnyway))
-		return fault.With(err, fault.Anyway)
+		if err != nil {
+			return fault.With(err, fault.Anyway)
+		}
+		files, _ := s.catalog.all()
+		before := len(s.settings.Opened)
+		s.settings.Opened = slices.DeleteFunc(s.settings.Opened, func(folder string) bool {
+			return folder == closed && !slices.ContainsFunc(files, func(f *file) bool { return f.source == folder })
+		})
+		if len(s.settings.Opened) == before {
+			return nil
+		}
+		return s.storeSettings()
 	})
 }
 

@@ -304,5 +304,33 @@ func TestFilesAreATreeAndCanBeClosedAndFound(t *testing.T) {
 	v.post("close?file=top/", "set?"+lamp+"&key=Tag it's")
 	v.refused("close?file=me3.pcc", "not saved", wayAnyway, wayChanges)
 	lists("", "me3.pcc")
-	v.expect(v.newRequest("GET api/command?file=me3.pcc", nil), http.StatusOK, "me3.pcc --set 'Sample/DeskLamp.")
+	v.expect(v.newRequest("GET api/command?file=me3.pcc", nil), http.StatusOK, "--set 'Sample/DeskLamp.Lamp:Tag=it")
+}
+
+func TestDroppedFilesAndOpenedFoldersComeBackWithTheirChanges(t *testing.T) {
+	files, options := sampleGame(t), Options{Settings: t.TempDir()}
+	const root, kept = "forces_onesplit.pac", "file=Dropped+earlier/forces_onesplit.pac"
+	v := serve(t, options)
+	v.choose("open", filepath.Join(contents{"mine/me3.pcc": files["me3.pcc"]}.write(t), "mine"), "")
+	v.expect(v.dropping(contents{root: files[root], root + ".000": files[root+".000"]}), http.StatusOK, root)
+	v.post("replace?file=Dropped+1/"+root+"&name=new.lua x", "set?file=mine/me3.pcc&member=7&key=Watts 60")
+	v.stop()
+
+	v = serve(t, options)
+	v.shows("file=mine/me3.pcc&member=7&filter=watts", "Watts=60")
+	v.shows(kept+"&member=new.lua&filter=[0]", "lines[0]=x")
+	v.fetch("POST api/extract?" + kept + "&member=font.dds") // which lies in the split file
+	v.post("undo?"+kept, "close?file=mine/&anyway")
+	v.stop()
+	if left := ask[sessionRecord](serve(t, options), "GET api/session", nil).Files; left != 0 {
+		t.Errorf("%d files are still listed", left)
+	}
+}
+
+func TestEnumsOfARealPackageAreChoices(t *testing.T) {
+	v := servePaths(t, samples.Corpus(t, "real/pcc/LE3/Engine.pcc"))
+	row := ask[valueRow](v, "GET api/value?file=Engine.pcc&member=Default__Projectile&key=Physics", nil)
+	if len(row.Choices) < 3 || row.Choices[0] != "PHYS_None" || row.Choices[1] != "PHYS_Walking" {
+		t.Errorf("the choices are %q", row.Choices)
+	}
 }

@@ -82,10 +82,8 @@ func (s *Server) find(r *request) (any, error) {
 	files, _ := s.catalog.all()
 	var found []inputs.Input
 	fileAt := map[string]*file{}
-	for _, f := range files {
-		if s.mayRead(f.input.Path) == nil {
-			found, fileAt[f.input.Path] = append(found, f.input), f
-		}
+	for _, f := range s.readable(files) {
+		found, fileAt[f.input.Path] = append(found, f.input), f
 	}
 
 	ctx, stop := context.WithCancel(r.ctx)

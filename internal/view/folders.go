@@ -143,16 +143,22 @@ func (s *Server) choose(r *request) (any, error) {
 		case wayMerged:
 			s.settings.Merged[s.settings.Game], err = path, s.checkNewMod(path, before.mod())
 		case wayOpen:
-			s.given = append(s.given, path)
+			if path != "" && !slices.Contains(before.Opened, path) {
+				s.settings.Opened = append(slices.Clip(before.Opened), path)
+			}
 		default:
 			err = errors.New("no such folder can be chosen")
 		}
-		if err == nil && role != wayOpen {
+		if err == nil {
 			err = s.storeSettings()
 		}
 		if err != nil {
-			err, s.settings = errors.New(r.explain(err)), before
-			return err
+			refusal := errors.New(r.explain(err)) // while the folder's path can still be cut from it
+			for _, way := range waysOf(err) {
+				refusal = fault.WithOption(refusal, way, "")
+			}
+			s.settings = before
+			return refusal
 		}
 		s.renew()
 		if path != "" && (role == wayGame || role == wayOpen) {
@@ -173,7 +179,7 @@ func (s *Server) chooseGame(r *request, path string) error {
 	if before == "" && s.settings.mod() == "" { // the mod was chosen first
 		s.settings.Mods[path] = s.settings.Mods[""]
 	}
-	if before != "" && before != path && !slices.Contains(s.given, before) {
+	if before != "" && before != path && !slices.Contains(s.settings.Opened, before) {
 		return s.unlist(func(f *file) bool { return f.source == before }, false)
 	}
 	return nil

@@ -5,11 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/kinds"
+	"example.com/kdump/internal/files/folder"
 	"example.com/kdump/internal/view/pending"
 	"example.com/kdump/internal/write/draft"
 )
@@ -103,8 +106,23 @@ func (r *request) push(next *pending.Step) (isChange bool, warnings []error, err
 		return false, warnings, err
 	}
 	next.Warnings = append(next.Warnings, r.explainAll(warnings)...)
+	if err := r.keepDropped(); err != nil {
+		return false, nil, err
+	}
 	r.server.redoable.forget(r.file)
 	return true, warnings, r.keep(h.With(append(slices.Clip(h.Steps), next)), d)
+}
+
+// keepDropped lets a dropped file last as long as its changes.
+func (r *request) keepDropped() error {
+	if r.server.options.Settings == "" || !r.input.IsOnDisk() || !strings.HasPrefix(r.input.Path, r.server.scratch.path()) {
+		return nil
+	}
+	errs := []error{r.journal.KeepFile(r.input.Path, r.input.Relative)}
+	for _, split := range folder.SplitFiles(r.input.Path) {
+		errs = append(errs, r.journal.KeepFile(split, path.Join(path.Dir(r.input.Relative), filepath.Base(split))))
+	}
+	return errors.Join(errs...)
 }
 
 // rewrite gives the file other steps, if they can all be made. It returns those that it had.

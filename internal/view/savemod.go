@@ -116,7 +116,6 @@ func (s *Server) saveInto(mod *asmod.Mod, changed []*request) (saved int, _ erro
 			saved++
 			s.redoable.forget(r.file)
 			err = r.amend(func(h *pending.History) { *h = *h.SavedTo(mod.Folder.Dir) })
-			r.journal.Prune(r.history.Load())
 		}
 		failures = append(failures, err)
 	}

@@ -76,7 +76,10 @@ func Listen(o Options) (*Server, error) {
 	s := &Server{options: o, listener: listener, token: rand.Text(), decoders: make(chan struct{}, 2)}
 	s.catalog.listed, s.catalog.byName, s.catalog.byKey = make(chan struct{}), map[string]*file{}, map[string]*file{}
 	s.scratch.room = o.UploadLimit
-	s.home = cmp.Or(o.Settings, filepath.Join(s.scratch.path(), "settings"))
+	s.home = filepath.Join(s.scratch.path(), "settings")
+	if o.Settings != "" {
+		s.home = cmp.Or(resolve(o.Settings), o.Settings)
+	}
 	return s, nil
 }
 

@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
-	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/base/membername"
 	"example.com/kdump/internal/base/ospath"
 	"example.com/kdump/internal/content/game"
@@ -29,6 +26,8 @@ const settingsName = "viewer.json"
 type settings struct {
 	Game  string `json:"game"`
 	Types string `json:"types"`
+	// Opened are further folders whose files are listed.
+	Opened []string `json:"opened"`
 	// Mods has the mod that is worked on, and Merged the one that a merge writes, by their game.
 	Mods   map[string]string `json:"mods"`
 	Merged map[string]string `json:"merged"`
@@ -41,7 +40,7 @@ func (s settings) merged() string { return s.Merged[s.Game] }
 // while one request has the server to itself.
 type workspace struct {
 	settings settings
-	// given are the paths of the command line and the folders opened since, with their links followed.
+	// given are the paths of the command line, with their links followed.
 	given []string
 	// companions are the caches beside the files that were given alone.
 	companions []string
@@ -60,7 +59,7 @@ type overlay struct {
 	isLoaded map[string]bool // the game's own files, by path
 }
 
-// begin reads the settings, and lists the given paths or else the game of the last run.
+// begin reads the settings, and lists the given paths or else what the last run had open.
 func (s *Server) begin() {
 	s.settings = settings{Mods: map[string]string{}, Merged: map[string]string{}}
 	if data, err := os.ReadFile(filepath.Join(s.home, settingsName)); err == nil {
@@ -71,11 +70,13 @@ func (s *Server) begin() {
 			s.settings = stored
 		}
 	}
+	isGone := func(folder string) bool { return !inputs.Named(folder).IsFolder() || resolve(folder) != folder }
 	for _, folder := range []*string{&s.settings.Game, &s.settings.Types} {
-		if !inputs.Named(*folder).IsFolder() || resolve(*folder) != *folder {
+		if isGone(*folder) {
 			*folder = ""
 		}
 	}
+	s.settings.Opened = slices.DeleteFunc(s.settings.Opened, isGone)
 	for _, argument := range s.options.Paths {
 		for _, path := range inputs.Expand(s.ctx, argument) {
 			s.given = append(s.given, resolve(path))
@@ -94,8 +95,15 @@ func (s *Server) begin() {
 	s.renew()
 	if len(s.options.Paths) > 0 {
 		s.list("", s.search().Find(s.ctx, s.options.Paths))
-	} else if s.settings.Game != "" {
-		s.listFolder(s.ctx, s.settings.Game)
+		return
+	}
+	for _, folder := range append([]string{s.settings.Game}, s.settings.Opened...) {
+		if folder != "" {
+			s.listFolder(s.ctx, folder)
+		}
+	}
+	for _, folder := range pending.KeptFolders(s.home) {
+		s.list("Dropped earlier/", s.search().Find(s.ctx, []string{folder}))
 	}
 }
 
@@ -164,67 +172,10 @@ func (s *Server) openMod(folder, file string, o asmod.Options) (_ *asmod.Mod, er
 	return asmod.Open(s.ctx, folder, o)
 }
 
-// checkOutput refuses a folder that has not been chosen, or that a link has since taken the place of.
-func checkOutput(folder, way string) error {
-	switch {
-	case folder == "":
-		return fault.WithOption(errors.New("no folder has been chosen for the mod"), way, "")
-	case resolve(folder) != folder:
-		return fault.WithOption(fmt.Errorf("a link now leads %s elsewhere than when it was chosen", filepath.Base(folder)), way, "")
-	}
-	return nil
-}
-
 func (s *Server) storeSettings() error {
 	data, err := json.MarshalIndent(s.settings, "", "  ")
 	if err != nil {
 		return err
 	}
 	return pending.WriteOwn(s.home, settingsName, bytes.NewReader(data), int64(len(data)))
-}
-
-// resolve follows the links in as much of a path as exists. A link to nothing makes it empty.
-func resolve(path string) string {
-	path = ospath.Absolute(path)
-	if followed, err := filepath.EvalSymlinks(path); err == nil {
-		return followed
-	}
-	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return ""
-	}
-	if path == filepath.Dir(path) {
-		return path
-	}
-	if above := resolve(filepath.Dir(path)); above != "" {
-		return filepath.Join(above, filepath.Base(path))
-	}
-	return ""
-}
-
-// reach returns all that the page may be told the content of.
-func (s *Server) reach() []string {
-	chosen := []string{s.scratch.path(), s.settings.Game, s.settings.mod(), s.settings.merged()}
-	return slices.DeleteFunc(append(chosen, s.given...), func(path string) bool { return path == "" })
-}
-
-// mayRead refuses a path that a link leads out of reach, or out of the further folders.
-func (s *Server) mayRead(path string, further ...string) error {
-	followed := resolve(path)
-	if path == inputs.Stdin || followed != "" && slices.ContainsFunc(append(s.reach(), further...), func(root string) bool { return ospath.IsWithin(followed, root) }) {
-		return nil
-	}
-	return fault.WithOption(fmt.Errorf("%s: a link leads it out of the folders that were opened", path), wayOpen, "")
-}
-
-// mayReadAll is mayRead for a folder and all in it, before a job that would follow links.
-func (s *Server) mayReadAll(folder string, further ...string) error {
-	if err := s.mayRead(folder, further...); err != nil {
-		return err
-	}
-	return filepath.WalkDir(resolve(folder), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type()&fs.ModeSymlink != 0 {
-			return s.mayRead(path, further...)
-		}
-		return nil // the job reports what cannot be read
-	})
 }

@@ -128,9 +128,7 @@ func (b *bench) editInViewer(ctx context.Context) {
 }
 
 func (b *bench) stageInViewer(ctx context.Context) {
-	if _, err := os.Stat(filepath.Join(b.dir, "samples")); err != nil {
-		check(os.CopyFS(filepath.Join(b.dir, "samples"), os.DirFS("testdata/sonic")))
-	}
+	check(os.CopyFS(filepath.Join(b.dir, "samples"), os.DirFS("testdata/sonic")))
 	nodes := map[int]int{}
 	load := func(count int) side {
 		name := fmt.Sprint("viewed", count, ".gedit")

@@ -36,7 +36,7 @@ func newTarget(what string) (*target, error) {
 	}
 	path := strings.NewReplacer("/", ".", `\`, ".").Replace(printedNumber.ReplaceAllString(what, ""))
 	if path == "" {
-		return nil, errors.New("--uses needs an object's path or a string id")
+		return nil, errors.New("a search for uses needs an object's path or a string id")
 	}
 	return &target{path: strings.ToLower(path)}, nil
 }

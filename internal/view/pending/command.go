@@ -3,6 +3,7 @@ package pending
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/kdump/internal/content/doc"
@@ -13,7 +14,9 @@ import (
 func Arguments(steps []*Step) (words []string) {
 	anyway := false
 	for _, s := range steps {
-		if anyway = anyway || s.Anyway; s.Import != "" {
+		// A few rows are spelled out, which also says what table they went to.
+		isLong := len(s.Edits) > 20 || slices.ContainsFunc(s.Edits, func(e Edit) bool { return e.IsNode || e.Op == doc.OpInsert })
+		if anyway = anyway || s.Anyway; s.Import != "" && isLong {
 			words = append(words, "--props", s.Import)
 			continue
 		}

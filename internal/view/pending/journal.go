@@ -24,7 +24,11 @@ import (
 // Folder is where the journals lie, within the viewer's own.
 const Folder = "changes"
 
-const headName = "history"
+// In a journal's folder are its head and, if the file was dropped on the page, a copy of that.
+const (
+	headName = "history"
+	keptName = "dropped"
+)
 
 // A Journal keeps one file's History on disk, in a folder of its own: a file for each
 // step and each content, and a small one that lists the steps. So an edit costs the
@@ -187,7 +191,7 @@ func (j *Journal) Prune(h *History) {
 		j.seen = nil
 		return
 	}
-	needed := map[string]bool{headName: true}
+	needed := map[string]bool{headName: true, keptName: len(h.Steps) > 0 && !h.IsDownloaded}
 	for i, s := range slices.Concat(h.Steps, h.Saved) {
 		needed[stepName(s.Revision)] = true
 		for _, e := range s.Edits {

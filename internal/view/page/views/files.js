@@ -83,7 +83,7 @@ export function sidebar() {
     onLoad({size: total = 0, notes = []}) {
       const explain = () => showDialog('Not listed', h('div', 'notices', ...notes.map(note => notice('warning', note))));
       fill(foot,
-        h('span', 'grow', total === session.files ? count(total, 'file') : `${number(total)} of ${number(session.files)}`),
+        h('span', 'grow', total >= session.files ? count(total, 'file') : `${number(total)} of ${number(session.files)}`),
         notes.length > 0 && button('alert', 'Not listed', explain, {class: 'button plain warning', title: 'What was passed over, and why'}));
     },
   }, row => inRow(iconButton('close', `Close ${row.label}`, () => closeFile(row.key))));

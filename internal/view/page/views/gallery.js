@@ -8,7 +8,7 @@ import {onChanges} from '../lib/pending.js';
 import {go, move} from '../lib/place.js';
 import {replaceMember} from '../lib/session.js';
 import {download, onDrop} from '../lib/transfer.js';
-import {breakable, button, choice, empty, filterBox, marks, Status} from '../lib/widgets.js';
+import {button, choice, empty, filterBox, marks, Status} from '../lib/widgets.js';
 
 /** @type {(archive: import('./file.js').Archive, signal: AbortSignal) => import('../lib/slot.js').View} */
 export function galleryView(archive, signal) {
@@ -46,7 +46,7 @@ export function galleryView(archive, signal) {
       const name = baseName(row.key);
       element.title = legible(row.key);
       const label = archive.isPackage ? name.replace(/\.[^.]*$/, '') : name;
-      return [h('div', 'tile', thumbnail(row), marks(row), h('span', 'caption', ...breakable(label)), h('span', 'detail', row.shape))];
+      return [h('div', 'tile', thumbnail(row), marks(row), h('span', 'caption', legible(label)), h('span', 'detail', row.shape))];
     },
     empty: () => empty('picture', 'No texture matches'),
     onSelect: (row, byKey) => (byKey ? move({member: row.key}, true) : open(row)),

@@ -66,7 +66,7 @@ export function gridView(part, under, signal) {
       showCell();
       editor.focus();
     },
-    onLoad: rows => frame.report(`${count(rows.total, 'row')}, ${count(columns, 'column')}`, rows),
+    onLoad: rows => frame.report(count(rows.total, 'row'), rows),
   });
   list.box.addEventListener('keydown', event => {
     const step = {ArrowLeft: -1, ArrowRight: 1}[event.key];

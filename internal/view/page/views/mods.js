@@ -87,7 +87,7 @@ function mergeSection({shared, conflicts, notes}, mods) {
   return h('div', {},
     h('section', 'card', h('div', 'bar', h('h2', {}, 'Files that several mods have'), h('span', 'detail', 'The game loads only one copy of each.')), ...problems,
       h('ul', {}, ...shared.map(({name, mods: changers, loaded}) => h('li', 'change', h('div', {}, fullName(name),
-        h('p', 'detail', `Changed by ${changers.map(titleOf).join(' and ')}${loaded && `. Without a merge, only that of ${titleOf(loaded)} is loaded`}.`)))))),
+        h('p', 'detail', `Changed by ${new Intl.ListFormat('en-GB').format(changers.map(titleOf))}${loaded && `. Without a merge, only that of ${titleOf(loaded)} is loaded`}.`)))))),
     h('section', 'card',
       h('div', 'bar', h('h2', {}, 'Merge'), left,
         conflicts.length > 0 && button(undefined, 'Higher mod wins the rest', byOrder, {class: 'button plain', id: 'by-order'}),

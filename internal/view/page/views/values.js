@@ -28,7 +28,7 @@ function valueOf(row, part) {
   if (row.isText && part.isDialogue) return row.value ? h('span', {class: 'line', dir: 'auto'}, ...spoken(row.value)) : h('span', 'absent', 'empty');
   const note = row.note && h('q', {title: row.note}, row.note);
   if (row.link) {
-    const link = rowLink({file: part.source.file, view: here().view, ...row.link}, text);
+    const link = rowLink({file: part.source.file, view: here().view, ...row.link}, fullName(text, '.'));
     link.addEventListener('click', () => move({key: row.key}, true)); // so that Back returns to this row
     return h('span', 'value', link, note);
   }
