@@ -5,12 +5,15 @@ import (
 	_ "embed"
 	"fmt"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"example.com/kdump/decompress"
+	"example.com/kdump/internal/format/coalesced"
 )
 
 // The sections of moddesc.ini that install files, besides those of official DLC.
@@ -36,6 +39,22 @@ type DLC struct {
 	WhyNotLoaded error
 
 	files map[string]*Entry // by their folded paths within the folder
+}
+
+// Config returns the changes that the folder makes to the config of a game, such as LE2.
+func (d *DLC) Config(game string) coalesced.DLC {
+	cooked, _ := Find(d.Path, "CookedPCConsole")
+	return coalesced.DLC{Name: d.Name, Cooked: os.DirFS(filepath.Join(d.Path, cooked)), ByDelta: game == decompress.GameLE1}
+}
+
+// Config returns the Coalesced that a DLC's config is laid over. It is nil if the
+// game has none, or if it is not clear which, or if it is too large to read.
+func (g *Game) Config(limits decompress.Limits) *Entry {
+	base := slices.Concat(g.Originals.Loaded("Coalesced.bin"), g.Originals.Loaded("Coalesced_INT.bin"))
+	if len(base) != 1 || base[0].File == nil || base[0].File.Size > limits.WithDefaults().Tables {
+		return nil
+	}
+	return base[0]
 }
 
 //go:embed official_dlc.tsv

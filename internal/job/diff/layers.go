@@ -6,7 +6,6 @@ import (
 	"context"
 	"io"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,7 +14,6 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/files/mods"
-	"example.com/kdump/internal/format/coalesced"
 )
 
 // A layer is text or config that a Mass Effect mod lays over the game's, and does not replace.
@@ -66,16 +64,16 @@ func (j Job) textLayer(game *mods.Game, table *mods.Entry) *layer {
 // Coalesced, if that is at hand. It returns the names of the files that this covers,
 // and takes them from the mod's Uncompared.
 func (j Job) matchConfig(game *mods.Game, mod *mods.Mod) (matches []match, shown map[string]bool) {
-	base := slices.Concat(game.Originals.Loaded("Coalesced.bin"), game.Originals.Loaded("Coalesced_INT.bin"))
+	base := game.Config(j.Options.Limits)
 	at := slices.IndexFunc(mod.Uncompared, func(u mods.Uncompared) bool { return u.What == mods.OwnConfig })
-	if len(base) != 1 || at < 0 || base[0].File == nil || base[0].File.Size > j.Options.Limits.WithDefaults().Tables {
+	if base == nil || at < 0 {
 		return nil, nil
 	}
 	shown, files := map[string]bool{}, mod.Uncompared[at].Files
 	gameName := cmp.Or(mod.Game, game.Name)
 	for _, d := range mod.DLC {
 		cooked, _ := mods.Find(d.Path, "CookedPCConsole")
-		own := coalesced.DLC{Name: d.Name, Cooked: os.DirFS(filepath.Join(d.Path, cooked)), ByDelta: gameName == decompress.GameLE1}
+		own := d.Config(gameName)
 		covered := slices.DeleteFunc(slices.Clone(files), func(name string) bool {
 			isBeside := filepath.Join(mod.Path, path.Dir(name)) == filepath.Join(d.Path, cooked)
 			return !isBeside || !isOverlaid(gameName, d.Name, path.Base(name))
@@ -90,8 +88,8 @@ func (j Job) matchConfig(game *mods.Game, mod *mods.Mod) (matches []match, shown
 		if len(covered) > 1 {
 			name = path.Join(path.Dir(name), "*"+path.Ext(name))
 		}
-		matches = append(matches, match{name: name, layer: &layer{base[0].Path, func(context.Context) (old, new []byte, err error) {
-			if old, err = io.ReadAll(base[0].Content()); err == nil {
+		matches = append(matches, match{name: name, layer: &layer{base.Path, func(context.Context) (old, new []byte, err error) {
+			if old, err = io.ReadAll(base.Content()); err == nil {
 				new, err = own.Overlay(old)
 			}
 			return old, new, fault.InFile(err, filepath.Join(mod.Path, name))

@@ -48,6 +48,7 @@ func (j *Job) planFurther(ctx context.Context, game *mods.Game, read []*mods.Mod
 	if strays != nil {
 		j.warn("%s: left out, since no manifest and no path tells where the game looks for it", plural.Some(strays))
 	}
+	j.noteConfig(game, read)
 	if err := j.noteText(ctx, game, read); err != nil {
 		return nil, err
 	}
