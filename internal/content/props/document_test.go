@@ -28,6 +28,7 @@ func TestModsMergeOntoEitherPackage(t *testing.T) {
 		{true, "Tag=Ant", "Held=Engine.SpareDrill", "Held=Engine.SpareDrill"},
 		{true, "Chore.Label=a", "Chore.Weights=[2]", "Chore.Weights[0]=2"},
 		{true, "Tasks[1].Label=a", "Tasks[0].Weights[1]=9", "Tasks[0].Weights[1]=9 Tasks[1].Label=a"},
+		{true, "Tasks[1].Label=a", "Tasks[1].Label=b", "conflict at Tasks[1]"}, // an index may refer to either
 		{true, "Tasks[0].Weights[2]=1", "Tasks[0].Weights[2]=2", "conflict at Tasks[0].Weights[2]"},
 		{false, "Tools[2]=int32:700000", "Tools[2]=2.5", "Tools[2]=int32:1075838976 Tools[3]=int32:700000"},
 	} {
