@@ -24,7 +24,7 @@ import (
 var Table = &doc.Table{
 	Kinds: []*doc.Kind{
 		objects.HeaderKind,
-		props.NewKind(text.Lines),
+		props.NewKind(text.Lines, text.Translations),
 		text.Kind,
 		texture.Kind,
 		exportdata.Kind, // after the kinds that hold the binary data of some classes

@@ -23,6 +23,8 @@ type builder struct {
 	// inherited returns what the value in hand is while the export does not store it,
 	// and whether all that could say so is at hand.
 	inherited func() (value any, isKnown bool)
+	// checkLine refuses a text that is not the line of a string id. It may be nil.
+	checkLine func(id int32, text string) error
 
 	// These are of the edit in hand.
 	asked doc.Path
@@ -135,6 +137,11 @@ func (b *builder) value(g *given, s slot) (value any, same bool, err error) {
 	}
 	if same && g.raw != nil && !b.holds(s, g) {
 		err = b.risk(`its "value" is what the package has, and its "raw" or "as_int32" is not; delete those or "value"`)
+	}
+	if id, isNumber := s.Value.(int64); same && isNumber && g.line != nil && b.checkLine != nil {
+		if wrong := b.checkLine(int32(id), *g.line); wrong != nil {
+			err = b.refuse("%w", wrong)
+		}
 	}
 	if same {
 		return s.Value, true, err

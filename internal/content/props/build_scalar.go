@@ -53,6 +53,9 @@ func (b *builder) scalar(g *given, s slot) (any, error) {
 		id := *g
 		if g.form == formTyped {
 			id.text, _, _ = strings.Cut(g.text, ` "`) // props shows the line after its id
+			if line, err := strconv.Unquote(strings.TrimSpace(g.text[len(id.text):])); err == nil {
+				g.line = &line
+			}
 		}
 		return b.integer(&id, math.MinInt32, math.MaxInt32)
 	case "FloatProperty":

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/kdump/internal/base/fault"
 	"example.com/kdump/internal/content/doc"
 )
 
@@ -14,6 +16,7 @@ import (
 func (d *Document) Apply(ctx context.Context, edits []doc.Edit) error {
 	return rewrite(ctx, d.part, d.export.Data, func(b *builder) (_ []Property, binary []byte, err error) {
 		list := b.export.Properties
+		b.checkLine = func(id int32, text string) error { return d.checkLine(ctx, id, text) }
 		var refusals []error
 		for _, e := range edits {
 			if ctx.Err() != nil {
@@ -32,6 +35,27 @@ func (d *Document) Apply(ctx context.Context, edits []doc.Edit) error {
 		binary, err = b.binaryDataFor(d.Export, list)
 		return list, binary, err
 	})
+}
+
+// checkLine keeps an edit of the "text" beside a string id from being lost. Any language
+// will do, since the JSON does not say in which it was printed.
+func (d *Document) checkLine(ctx context.Context, id int32, text string) error {
+	if d.translations == nil {
+		return nil
+	}
+	f, isKnown := d.part.File, false
+	for line := range d.translations(ctx, f, id) {
+		if isKnown = true; line == text {
+			return nil
+		}
+	}
+	const stored = `the "text" beside a string id is kept in a talk table, and is not changed from here`
+	if !isKnown {
+		f.Warn(errors.New(stored + "; no table at hand tells whether it was edited"))
+		return nil
+	}
+	err := fmt.Errorf("%s, but that of %d is not the table's", stored, id)
+	return f.Risk("%w", fault.WithOption(err, "text FILE", "changes lines in their table"))
 }
 
 func isByUser(e doc.Edit) bool {

@@ -34,6 +34,8 @@ type given struct {
 	// An object has its number in text, its path in target, or both.
 	target   *string
 	function string // of a delegate
+	// line is the text that was printed beside a string id.
+	line *string
 	// raw is the bytes of a value of formRaw, and of some others. count is the elements in them.
 	raw   []byte
 	count int

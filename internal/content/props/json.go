@@ -31,6 +31,8 @@ type record struct {
 	Words       *[]whole `json:"as_int32"`
 	Count       *whole   `json:"count"`
 	ElementSize whole    `json:"element_size"`
+	// Text is the line of a string id, or a list of them for an array.
+	Text any `json:"text"`
 }
 
 // A whole is a number of 32 bits, which may be written as 7.0.
@@ -95,6 +97,7 @@ func (r *record) given() (g given, err error) {
 		g = given{form: formObject, text: cmp.Or(number, &g).text, target: r.Target, function: r.Function}
 	case r.Value != nil:
 		g = *r.Value
+		g.takeLines(r.Text)
 		g.raw, err = r.data() // which earlier releases printed beside a value
 	default:
 		g, err = r.bytes()
@@ -102,6 +105,17 @@ func (r *record) given() (g given, err error) {
 	g.name, g.index, g.isBinary = r.Name, uint32(r.ArrayIndex), r.IsBinary
 	g.valueType, g.elementType, g.of = r.Type, r.ElementType, cmp.Or(r.Struct, r.Enum)
 	return g, err
+}
+
+func (g *given) takeLines(text any) {
+	switch text := text.(type) {
+	case string:
+		g.line = &text
+	case []any:
+		for i := range min(len(text), len(g.items)) {
+			g.items[i].takeLines(text[i])
+		}
+	}
 }
 
 // data returns the bytes of "raw" or "as_int32", which must agree. It is nil without either.

@@ -3,6 +3,7 @@ package props
 import (
 	"bytes"
 	"context"
+	"iter"
 	"slices"
 
 	"example.com/kdump/internal/content/doc"
@@ -11,8 +12,11 @@ import (
 // Lines returns what finds the text of a file's string ids.
 type Lines func(context.Context, *doc.File) func(id int32) (text string, ok bool)
 
-// NewKind returns the kind of an export's properties. lines may be nil.
-func NewKind(lines Lines) *doc.Kind {
+// Translations yields the text of a string id in each language that is at hand.
+type Translations func(ctx context.Context, f *doc.File, id int32) iter.Seq[string]
+
+// NewKind returns the kind of an export's properties. Both functions may be nil.
+func NewKind(lines Lines, translations Translations) *doc.Kind {
 	return &doc.Kind{
 		Name: "property", Region: doc.Properties, Holds: doc.Part.IsExport, Forms: []*doc.Form{listsForm},
 		Open: func(ctx context.Context, p doc.Part) (doc.Doc, error) {
@@ -20,7 +24,7 @@ func NewKind(lines Lines) *doc.Kind {
 			if err != nil {
 				return nil, err
 			}
-			d := &Document{part: p, export: Export{Data: data}}
+			d := &Document{part: p, export: Export{Data: data}, translations: translations}
 			if lines != nil {
 				d.export.line = func(id int32) (string, bool) { return lines(ctx, d.part.File)(id) }
 			}
@@ -49,6 +53,8 @@ func Read(ctx context.Context, p doc.Part) (*Export, error) {
 type Document struct {
 	part   doc.Part
 	export Export // has only its Data until it is decoded
+
+	translations Translations
 }
 
 // Export decodes the properties when they are first asked for, since an edit reads them in its own way.

@@ -48,7 +48,7 @@ func robot(p *pcctest.Package) [][]byte {
 	}
 }
 
-var table = &doc.Table{Kinds: []*doc.Kind{props.NewKind(nil)}}
+var table = &doc.Table{Kinds: []*doc.Kind{props.NewKind(nil, nil)}}
 
 func fileOf(a *decompress.Archive, g *game.Game) *doc.File {
 	return table.NewFile(draft.New(a), doc.Options{Game: g})

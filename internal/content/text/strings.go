@@ -3,6 +3,7 @@ package text
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"sync"
 
@@ -48,8 +49,23 @@ func NewStrings(ctx context.Context, a *decompress.Archive, g *game.Game, langua
 
 // Lines returns the Lookup of a file's one Strings.
 func Lines(ctx context.Context, f *doc.File) func(id int32) (string, bool) {
-	type key struct{}
-	return doc.Shared(f, key{}, func() *Strings { return NewStrings(context.WithoutCancel(ctx), f.Original, f.Game, f.Language) }).Lookup
+	return stringsOf(ctx, f, cmp.Or(f.Language, english)).Lookup
+}
+
+func stringsOf(ctx context.Context, f *doc.File, language string) *Strings {
+	type key string
+	return doc.Shared(f, key(code(language)), func() *Strings { return NewStrings(context.WithoutCancel(ctx), f.Original, f.Game, language) })
+}
+
+// Translations yields the text of an id in each language that a file or its game has, English first.
+func Translations(ctx context.Context, f *doc.File, id int32) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, names := range languages {
+			if text, found := stringsOf(ctx, f, names[0]).Lookup(id); found && !yield(text) {
+				return
+			}
+		}
+	}
 }
 
 // Lookup returns the text of an id: from the package's own tables, or else from
