@@ -53,8 +53,15 @@ func (f *File) describeStranger(head []byte) error {
 			return err
 		}
 	}
+	renamed := ""
+	if f.options.IsLoose != nil {
+		renamed = "; if it is a member that was renamed, give it back its extension, which may be all that tells its kind"
+	}
 	for _, s := range strangers {
 		if bytes.HasPrefix(head[min(s.offset, len(head)):], []byte(s.magic)) {
+			if s.magic == "BINA" {
+				s.what += renamed
+			}
 			return fault.New(ErrUnknownFormat, "unknown format: %s", s.what)
 		}
 	}
@@ -62,7 +69,7 @@ func (f *File) describeStranger(head []byte) error {
 	if strings.EqualFold(filepath.Ext(f.options.Name), ".tfc") {
 		return fault.New(ErrUnknownFormat, "unknown format: %s", textureCache)
 	}
-	return fault.New(ErrUnknownFormat, "unknown format: it starts with % X, as no PAC, PAK or Mass Effect file does", head[:min(8, len(head))])
+	return fault.New(ErrUnknownFormat, "unknown format: it starts with % X, as no PAC, PAK or Mass Effect file does%s", head[:min(8, len(head))], renamed)
 }
 
 // checkNotBlank refuses a file for which room was made, and nothing written.

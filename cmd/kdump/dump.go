@@ -125,7 +125,7 @@ func parseOffset(text string) (*render.Offset, error) {
 func (f *dumpFlags) dump(t *task, finder *game.Finder) error {
 	// Also what is no kind of content may have a spec, as any BINA file has.
 	t.Options.IsLoose = func(name string, head []byte) bool {
-		return schema.ForMember(name, head) != nil || kinds.Table.IsLoose(name, head)
+		return schema.ForMember(name, head) != nil || kinds.Table.IsStructured(name, head)
 	}
 	file, err := t.OpenFile()
 	if err != nil {

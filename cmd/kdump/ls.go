@@ -55,13 +55,15 @@ The members of a Mass Effect package are its exports.`,
 }
 
 func (l *lister) listMembers(t *task) error {
-	t.Options.IsLoose = kinds.Table.IsLoose // to say what such a file is
+	t.Options.IsLoose = kinds.Table.IsStructured // to say what such a file is
 	archive, err := t.Open()
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
-	if err := t.unlessFound(t.holdsMembers(archive)); err != nil {
+	if err := t.unlessFound(t.holdsMembers(archive)); err != nil && archive.IsLoose() {
+		return err
+	} else if err != nil {
 		t.Warn(err)
 	}
 	members := l.globs.Select(archive.Members())

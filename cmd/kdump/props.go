@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/kdump/internal/base/safetext"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
@@ -126,6 +127,20 @@ func (c *propsCommand) choosePrinter(a *app) {
 		c.Print = func(t *runner.Task, d *doc.Document, _ error) error { return p.Text(t.Out, d) }
 	default:
 		c.printForm()
+	}
+	if print := c.Print; c.format != "text" || c.asRows { // only the text has a title that names the struct
+		c.Print = func(t *runner.Task, d *doc.Document, damage error) error {
+			tellTemplates(a, d)
+			return print(t, d, damage)
+		}
+	}
+}
+
+func tellTemplates(a *app, d *doc.Document) {
+	for _, s := range d.Sections {
+		if templated, ok := s.Doc.(doc.Templated); ok && templated.Choice() != "" {
+			a.message("kdump: "+safetext.Line(d.Part.File.Path()+": "+templated.Choice())+"\n", exitOK)
+		}
 	}
 }
 

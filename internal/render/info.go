@@ -13,6 +13,7 @@ import (
 type Info struct {
 	File       string      `json:"file"`
 	Format     string      `json:"format"`
+	Kind       string      `json:"kind,omitempty"` // of a loose member
 	Version    string      `json:"version"`
 	Game       string      `json:"game"`
 	Codec      string      `json:"codec"`
@@ -46,6 +47,9 @@ func NewInfo(path string, a *decompress.Archive) Info {
 
 // WriteText writes the file's path, and a line for each fact that it has.
 func (info Info) WriteText(w io.Writer) error {
+	if info.Kind != "" {
+		return writeFacts(w, info.File, [][2]string{{"format", "a loose member"}, {"kind", info.Kind}, {"size", plural.Count(info.Size, "byte")}})
+	}
 	layers := make([]string, len(info.Layers))
 	for i, layer := range info.Layers {
 		layers[i] = layer.Name

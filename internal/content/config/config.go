@@ -159,12 +159,9 @@ func sameEntry(a, b coalesced.Entry) bool {
 	return a.Key == b.Key && a.Action == b.Action && a.Value == b.Value
 }
 
+// leafOf has the action as its type. As a note, it could not be told from the value's own end.
 func leafOf(step doc.Step, e coalesced.Entry) doc.Node {
-	leaf := doc.NewLeaf(step, types[e.Action], e.Value)
-	if e.Action != coalesced.Add {
-		leaf.With(doc.About{Note: types[e.Action]})
-	}
-	return leaf
+	return doc.NewLeaf(step, types[e.Action], e.Value)
 }
 
 // SameRest compares the comments, which only ME2's format has.

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -67,9 +68,25 @@ func Unquote(text string) string {
 }
 
 // ParseAssignment is the function of that name for this file. A file without
-// members may be named as if it were one.
-func (f *File) ParseAssignment(text string) (a Address, value string, hasValue bool) {
+// members may be named as if it were one, and a value may end in the note that
+// [Show] gives the present one.
+func (f *File) ParseAssignment(ctx context.Context, text string) (a Address, value string, hasValue bool) {
 	member, _, _ := strings.Cut(text, ":")
 	isNamed := len(member) < len(text) && strings.EqualFold(member, f.Part(nil).FileName())
-	return ParseAssignment(text, f.Original.HasMembers() || isNamed)
+	a, value, hasValue = ParseAssignment(text, f.Original.HasMembers() || isNamed)
+	if strings.HasSuffix(text, value) && strings.HasSuffix(value, `"`) {
+		if note := f.noteAt(ctx, a); note != "" {
+			value = strings.TrimSuffix(value, " "+strconv.Quote(note))
+		}
+	}
+	return a, value, hasValue
+}
+
+func (f *File) noteAt(ctx context.Context, a Address) string {
+	part, err := f.FindPart(a.Member)
+	if err != nil {
+		return ""
+	}
+	d, _ := part.Open(ctx) // what cannot be read is refused when it is edited
+	return AboutOf(d.Get(a.Path)).Note
 }

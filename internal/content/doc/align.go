@@ -29,7 +29,7 @@ func Same(a, b Node) bool {
 // SameParts is Same for two nodes with parts, without asking them. A Matcher may fall back on it.
 func SameParts(a, b Node) bool {
 	partsA, partsB := partsOf(a), partsOf(b)
-	if !areAlike(a, b) || len(partsA) != len(partsB) {
+	if !areAlike(a, b) || len(partsA) != len(partsB) || differInOwnValue(a, b) {
 		return false
 	}
 	for i, j := range pairBySteps(partsA, partsB).OfA {
@@ -38,6 +38,12 @@ func SameParts(a, b Node) bool {
 		}
 	}
 	return true
+}
+
+// differInOwnValue compares what the parts of two nodes do not tell, such as the
+// length of an array that shows no zeros.
+func differInOwnValue(a, b Node) bool {
+	return !a.Shape().IsByPosition() && IsValue(a) && IsValue(b) && a.Text() != b.Text()
 }
 
 func sameBlobs(a, b Node) bool {

@@ -149,7 +149,32 @@ func (a *applying) changeMembers(ctx context.Context, e Edit) error {
 			return err
 		}
 	}
-	return container.Apply(ctx, a.File, part.Member, e)
+	if err := container.Apply(ctx, a.File, part.Member, e); err != nil || e.Op != OpReplace || part.Member != nil {
+		return err
+	}
+	added := a.Added[len(a.Added)-1].Member
+	if err = a.Part(added).admit(ctx); err != nil {
+		a.Remove(added)
+	}
+	return err
+}
+
+// admit refuses a new member that starts as one of its kind but is broken, or that a kind objects to.
+func (p Part) admit(ctx context.Context) error {
+	const headSize = 8 << 10
+	if kinds := p.Kinds(); len(kinds) > 0 && p.File.table.IsLoose("", p.Head(headSize)) {
+		if _, err := p.OpenAs(ctx, kinds); err != nil && !p.File.Anyway {
+			return p.File.Risk("the new content is no sound %s: %v", kinds[len(kinds)-1].Name, fault.From(err).Err)
+		}
+	}
+	for _, k := range p.File.table.Kinds {
+		if k.Admits != nil {
+			if err := k.Admits(ctx, p); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Accepts refuses content that the part's kinds cannot read, unless they cannot read the part either.

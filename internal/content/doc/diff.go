@@ -44,8 +44,13 @@ func (yield differ) nodes(path Path, old, new Node) (more bool) {
 	case old == nil || new == nil:
 		return yield.alone(path, cmp.Or(old, new), new == nil)
 	case areAlike(old, new):
-		_, isMatcher := old.(Matcher)
-		return isMatcher && Same(old, new) || yield.parts(path, old, new)
+		if _, isMatcher := old.(Matcher); isMatcher && Same(old, new) {
+			return true
+		}
+		if differInOwnValue(old, new) && !yield(Change{Address: Address{Path: path}, Old: ptr(old.Text()), New: ptr(new.Text())}) {
+			return false
+		}
+		return yield.parts(path, old, new)
 	case Same(old, new):
 		return true
 	case len(partsOf(old))+len(partsOf(new)) > 0:
@@ -137,7 +142,7 @@ func (c Change) Where() string {
 }
 
 // rest is the place of a change that no value of a document shows.
-const rest = "fonts, layouts or other settings"
+const rest = "details that no value shows"
 
 // Compare returns how two parts differ: by their documents if the same kinds can
 // read both, and otherwise by their bytes.

@@ -37,6 +37,12 @@ type Versioned interface {
 	Mismatch(other Doc) error
 }
 
+// A Templated is a Doc whose names come from a template that was chosen for it.
+type Templated interface {
+	// Choice says which, in a sentence that names the part. It is empty if none was.
+	Choice() string
+}
+
 // A Kind is one sort of content.
 type Kind struct {
 	// Name is the "kind" of a change in JSON, such as "text" or "material".
@@ -55,6 +61,10 @@ type Kind struct {
 	Skim func(head []byte, size int64) error
 	// Accepts, if set, judges other bytes for a whole part, beyond that they can be read.
 	Accepts func(ctx context.Context, old, new Part) error
+	// Admits, if set, judges a member of any kind that has just been added from a user's file.
+	Admits func(context.Context, Part) error
+	// IsPlain marks a kind without a structure, which has nothing to verify, list or dump.
+	IsPlain bool
 	// IsDialogue marks lines that a player reads, which are searched as such.
 	IsDialogue bool
 	// Forms are the files besides rows that the kind is printed as or changed by.

@@ -27,10 +27,20 @@ func (p Part) Kinds() (kinds []*Kind) {
 }
 
 // IsLoose reports whether any kind holds a file by itself. It is for [decompress.Options].
-func (t *Table) IsLoose(name string, head []byte) bool {
+func (t *Table) IsLoose(name string, head []byte) bool { return len(t.looseKinds(name, head)) > 0 }
+
+// IsStructured is IsLoose for the kinds that are not plain.
+func (t *Table) IsStructured(name string, head []byte) bool {
+	return slices.ContainsFunc(t.looseKinds(name, head), func(k *Kind) bool { return !k.IsPlain })
+}
+
+func (t *Table) looseKinds(name string, head []byte) []*Kind {
 	options := decompress.Options{Name: name, IsLoose: func(string, []byte) bool { return true }}
 	start, err := options.NewReader(bytes.NewReader(head), int64(len(head)))
-	return err == nil && len(t.NewFile(draft.New(start), Options{}).Part(nil).Kinds()) > 0
+	if err != nil {
+		return nil
+	}
+	return t.NewFile(draft.New(start), Options{}).Part(nil).Kinds()
 }
 
 // A Section is one kind's share of a part's document.

@@ -21,7 +21,22 @@ func (d *document) Apply(ctx context.Context, edits []doc.Edit) error {
 	return err
 }
 
+// leavesAsItIs reports whether an edit gives a value that is only shown the text that it has.
+func leavesAsItIs(root doc.Node, e doc.Edit) bool {
+	if e.Op != doc.OpSet || e.Node != nil {
+		return false
+	}
+	n := doc.Find(root, e.Path)
+	return n != nil && doc.IsValue(n) && doc.AboutOf(n).IsReadOnly && n.Text() == e.Value
+}
+
 func (d *document) apply(ctx context.Context, edits []doc.Edit) error {
+	if d.table == nil {
+		root := d.Root()
+		if edits = slices.DeleteFunc(slices.Clone(edits), func(e doc.Edit) bool { return leavesAsItIs(root, e) }); len(edits) == 0 {
+			return nil
+		}
+	}
 	if rest, _ := edits[0].Path.Cut(Step); rest == "" && len(edits) == 1 && edits[0].Node != nil {
 		return edits[0].Refuse(d.takeWhole(ctx, edits[0]))
 	}
@@ -61,6 +76,9 @@ func (d *document) translate(ctx context.Context, e doc.Edit) ([]doc.Edit, error
 	case e.Op == doc.OpCopy:
 		return d.copyItem(ctx, e)
 	case e.Node == nil:
+		if _, isBulk := doc.Find(d.values.Root(), e.Path).(bulk); isBulk && e.Op == doc.OpSet {
+			return nil, errors.New("is bulk data, which cannot be set; take the whole export from a package that has the new data")
+		}
 		return append([]doc.Edit{e}, d.repeats(e)...), d.checkEdit(e)
 	case isSourced && e.Op == doc.OpSet:
 		// An object goes by its place in the merged package, where it may have another path.

@@ -55,7 +55,7 @@ func TestEdits(t *testing.T) {
 		{weapons, "set rows.Rifle.Ammo=5", "rows.Rifle.Ammo: Heavy > 5"},
 		{weapons, "set rows.Rifle.Ammo=", "rows.Rifle.Ammo: Heavy > -"},
 		{weapons, "set rows.Bow_2.Damage=7", "rows.Bow_2.Damage: - > 7"},
-		{weapons, "unset rows.Pistol|copy rows.Rifle=Pistol", "rows.Pistol.Damage: 40 > 90; rows.Pistol.Rate: 1.5 > 2; rows.Pistol.Ammo: Light > Heavy; fonts"},
+		{weapons, "unset rows.Pistol|copy rows.Rifle=Pistol", "rows.Pistol.Damage: 40 > 90; rows.Pistol.Rate: 1.5 > 2; rows.Pistol.Ammo: Light > Heavy; details"},
 		{weapons, "set columns[3]=Range|set rows.Rifle.Range=8", "columns[3]: - > Range; rows.Rifle.Range: - > 8"},
 		{weapons, "set rows.Rifle.Rate=1,500", "!has only numbers"},
 		{weapons, "set rows.Rifle.Damage=3000000000", "!too large"},
@@ -72,7 +72,7 @@ func TestEdits(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), words) || !f.IsUnchanged() {
 				t.Errorf("%s: got %v, want a refusal with %q", c.edits, err, words)
 			}
-		} else if got, _, _ := strings.Cut(changesOf(before, memberOf(t, f, c.member)), ", layouts"); err != nil || got != c.want {
+		} else if got, _, _ := strings.Cut(changesOf(before, memberOf(t, f, c.member)), " that no value"); err != nil || got != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.edits, got, err, c.want)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/objects"
+	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/content/specdoc"
 	"example.com/kdump/internal/format/layout"
 	"example.com/kdump/internal/write/draft"
@@ -116,7 +116,7 @@ func (u unlaidData) Content() draft.Content { return bytes.NewReader(u.of.binary
 // Matches is false even for the same bytes, if they could hold a number that the two packages give to different things.
 func (u unlaidData) Matches(other doc.Node) bool {
 	o, ok := other.(unlaidData)
-	return ok && bytes.Equal(u.of.binary(), o.of.binary()) && objects.MeansTheSame(u.of.binary(), u.of.File, o.of.File)
+	return ok && bytes.Equal(u.of.binary(), o.of.binary()) && props.MeansTheSame(u.of.binary(), u.of.File, o.of.File)
 }
 
 // SameRest finds the changes of code that its listing does not show, such as to the class of a variable.

@@ -19,7 +19,7 @@ import (
 )
 
 // Kind shows a text as lines[0], lines[1] and so on. No text counts as damaged.
-var Kind = &doc.Kind{Name: "lines", Region: doc.Data, Holds: holds, Open: open, Skim: func([]byte, int64) error { return nil }}
+var Kind = &doc.Kind{Name: "lines", Region: doc.Data, Holds: holds, Open: open, IsPlain: true, Skim: func([]byte, int64) error { return nil }}
 
 const listStep doc.Step = "lines"
 

@@ -5,12 +5,8 @@ import (
 	"fmt"
 
 	"example.com/kdump/internal/content/doc"
-	"example.com/kdump/internal/content/props"
 	"example.com/kdump/internal/parse/schema"
 )
-
-// MeansTheSame is [props.MeansTheSame].
-func MeansTheSame(data []byte, a, b *doc.File) bool { return props.MeansTheSame(data, a, b) }
 
 // CarryRange returns a range of an export's binary data with the numbers that its names and
 // objects have in another version of the package. Its file offsets stay as they are.

@@ -121,11 +121,19 @@ func (p *parameters) Apply(_ context.Context, edits []doc.Edit) (err error) {
 			return err
 		}
 	}
-	if p.layout != nil { // a small member can fit a struct that is not its own
-		p.part.File.Note(fmt.Sprintf("%s is read as %s, by %s", p.part.FileName(), p.layout.Name, p.template))
+	if choice := p.Choice(); choice != "" {
+		p.part.File.Note(choice)
 	}
 	p.part.Store(p.data)
 	return nil
+}
+
+// Choice is always shown, since a small member can fit a struct that is not its own.
+func (p *parameters) Choice() string {
+	if p.layout == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s is read as %s, by %s", p.part.FileName(), p.layout.Name, p.template)
 }
 
 func (p *parameters) apply(editor *structs.Editor, e doc.Edit) error {

@@ -16,7 +16,7 @@ import (
 )
 
 // Kind shows a texture's sizes and format, and one value for all its pixels. Only a picture changes them.
-var Kind = &doc.Kind{Name: "texture", Region: doc.Data, Holds: Holds, Open: openDocument, Skim: skim, Owns: doc.Under(dataStep), Accepts: accepts}
+var Kind = &doc.Kind{Name: "texture", Region: doc.Data, Holds: Holds, Open: openDocument, Skim: skim, Owns: doc.Under(dataStep), Accepts: accepts, Admits: admits}
 
 // dataStep leads to the binary data of an export.
 const dataStep doc.Step = "#data"

@@ -48,6 +48,18 @@ func accepts(ctx context.Context, old, new doc.Part) error {
 	return checkFile(ctx, old.File.Draft, "the new content", old.Member, content)
 }
 
+// admits is CheckDraft for one added member.
+func admits(ctx context.Context, p doc.Part) error {
+	content, err := p.Content()
+	if err == nil && isDDSName(p.FileName()) {
+		err = checkFile(ctx, p.File.Draft, "the new content", nil, content)
+	}
+	if err == nil && (p.HasExtension(".png") || isDDSName(p.FileName())) {
+		err = checkAddedPNGs(p.File.Draft)
+	}
+	return err
+}
+
 // checkFile judges the content for a member, which is nil for one that is added.
 func checkFile(ctx context.Context, d *draft.Draft, name string, m *decompress.Member, content draft.Content) error {
 	head, err := headOf(content)
@@ -93,7 +105,9 @@ func checkAddedPNGs(d *draft.Draft) error {
 	}
 	if d.Original != nil {
 		for _, m := range d.Original.Members() {
-			look(m.StoredName)
+			if !d.IsRemoved(m) {
+				look(m.StoredName)
+			}
 		}
 	}
 	if beside == nil {
