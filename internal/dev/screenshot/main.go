@@ -48,7 +48,7 @@ func main() {
 
 	clear := emulation.SetDefaultBackgroundColorOverrideParams{Color: &cdp.RGBA{}}
 	must(chromedp.Call(ctx, emulation.SetDefaultBackgroundColorOverride, clear))
-	check(chromedp.Do(ctx, chromedp.EmulateViewport(1400, 900)))
+	check(chromedp.Do(ctx, chromedp.EmulateViewport(1500, 1080)))
 	must(browser.Eval[bool](ctx, fmt.Sprintf(`
 		for (const [src, corner] of [[%q, 'right: 0; bottom: 0'], [%q, 'left: 0; top: 0']]) {
 			const image = Object.assign(new Image(), {src, style: 'position: fixed; border: 1px solid #8886; border-radius: 10px;' + corner});
@@ -66,7 +66,7 @@ func window(ctx context.Context, path, scheme, place string, use func(tab contex
 	server := must(view.Listen(view.Options{Paths: []string{path}}))
 	go server.Serve(tab)
 	check(browser.Prefer(tab, scheme))
-	check(chromedp.Do(tab, chromedp.EmulateViewport(1000, 560), chromedp.Navigate(server.URL()+"#"+place)))
+	check(chromedp.Do(tab, chromedp.EmulateViewport(1080, 660), chromedp.Navigate(server.URL()+"#"+place)))
 	use(tab)
 	check(browser.Until(tab, browser.Idle))
 	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(must(chromedp.Run(tab, chromedp.CaptureScreenshot())))

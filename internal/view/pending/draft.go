@@ -100,7 +100,7 @@ func (d *Draft) Add(ctx context.Context, s *Step) (isChange bool, _ error) {
 		t.content, _ = d.Open(t.member) // one that cannot be read differs from any
 		t.noteOld(d.lookup(ctx, t))
 	}
-	if err := d.Replay(ctx, []*Step{s}); err != nil {
+	if err := d.apply(ctx, s); err != nil {
 		return false, err
 	}
 	if e := &s.Edits[0]; e.Path == "" && e.Op != doc.OpPaint {
@@ -125,6 +125,20 @@ func (d *Draft) Add(ctx context.Context, s *Step) (isChange bool, _ error) {
 		}
 	}
 	return isChange, ctx.Err()
+}
+
+// apply gives the edit of one value to the document that is open already, which
+// spares a large talk table a decoding.
+func (d *Draft) apply(ctx context.Context, s *Step) error {
+	e, shown := s.Edits[0], d.shown
+	isOfShown := shown != nil && d.damage == nil && len(shown.Sections) == 1 && !shown.Part.IsExport() && shown.Part.Name() == e.Member
+	if !isOfShown || len(s.Edits) > 1 || e.Op != doc.OpSet || e.Path == "" || e.IsNode {
+		return d.Replay(ctx, []*Step{s})
+	}
+	next, _ := d.docEdit(ctx, e) // only content can fail
+	d.shown, d.Anyway = nil, s.Anyway
+	defer func() { d.Anyway = false }()
+	return next.Refuse(shown.Sections[0].Apply(ctx, []doc.Edit{next}))
 }
 
 // addedSince returns the names of the new members, and first the one that the edit asked for.
