@@ -71,61 +71,66 @@ func Split(stored string) Stored {
 // fit, or is taken by an earlier member or by a folder gets "~N" before its
 // extension, N being the member's position from 1.
 func Assign(stored []Stored) []string {
-	taken := newRegister(stored)
 	names := make([]string, len(stored))
-	for i, s := range stored {
-		base := Escape(s.Stem + s.Extension)
-		isFree := base != "" && len(base) <= maxSegment && !s.Folder.cut && taken.take(s.Folder, base)
-		// The numbered name may itself be that of an earlier member.
-		for attempt := 1; !isFree; attempt++ {
-			suffix := "~" + strconv.Itoa(i+1)
-			if attempt > 1 {
-				suffix += "~" + strconv.Itoa(attempt)
-			}
-			base = s.numbered(suffix)
-			isFree = taken.take(s.Folder, base)
+	folders := foldersOf(stored)
+	for at, f := range folders {
+		taken := register{folder: f.folded, later: folders[at+1:], files: make(map[string]struct{}, len(f.members))}
+		for _, i := range f.members {
+			names[i] = stored[i].Folder.prefix + taken.assign(stored[i], i+1)
 		}
-		names[i] = s.Folder.prefix + base
 	}
 	return names
 }
 
-// A register knows which names are taken. It keeps no entry for the folders above a
-// member's own, so its work grows with the length of a name, however deep that is.
+// A filledFolder is one that has members of its own. Those above it get no entry,
+// so the work grows with the length of a name, however deep that is.
+type filledFolder struct {
+	folded  string
+	members []int // in their order
+}
+
+// foldersOf returns them sorted, and each once however it is spelled.
+func foldersOf(stored []Stored) (folders []filledFolder) {
+	index, at := map[string]int{}, 0
+	for i, s := range stored {
+		if i == 0 || s.Folder.prefix != stored[i-1].Folder.prefix {
+			folded, isKnown := Fold(s.Folder.prefix), false
+			if at, isKnown = index[folded]; !isKnown {
+				at, index[folded], folders = len(folders), len(folders), append(folders, filledFolder{folded: folded})
+			}
+		}
+		folders[at].members = append(folders[at].members, i)
+	}
+	slices.SortFunc(folders, func(a, b filledFolder) int { return strings.Compare(a.folded, b.folded) })
+	return folders
+}
+
+// A register knows which names are taken in one folder.
 type register struct {
-	folders []string       // the members' folded prefixes, sorted and each once
-	index   map[string]int // of each prefix, as it is spelled, in folders
-	files   map[file]struct{}
+	folder string
+	later  []filledFolder
+	files  map[string]struct{} // folded
 }
 
-type file struct {
-	folder int
-	base   string // folded
-}
-
-func newRegister(stored []Stored) *register {
-	r := &register{index: map[string]int{}, files: make(map[file]struct{}, len(stored))}
-	type prefix struct{ spelled, folded string }
-	var prefixes []prefix
-	for _, s := range stored {
-		if _, seen := r.index[s.Folder.prefix]; !seen {
-			r.index[s.Folder.prefix] = 0
-			prefixes = append(prefixes, prefix{s.Folder.prefix, Fold(s.Folder.prefix)})
+// assign returns the base name of the member at a position.
+func (r *register) assign(s Stored, position int) string {
+	base := Escape(s.Stem + s.Extension)
+	isFree := base != "" && len(base) <= maxSegment && !s.Folder.cut && r.take(base)
+	// The numbered name may itself be that of an earlier member.
+	for attempt := 1; !isFree; attempt++ {
+		suffix := "~" + strconv.Itoa(position)
+		if attempt > 1 {
+			suffix += "~" + strconv.Itoa(attempt)
 		}
+		base = s.numbered(suffix)
+		isFree = r.take(base)
 	}
-	slices.SortFunc(prefixes, func(a, b prefix) int { return strings.Compare(a.folded, b.folded) })
-	for i, p := range prefixes {
-		if i == 0 || p.folded != prefixes[i-1].folded {
-			r.folders = append(r.folders, p.folded)
-		}
-		r.index[p.spelled] = len(r.folders) - 1
-	}
-	return r
+	return base
 }
 
 // take reports whether a name was free, and is now taken.
-func (r *register) take(folder Folder, base string) bool {
-	name := file{r.index[folder.prefix], Fold(base)}
+func (r *register) take(base string) bool {
+	name := Fold(base)
 	if r.isFolder(name) {
 		return false
 	}
@@ -134,15 +139,14 @@ func (r *register) take(folder Folder, base string) bool {
 	return len(r.files) > before
 }
 
-func (r *register) isFolder(name file) bool {
+func (r *register) isFolder(name string) bool {
 	// The folders within one follow it directly, and most have none.
-	parent, later := r.folders[name.folder], r.folders[name.folder+1:]
-	if len(later) == 0 || !strings.HasPrefix(later[0], parent) {
+	if len(r.later) == 0 || !strings.HasPrefix(r.later[0].folded, r.folder) {
 		return false
 	}
-	prefix := parent + name.base + "/"
-	i, _ := slices.BinarySearch(later, prefix)
-	return i < len(later) && strings.HasPrefix(later[i], prefix)
+	prefix := r.folder + name + "/"
+	i, _ := slices.BinarySearchFunc(r.later, prefix, func(f filledFolder, prefix string) int { return strings.Compare(f.folded, prefix) })
+	return i < len(r.later) && strings.HasPrefix(r.later[i].folded, prefix)
 }
 
 // numbered returns the member's base name with a suffix before its extension.
