@@ -55,13 +55,18 @@ func (d *Decoder) Prepare(t *Tree) {
 
 // skim decodes the symbols that have a jump, and returns the bit after them.
 func (d *Decoder) skim(data []byte, bit, stop int64) int64 {
-	text := d.text
-	for bit+32 <= stop && 2*int64(len(text)) < d.block {
-		j := d.jumps[binary.LittleEndian.Uint32(data[bit>>3:])>>(bit&7)%(1<<jumpBits)]
-		if j.length == 0 {
-			break
+	const perWord = (64 - 7) / jumpBits
+	text, jumps := d.text, d.jumps
+words:
+	for bit+64 <= stop && 2*int64(len(text)+perWord) <= d.block {
+		word := binary.LittleEndian.Uint64(data[bit>>3:]) >> (bit & 7)
+		for range perWord {
+			j := jumps[word%(1<<jumpBits)]
+			if j.length == 0 {
+				break words
+			}
+			text, bit, word = append(text, j.symbol), bit+int64(j.length), word>>(j.length%64)
 		}
-		text, bit = append(text, j.symbol), bit+int64(j.length)
 	}
 	d.text = text
 	return bit
