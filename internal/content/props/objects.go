@@ -36,7 +36,7 @@ func (o *Objects) Text(value any) string {
 	case Name:
 		return v.String()
 	case Ref:
-		if path, ok := o.Path(v); ok && len(o.Find(path)) == 1 {
+		if path, ok := o.Path(v); ok && !o.SharesPath(int32(v)) {
 			return path
 		}
 	case Delegate:

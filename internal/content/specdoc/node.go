@@ -169,9 +169,8 @@ func (n *node) About() (about doc.About) {
 		about = n.leaf.About
 	} else {
 		_, about.IsText = n.Any.(string)
-		names := schema.EnumOf(n.Any)
-		for _, number := range slices.Sorted(maps.Keys(names)) {
-			about.Choices = append(about.Choices, names[number])
+		if names := schema.EnumOf(n.Any); names != nil {
+			about.Choices = inOrder(names)
 		}
 	}
 	if about.Description == "" {
@@ -180,6 +179,13 @@ func (n *node) About() (about doc.About) {
 	about.IsDerived = about.IsDerived || n.Field.Computed
 	about.IsReadOnly = about.IsReadOnly || n.isLeaf() && n.checkWritable(false) != nil
 	return about
+}
+
+func inOrder(enum map[int64]string) (names []string) {
+	for _, number := range slices.Sorted(maps.Keys(enum)) {
+		names = append(names, enum[number])
+	}
+	return names
 }
 
 func (n *node) Len() int {

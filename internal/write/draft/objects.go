@@ -88,6 +88,9 @@ func (o *Objects) ObjectName(ref int32) (name string, ok bool) {
 
 // Path is [decompress.Package.Path].
 func (o *Objects) Path(ref int32) (path string, ok bool) {
+	if _, isOriginal := o.original.Entry(ref); isOriginal && !o.draft.hasMoved {
+		return o.original.Path(ref)
+	}
 	var names []string // from the innermost
 	for depth := o.draft.Original.Options().Limits.Depth; ref != 0; depth-- {
 		name, ok := o.ObjectName(ref)
@@ -130,19 +133,32 @@ func (o *Objects) ClassPackage(ref int32) (name string, ok bool) {
 
 // Find returns the imports and exports that have a path, whatever its case. The caller must not change the list.
 func (o *Objects) Find(path string) []int32 {
+	o.indexAll()
+	return o.draft.byPath[strings.ToLower(path)]
+}
+
+// SharesPath reports whether Find gives others too for the path of an object.
+func (o *Objects) SharesPath(ref int32) bool {
+	o.indexAll()
+	return o.draft.sharesPath[ref]
+}
+
+func (o *Objects) indexAll() {
 	if o.draft.byPath == nil {
-		o.draft.byPath = make(map[string][]int32, o.NumImports()+o.NumExports())
+		o.draft.byPath, o.draft.sharesPath = make(map[string][]int32, o.NumImports()+o.NumExports()), map[int32]bool{}
 		for ref := int32(-o.NumImports()); int(ref) <= o.NumExports(); ref++ {
 			o.index(ref)
 		}
 	}
-	return o.draft.byPath[strings.ToLower(path)]
 }
 
 func (o *Objects) index(ref int32) {
 	if path, ok := o.Path(ref); ok && o.draft.byPath != nil {
 		path = strings.ToLower(path)
-		o.draft.byPath[path] = append(o.draft.byPath[path], ref)
+		refs := append(o.draft.byPath[path], ref)
+		if o.draft.byPath[path] = refs; len(refs) > 1 {
+			o.draft.sharesPath[refs[0]], o.draft.sharesPath[ref] = true, true
+		}
 	}
 }
 

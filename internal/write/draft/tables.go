@@ -21,6 +21,7 @@ type tables struct {
 
 	storedHeaders []Header           // the original's, read on first use
 	byPath        map[string][]int32 // by lower-case path, made on first use
+	sharesPath    map[int32]bool     // made with byPath
 }
 
 // A Name is an entry of the name table with an instance number, as stored.
