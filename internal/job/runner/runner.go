@@ -3,10 +3,8 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"runtime"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/files/inputs"
@@ -41,14 +39,13 @@ func (r Runner) Each(ctx context.Context, found []inputs.Input, work func(*Task)
 	started := make(chan *Task, maxWaiting)
 	go func() {
 		defer close(started)
-		workers := cmp.Or(r.Options.Workers, runtime.GOMAXPROCS(0))
-		slots := make(chan struct{}, min(workers, maxOpenFiles))
+		slots := make(chan struct{}, min(r.workers(), maxOpenFiles))
 		for i, in := range found {
 			slots <- struct{}{}
 			if ctx.Err() != nil {
 				return
 			}
-			t := &Task{Input: in, Index: i, Context: ctx, Options: r.Options, runner: &r, steps: make(chan func(), maxSteps)}
+			t := &Task{Input: in, Index: i, Context: ctx, Options: r.Options, runner: &r, isAlone: len(found) == 1, steps: make(chan func(), maxSteps)}
 			started <- t
 			go func() {
 				t.run(work)

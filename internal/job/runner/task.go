@@ -24,6 +24,7 @@ type Task struct {
 
 	runner  *Runner
 	steps   chan func()
+	isAlone bool
 	failed  bool
 	counted atomic.Int64 // what it has told Progress so far
 }

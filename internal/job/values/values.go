@@ -58,7 +58,7 @@ func (l *Listing) List(task *runner.Task) error {
 		return fmt.Errorf("%s: has %d members that fit, such as %s, and this format holds one; name it", task.Path, len(parts), parts[0].Name())
 	}
 	defer damage.Finish(archive, l.Member == "")
-	err = f.Each(task.Context, parts, func(p doc.Part, unreadable error) error {
+	err = Each(task, f, parts, damage.Add, func(task *runner.Task, p doc.Part, unreadable error, damaged func(error)) error {
 		d, err := p.OpenAs(task.Context, l.shown(p))
 		if unreadable != nil {
 			d, err = &doc.Document{Part: p}, unreadable
@@ -66,7 +66,7 @@ func (l *Listing) List(task *runner.Task) error {
 		if runner.EndsFile(err) {
 			return err
 		}
-		defer damage.Add(err)
+		defer damaged(err)
 		l.hasPrinted.Store(true)
 		return l.Print(task, d, err)
 	})
