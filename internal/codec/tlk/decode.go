@@ -92,6 +92,9 @@ func (d *Decoder) Decode(t *Tree, data []byte, firstBit int64) ([]uint16, error)
 	bit, end := firstBit, 8*int64(len(data))
 	stop := min(end, bit+d.bitsLeft)
 	defer func() { d.bitsLeft -= bit - firstBit }()
+	if t == d.prepared {
+		bit = d.skim(data, bit, stop)
+	}
 	for node := t.Root; node != Leaf(0); {
 		switch {
 		case node < Leaf(math.MaxUint16):

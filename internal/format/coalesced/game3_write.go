@@ -64,8 +64,10 @@ func (w *game3Writer) nameTable(c *Config) (table []byte, longest int, _ error) 
 		w.numbers[f.Path] = 0
 		for _, s := range f.Sections {
 			w.numbers[s.Name] = 0
-			for _, e := range s.Entries {
-				w.numbers[e.Key] = 0
+			for i, e := range s.Entries {
+				if i == 0 || e.Key != s.Entries[i-1].Key {
+					w.numbers[e.Key] = 0
+				}
 			}
 		}
 	}

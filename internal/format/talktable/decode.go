@@ -36,6 +36,10 @@ func (t *Table) Check(ctx context.Context, d *tlk.Decoder) error {
 }
 
 func (t *Table) each(ctx context.Context, d *tlk.Decoder, yield func(Entry) error) error {
+	const manyEntries = 256
+	if len(t.entries) >= manyEntries {
+		d.Prepare(&t.tree)
+	}
 	var first error
 	damaged := 0
 	for i, e := range t.entries {
