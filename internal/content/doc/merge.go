@@ -2,6 +2,7 @@ package doc
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/kdump/internal/base/pairing"
 )
@@ -123,6 +124,12 @@ func (settle merger) fields(path Path, base Node, claims []claim) Node {
 	for k, c := range claims {
 		parts := partsOf(c.node)
 		pairs := pairBySteps(known, parts)
+		pairs.By(func(i int) string {
+			if i < len(old) {
+				return ""
+			}
+			return strings.ToLower(string(known[i].Step()))
+		}, func(j int) string { return strings.ToLower(string(parts[j].Step())) })
 		versions[k] = make([]Node, len(known))
 		for j, i := range pairs.OfB {
 			if i == pairing.None {
@@ -144,7 +151,11 @@ func (settle merger) fields(path Path, base Node, claims []claim) Node {
 		if i < len(old) {
 			was = old[i]
 		}
-		if n := settle.node(path.Join(part.Step()), was, inner); n != nil {
+		if was == nil && slices.ContainsFunc(inner, func(c claim) bool { return c.node != nil && c.node.Step() != part.Step() }) {
+			// Most kinds take such names for one, so that the later would replace the earlier.
+			adders := slices.DeleteFunc(slices.Clone(inner), func(c claim) bool { return c.node == nil })
+			merged = append(merged, settle.conflict(path.Join(part.Step()), adders, "each adds it, with other capitals in its name"))
+		} else if n := settle.node(path.Join(part.Step()), was, inner); n != nil {
 			merged = append(merged, n)
 		}
 	}
