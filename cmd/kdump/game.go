@@ -66,7 +66,7 @@ func (d *documentFlags) open(a *app) (_ kinds.Opener, err error) {
 		}
 	}
 	d.Finder, err = d.games.open(a)
-	a.opensLoose = true
+	a.isLoose = kinds.Table.IsLoose
 	return d.Opener, err
 }
 

@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/kdump/internal/content/doc"
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/survey"
 	"example.com/kdump/internal/render"
@@ -44,7 +46,9 @@ one first, and not its files: name a folder within it for those.`,
 				return nil
 			}
 			// In a folder, loose members would bury the archives.
-			a.opensLoose = !slices.ContainsFunc(args, func(path string) bool { return inputs.Named(path).IsFolder() })
+			if !slices.ContainsFunc(args, func(path string) bool { return inputs.Named(path).IsFolder() }) {
+				a.isLoose = kinds.Table.IsStructured
+			}
 			found := a.searchBeside(subjects, inputs.Search{}, args).Inputs
 			a.each(found, "", func(t *task) error {
 				archive, err := t.Open()
@@ -54,6 +58,11 @@ one first, and not its files: name a folder within it for those.`,
 				defer archive.Close()
 				defer t.Summarize(archive.Problems())
 				info := render.NewInfo(t.Path, archive)
+				if archive.IsLoose() {
+					for _, k := range kinds.Open(archive, doc.Options{}).Part(nil).Kinds() {
+						info.Kind = k.Name
+					}
+				}
 				if asJSON {
 					return t.printJSON(info)
 				}

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/kdump/decompress"
-	"example.com/kdump/internal/content/kinds"
 )
 
 // Exit statuses. diff has its own.
@@ -44,19 +43,15 @@ type app struct {
 	*console
 	jobs   int
 	limits limitsFlag
-	// opensLoose is set by a command that takes an extracted member for a file.
-	opensLoose bool
+	// isLoose is set by a command that takes an extracted member for a file.
+	isLoose func(name string, head []byte) bool
 
 	succeeded int // inputs
 }
 
 // options returns how commands open archives. They salvage, and report the damage.
 func (a *app) options() decompress.Options {
-	o := decompress.Options{Limits: decompress.Limits(a.limits).WithDefaults(), Workers: a.jobs, Salvage: true}
-	if a.opensLoose {
-		o.IsLoose = kinds.Table.IsLoose
-	}
-	return o
+	return decompress.Options{Limits: decompress.Limits(a.limits).WithDefaults(), Workers: a.jobs, Salvage: true, IsLoose: a.isLoose}
 }
 
 // run returns the exit status. A command returns an error only for wrong usage,

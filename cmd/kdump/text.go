@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/text"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/dialogue"
@@ -37,7 +38,7 @@ are spelled as in {var:count}, and a plain { as {{.`,
   kdump text BIOGame --language de -o german.csv`,
 		Args: needs("a file or a folder", 1, -1),
 		Run: func(_ *cobra.Command, args []string) {
-			a.opensLoose = true
+			a.isLoose = kinds.Table.IsStructured
 			found, _ := a.findContent(args)
 			c.output.redirect(a, found, func() { c.run(a, found, args[0]) })
 		},

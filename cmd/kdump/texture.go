@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/job/runner"
 	"example.com/kdump/internal/job/textures"
 	"example.com/kdump/internal/render"
@@ -63,7 +64,7 @@ func (f *textureFlags) run(a *app, args []string) (err error) {
 	}
 	f.PNG = f.PNG || f.Opaque
 	f.Written = f.print
-	a.outlivesReader, a.opensLoose = true, true
+	a.outlivesReader, a.isLoose = true, kinds.Table.IsStructured
 
 	found, many := a.findContent(args[:1])
 	export := textures.NewExport(found, many, f.ExportOptions)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/files/inputs"
 	"example.com/kdump/internal/job/survey"
 	"example.com/kdump/internal/job/verify"
@@ -38,7 +39,7 @@ a missing language, a stale table of contents, or a start-up package in a DLC.`,
 				return err
 			}
 			defer finder.Close()
-			a.outlivesReader, a.opensLoose = true, true
+			a.outlivesReader, a.isLoose = true, kinds.Table.IsStructured
 			show := render.Verify
 			if asJSON {
 				show = render.VerifyJSON
