@@ -12,7 +12,7 @@ const (
 	// readers is how many work on one package. Each has caches and a shared limit of its own.
 	readers = 2
 	// pieceSize is few enough exports that their output can wait for its turn.
-	pieceSize = 128
+	pieceSize = 64
 	// heldBytes is how much is read before it is worked on.
 	heldBytes = 16 << 20
 )
@@ -26,9 +26,9 @@ func Each(task *runner.Task, f *doc.File, parts []doc.Part, damaged func(error),
 	if len(parts) < manyExports || !f.Original.IsPackage() || !task.HasIdleCore() {
 		return f.Each(task.Context, parts, func(p doc.Part, unreadable error) error { return visit(task, p, unreadable, damaged) })
 	}
-	b := batch{task: task, file: f, damaged: damaged, visit: visit, idle: make(chan *doc.File, readers)}
-	for range readers {
-		b.idle <- f.Fresh()
+	b := batch{task: task, file: f, damaged: damaged, visit: visit}
+	for i := range b.readers {
+		b.readers[i] = f.Fresh()
 	}
 	if err := f.Each(task.Context, parts, b.add); err != nil {
 		return err
@@ -42,7 +42,7 @@ type batch struct {
 	file    *doc.File
 	damaged func(error)
 	visit   Visit
-	idle    chan *doc.File // each is for one goroutine at a time
+	readers [readers]*doc.File
 
 	parts      []doc.Part
 	unreadable []error
@@ -57,8 +57,20 @@ func (b *batch) add(p doc.Part, unreadable error) error {
 	return b.flush()
 }
 
+// flush deals the pieces to the readers in turn. Each takes its own in order, so
+// that what it warns of and where it meets a limit do not depend on timing.
 func (b *batch) flush() error {
-	err := b.task.Split((len(b.parts)+pieceSize-1)/pieceSize, readers, b.report, b.visitPiece)
+	ended := make([]chan struct{}, (len(b.parts)+pieceSize-1)/pieceSize)
+	for i := range ended {
+		ended[i] = make(chan struct{})
+	}
+	err := b.task.Split(len(ended), 3*readers, b.report, func(piece *runner.Task) error {
+		defer close(ended[piece.Index])
+		if piece.Index >= readers {
+			<-ended[piece.Index-readers]
+		}
+		return b.visitPiece(piece, b.readers[piece.Index%readers])
+	})
 	b.parts, b.unreadable, b.size = nil, nil, 0
 	return err
 }
@@ -71,9 +83,7 @@ func (b *batch) report(p decompress.Problem) {
 	}
 }
 
-func (b *batch) visitPiece(piece *runner.Task) error {
-	f := <-b.idle
-	defer func() { b.idle <- f }()
+func (b *batch) visitPiece(piece *runner.Task, f *doc.File) error {
 	f.Warnings = piece.Warn
 	damaged := func(err error) {
 		if err != nil {
