@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/kdump/internal/content/bytewise"
 	"example.com/kdump/internal/write/draft"
@@ -147,9 +148,8 @@ const rest = "details that no value shows"
 // Compare returns how two parts differ: by their documents if the same kinds can
 // read both, and otherwise by their bytes.
 func Compare(ctx context.Context, old, new Part) (changes []Change, err error) {
-	a, errOld := old.Open(ctx)
-	b, errNew := new.Open(ctx)
-	if cmp.Or(errOld, errNew) != nil || !a.IsLike(b) {
+	a, b, err := openBoth(ctx, old, new)
+	if err != nil || !a.IsLike(b) {
 		changes, err = compareBytes(ctx, old, new)
 	} else {
 		changes = a.Diff(b)
@@ -158,6 +158,22 @@ func Compare(ctx context.Context, old, new Part) (changes []Change, err error) {
 		changes[i].Member = new.Name()
 	}
 	return changes, cmp.Or(ctx.Err(), err)
+}
+
+// openBoth opens two drafts of a whole file, which may be large, side by side.
+// Only one of them may have Warnings, which are not safe for concurrent use.
+func openBoth(ctx context.Context, old, new Part) (a, b *Document, _ error) {
+	var errOld error
+	var opening sync.WaitGroup
+	openOld := func() { a, errOld = old.Open(ctx) }
+	if old.Member == nil && old.File != new.File && old.File.Original == new.File.Original && old.File.Warnings == nil {
+		opening.Go(openOld)
+	} else {
+		openOld()
+	}
+	b, errNew := new.Open(ctx)
+	opening.Wait()
+	return a, b, cmp.Or(errOld, errNew)
 }
 
 func compareBytes(ctx context.Context, old, new Part) ([]Change, error) {
