@@ -68,12 +68,16 @@ func Unquote(text string) string {
 }
 
 // ParseAssignment is the function of that name for this file. A file without
-// members may be named as if it were one, and a value may end in the note that
-// [Show] gives the present one.
-func (f *File) ParseAssignment(ctx context.Context, text string) (a Address, value string, hasValue bool) {
+// members may be named as if it were one.
+func (f *File) ParseAssignment(text string) (a Address, value string, hasValue bool) {
 	member, _, _ := strings.Cut(text, ":")
 	isNamed := len(member) < len(text) && strings.EqualFold(member, f.Part(nil).FileName())
-	a, value, hasValue = ParseAssignment(text, f.Original.HasMembers() || isNamed)
+	return ParseAssignment(text, f.Original.HasMembers() || isNamed)
+}
+
+// ParseShown is ParseAssignment for a value that may end in the note which [Show] gives the present one.
+func (f *File) ParseShown(ctx context.Context, text string) (a Address, value string, hasValue bool) {
+	a, value, hasValue = f.ParseAssignment(text)
 	if strings.HasSuffix(text, value) && strings.HasSuffix(value, `"`) {
 		if note := f.noteAt(ctx, a); note != "" {
 			value = strings.TrimSuffix(value, " "+strconv.Quote(note))

@@ -80,7 +80,7 @@ func TestEdits(t *testing.T) {
 		f := fileOf(c.archive)
 		var edits []doc.Edit
 		for _, text := range c.edits {
-			address, value, isSet := f.ParseAssignment(t.Context(), text)
+			address, value, isSet := f.ParseAssignment(text)
 			edits = append(edits, doc.Edit{Op: map[bool]doc.Op{true: doc.OpSet, false: doc.OpUnset}[isSet], Address: address, Value: value})
 		}
 		err := f.Apply(t.Context(), edits)

@@ -132,7 +132,7 @@ func (s *typed) editOf(ctx context.Context, r typedRequest, t *target) (e doc.Ed
 		}
 	default:
 		var hasValue bool
-		e.Address, e.Value, hasValue = addressed.ParseAssignment(ctx, r.Text)
+		e.Address, e.Value, hasValue = addressed.ParseShown(ctx, r.Text)
 		if hasValue && r.Op == doc.OpUnset {
 			err = e.Refusef("is to be removed, and so takes no value")
 		} else if e.Path == "" && (r.Op == doc.OpSet || r.Op == doc.OpUnset) && s.folder == "" {
