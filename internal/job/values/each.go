@@ -17,14 +17,18 @@ const (
 	heldBytes = 16 << 20
 )
 
-// A Visit is the work on one part. It writes to task's Out, and tells damaged of faults.
-type Visit func(task *runner.Task, p doc.Part, unreadable error, damaged func(error)) error
+// A visitor does the work on one part. It writes to task's Out, and tells damaged of faults.
+type visitor func(task *runner.Task, p doc.Part, unreadable error, damaged func(error)) error
 
-// Each is [doc.File.Each] for a task's file, which must have no pending changes. The exports
-// of a large package are visited side by side, but results, faults and warnings keep their order.
-func Each(task *runner.Task, f *doc.File, parts []doc.Part, damaged func(error), visit Visit) error {
+func eachInTurn(task *runner.Task, f *doc.File, parts []doc.Part, damaged func(error), visit visitor) error {
+	return f.Each(task.Context, parts, func(p doc.Part, unreadable error) error { return visit(task, p, unreadable, damaged) })
+}
+
+// eachSideBySide is eachInTurn on two cores, if the file is a large package. It must
+// have no pending changes. Results, faults and warnings keep their order.
+func eachSideBySide(task *runner.Task, f *doc.File, parts []doc.Part, damaged func(error), visit visitor) error {
 	if len(parts) < manyExports || !f.Original.IsPackage() || !task.HasIdleCore() {
-		return f.Each(task.Context, parts, func(p doc.Part, unreadable error) error { return visit(task, p, unreadable, damaged) })
+		return eachInTurn(task, f, parts, damaged, visit)
 	}
 	b := batch{task: task, file: f, damaged: damaged, visit: visit}
 	for i := range b.readers {
@@ -41,7 +45,7 @@ type batch struct {
 	task    *runner.Task
 	file    *doc.File
 	damaged func(error)
-	visit   Visit
+	visit   visitor
 	readers [readers]*doc.File
 
 	parts      []doc.Part

@@ -41,7 +41,7 @@ func TestALargePackageGivesTheSameOnTwoCores(t *testing.T) {
 		}}
 		r.Each(context.Background(), make([]inputs.Input, 1), func(task *runner.Task) error {
 			f := kinds.Open(archive, doc.Options{Warnings: task.Warn})
-			return Each(task, f, f.Parts(), task.Fail, func(task *runner.Task, p doc.Part, _ error, damaged func(error)) error {
+			return eachSideBySide(task, f, f.Parts(), task.Fail, func(task *runner.Task, p doc.Part, _ error, damaged func(error)) error {
 				i := p.Member.Index - 1
 				d, err := p.Open(task.Context)
 				if err != nil {

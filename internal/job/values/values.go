@@ -58,7 +58,11 @@ func (l *Listing) List(task *runner.Task) error {
 		return fmt.Errorf("%s: has %d members that fit, such as %s, and this format holds one; name it", task.Path, len(parts), parts[0].Name())
 	}
 	defer damage.Finish(archive, l.Member == "")
-	err = Each(task, f, parts, damage.Add, func(task *runner.Task, p doc.Part, unreadable error, damaged func(error)) error {
+	each := eachSideBySide
+	if l.OnlyProperties { // too little work to pay for a second reader's caches
+		each = eachInTurn
+	}
+	err = each(task, f, parts, damage.Add, func(task *runner.Task, p doc.Part, unreadable error, damaged func(error)) error {
 		d, err := p.OpenAs(task.Context, l.shown(p))
 		if unreadable != nil {
 			d, err = &doc.Document{Part: p}, unreadable
