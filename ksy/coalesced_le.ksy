@@ -7,7 +7,6 @@ meta:
   license: CC0-1.0
   ks-version: '0.11'
   endian: le
--kdump-internal: true
 -kdump-names: ['Coalesced*.bin']
 doc: |
   All of a game's ini files in one, for one language. It has no magic: the

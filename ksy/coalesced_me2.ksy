@@ -7,7 +7,6 @@ meta:
   license: CC0-1.0
   ks-version: '0.11'
   endian: le
--kdump-internal: true
 -kdump-names: ['Coalesced*.ini']
 doc: |
   All of the game's ini files in one, each as its whole text. It has no magic:

@@ -8,7 +8,6 @@ meta:
   license: CC0-1.0
   ks-version: '0.11'
   endian: le
--kdump-internal: true
 doc: |
   The ini files of the game, or a DLC's changes to them: files of sections of
   keys of values. Every table is sorted by the numbers of its names, so only

@@ -5,7 +5,6 @@ meta:
   license: CC0-1.0
   ks-version: '0.11'
   endian: le
--kdump-internal: true
 doc: |
   A texture of a PAC or PAK archive. After the header come the layers, of which
   a cube has six, each with its mips from the largest. A mip's sides, the depth

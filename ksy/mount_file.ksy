@@ -9,7 +9,6 @@ meta:
   license: CC0-1.0
   ks-version: '0.11'
   endian: le
--kdump-internal: true
 doc: |
   Makes the game load the DLC folder that it lies in, and gives that folder's
   priority. Of two packages with one file name, the game loads the one in the

@@ -12,7 +12,6 @@ meta:
   encoding: ISO-8859-1 # names may be any bytes, which only this leaves unharmed
   -kdump-encoding: UTF-8
   endian: le
--kdump-internal: true
 doc: |
   A `.dds` member of a PAC whose pixels are in an `ntsp_package`, where the
   member's name without its extension finds them. The whole DDS is `header`,

@@ -10,7 +10,6 @@ meta:
   encoding: ISO-8859-1 # names may be any bytes, which only this leaves unharmed
   -kdump-encoding: UTF-8
   endian: le
--kdump-internal: true
 doc: |
   The pixels of the textures for which archives hold an `ntsi_stand_in`.
 

@@ -8,7 +8,6 @@ meta:
   license: CC0-1.0
   ks-version: '0.11'
   endian: le
--kdump-internal: true
 doc: |
   A hash table of a game's or a DLC's files, with their sizes on disk.
 
