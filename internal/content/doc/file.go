@@ -45,8 +45,11 @@ func (t *Table) NewFile(d *draft.Draft, o Options) *File {
 }
 
 // Fresh returns the same file without its pending changes.
-func (f *File) Fresh() *File {
-	d := draft.New(f.Original)
+func (f *File) Fresh() *File { return f.Alike(f.Original) }
+
+// Alike returns an archive as a file with this one's kinds, game and templates.
+func (f *File) Alike(a *decompress.Archive) *File {
+	d := draft.New(a)
 	d.Anyway = f.Anyway
 	return f.table.NewFile(d, f.Options)
 }

@@ -9,7 +9,6 @@ import (
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/props"
-	"example.com/kdump/internal/write/draft"
 )
 
 // replace gives an export the contents of one in another package. Subobjects of one
@@ -101,7 +100,7 @@ func (p *Package) keepPlace(ctx context.Context, old *export) error {
 func (p *Package) replaceBytes(ctx context.Context, target int32, e doc.Edit) error {
 	other, err := decompress.Options{Name: e.Origin.File, Limits: p.Limits()}.NewReader(e.Content, e.Content.Size())
 	if err == nil && other.IsPackage() {
-		from := Of(new(doc.Table).NewFile(draft.New(other), p.Options))
+		from := Of(p.Alike(other))
 		source, err := from.counterpart(p, target)
 		if err != nil {
 			return err

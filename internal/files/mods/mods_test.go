@@ -82,7 +82,7 @@ func TestSonicOrder(t *testing.T) {
 		if err != nil || len(installed) != 3 {
 			t.Fatal(c.game, installed, err)
 		}
-		got := installed[0].Title + " " + installed[1].Title
+		got := strings.ToLower(installed[0].Title + " " + installed[1].Title) // Windows finds a folder by the spelling in ModsDB.ini
 		if game.Name != c.game || got != c.want || !installed[2].IsDisabled || loaded(&game.Originals) != "x.pac="+c.file {
 			t.Errorf("%s: got %s with %s, and %s", c.game, game.Name, got, loaded(&game.Originals))
 		}
@@ -107,8 +107,8 @@ func TestOriginalsOfMassEffect(t *testing.T) {
 		dlc + "xDLC_MOD_Y" + cooked + "Mount.dlc":  modtest.Mount("ME3", 6000),
 	}))
 	for name, want := range (files{"A.PCC": dlc + "DLC_CON_END" + cooked + "deep/a.pcc", "B.pcc": "BioGame" + cooked + "B.pcc", "C.pcc": "BioGame" + cooked + "C.pcc"}) {
-		if got := game.Originals.Loaded(name); len(got) != 1 || got[0].Name != want {
-			t.Errorf("%s: got %v, want %s", name, got, want)
+		if got := game.Originals.Loaded(name); len(got) != 1 || !strings.EqualFold(got[0].Name, want) {
+			t.Errorf("%s: got %+v, want %s", name, got, want)
 		}
 	}
 	if !slices.ContainsFunc(game.Official, func(d *mods.DLC) bool { return d.Priority == 2300 && d.WhyNotLoaded == nil }) {

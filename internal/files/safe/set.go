@@ -151,6 +151,15 @@ func (f futureFolder) Open(name string) (fs.File, error) {
 // Commit gives the files their names, and keeps the tables of contents around them
 // right. On Windows, none of the old files may be open.
 func (s *Set) Commit(ctx context.Context) error {
+	err := s.commit(ctx)
+	if err == nil {
+		// The folders are in use now. On Windows, even a failed try at removing one keeps others from opening it.
+		s.made = nil
+	}
+	return err
+}
+
+func (s *Set) commit(ctx context.Context) error {
 	var listed []listedFile
 	for _, f := range s.files {
 		size, err := f.Size()
