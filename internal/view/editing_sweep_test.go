@@ -71,6 +71,7 @@ func TestPageOpensADropUnlessItsPlaceSaysReplace(t *testing.T) {
 	contents{name: data}.mustEqual(t, edited(t, filepath.Join(folder, "sonic.pac"), edit.Request{Op: doc.OpPaint, Text: "bc1.dds=" + picture}))
 
 	p.fill("main .filter input", "streamed_bc1")
+	p.until("location.hash.includes('filter=streamed_bc1')") // the filter waits for a pause in the typing
 	p.see(".partial", "at hand")
 	p.drop(".gallery .thumbnail", filepath.Join(folder, "sample.ntsp"))
 	p.until("$('.gallery img')?.naturalWidth === 32 && !$('.partial')")
