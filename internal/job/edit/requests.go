@@ -3,7 +3,6 @@ package edit
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/imports"
@@ -41,14 +40,19 @@ type source interface {
 func (r Request) isPicture() bool { return r.Op == doc.OpPaint || r.Op == ImportPictures }
 func (r Request) isImport() bool  { return r.Op == ImportValues || r.Op == ImportDialogue }
 
+// goesWith reports whether one source serves both requests. Each imported file has its own.
+func (r Request) goesWith(next Request) bool {
+	return !r.isImport() && !next.isImport() && r.isPicture() == next.isPicture()
+}
+
 // readRequests makes a source of each run of like requests. folder is empty if one file is edited.
 func (j *Job) readRequests(ctx context.Context, folder string, found []inputs.Input) error {
 	var failures []error
 	for rest := j.Requests; len(rest) > 0; {
-		first := rest[0]
-		n := 1 + slices.IndexFunc(append(slices.Clip(rest[1:]), Request{Op: ImportValues}), func(r Request) bool {
-			return first.isImport() || r.isImport() || r.isPicture() != first.isPicture()
-		})
+		first, n := rest[0], 1
+		for n < len(rest) && first.goesWith(rest[n]) {
+			n++
+		}
 		var s source
 		var err error
 		switch {
