@@ -12,6 +12,16 @@ import (
 // not shorten it.
 func Escape(segment string) string { return escapeEnds(escapeBytes(segment)) }
 
+// IsPortable reports whether no part of a slash-separated name needs escaping.
+func IsPortable(name string) bool {
+	for segment := range strings.SplitSeq(name, "/") {
+		if Escape(segment) != segment {
+			return false
+		}
+	}
+	return true
+}
+
 // Size returns the bytes that a stored path takes once its characters are escaped.
 func Size(stored string) int64 {
 	total := int64(len(stored))

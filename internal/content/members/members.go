@@ -84,7 +84,7 @@ func add(f *doc.File, name string, e doc.Edit) error {
 	if _, err := f.Find(name); err == nil {
 		return fmt.Errorf("the archive has %s already; give the copy another name, as in OLD=NEW", name)
 	}
-	if !fs.ValidPath(name) || name == "." || !isPortable(name) {
+	if !fs.ValidPath(name) || name == "." || !membername.IsPortable(name) {
 		return fmt.Errorf("%q is not a name that a file can have on every system", name)
 	}
 	m := &decompress.Member{Name: name, StoredName: storedName(f.Members(), name)}
@@ -93,15 +93,6 @@ func add(f *doc.File, name string, e doc.Edit) error {
 	}
 	f.Add(m, cmp.Or(e.Origin.File, name), e.Content)
 	return nil
-}
-
-func isPortable(name string) bool {
-	for segment := range strings.SplitSeq(name, "/") {
-		if membername.Escape(segment) != segment {
-			return false
-		}
-	}
-	return true
 }
 
 // storedName spells a new member's folder as that of its neighbours is stored.

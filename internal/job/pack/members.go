@@ -73,7 +73,7 @@ func (j *job) add(files []*folder.File, folders map[string]string) {
 		if !known {
 			own = file.Name
 		}
-		if !isPortable(own) {
+		if !membername.IsPortable(own) {
 			unportable = append(unportable, file.Path)
 		} else if looksEscaped(own) {
 			escaped = append(escaped, file.Path)
@@ -104,15 +104,6 @@ func storedFolders(members []*decompress.Member) map[string]string {
 
 // foldedFolder is the key of a folder in any case. No member's name starts with a slash.
 func foldedFolder(dir string) string { return "/" + membername.Fold(dir) }
-
-func isPortable(name string) bool {
-	for segment := range strings.SplitSeq(name, "/") {
-		if membername.Escape(segment) != segment {
-			return false
-		}
-	}
-	return true
-}
 
 func looksEscaped(name string) bool {
 	for segment := range strings.SplitSeq(name, "/") {
