@@ -113,7 +113,7 @@ func (p *Package) create(ctx context.Context, path, className string) error {
 		holder, err = p.joinLevel(ctx, outer, ref)
 	case p.isSequence(outer) && isSequenceObject:
 		holder, err = outer, p.joinSequence(ctx, outer, ref)
-	case collections[p.class(outer)] != "" && isComponent:
+	case p.isCollection(outer) && isComponent:
 		holder, err = outer, p.joinCollection(ctx, outer, ref, nil)
 	default:
 		holder, err = p.joinReferencer(ctx, ref)

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
 	"example.com/kdump/internal/content/classes"
 	"example.com/kdump/internal/content/props"
-	"example.com/kdump/internal/parse/parsed"
 )
 
 // The game knows of an object only if something lists it: a level its actors, a
@@ -21,9 +18,6 @@ const (
 	sequenceObjects   = "SequenceObjects"
 	referencedObjects = "ReferencedObjects"
 )
-
-// collections has the property in which each collection actor lists its components.
-var collections = map[string]string{"StaticMeshCollectionActor": "StaticMeshComponents", "StaticLightCollectionActor": "LightComponents"}
 
 // detach cuts what ties an export to its old neighbours, so that they are not copied along.
 func (c *carrier) detach(ctx context.Context, each *copied) error {
@@ -88,7 +82,7 @@ func (c *carrier) joinOne(ctx context.Context, each *copied, outer int32, isRefe
 			return 0, nil
 		}
 		return outer, to.joinSequence(ctx, outer, each.target)
-	case collections[to.class(outer)] != "" && each.Prefix != nil && each.Prefix.IsComponent:
+	case to.isCollection(outer) && each.Prefix != nil && each.Prefix.IsComponent:
 		matrix, err := from.matrixOf(ctx, each.source)
 		if err != nil {
 			return 0, err
@@ -169,53 +163,4 @@ func (p *Package) appendTo(ctx context.Context, holder int32, property string, r
 	}
 	e.setList(property, append(refs, ref))
 	return e.storeProperties()
-}
-
-// components returns those of a collection actor, and its binary data, which has a matrix for each.
-func (p *Package) components(ctx context.Context, collection int32) ([]int32, *record, error) {
-	r, err := p.open(ctx, collection)
-	if err != nil {
-		return nil, nil, err
-	}
-	refs, err := r.list(collections[p.class(collection)])
-	if n := len(r.items("matrices")); err == nil && n != len(refs) {
-		err = fmt.Errorf("%s has %d components, but %d matrices", p.describe(collection), len(refs), n)
-	}
-	return refs, r, err
-}
-
-// matrixOf returns where a component stands in its collection, or nil if it is in none.
-func (p *Package) matrixOf(ctx context.Context, component int32) ([]byte, error) {
-	if collections[p.class(p.outer(component))] == "" {
-		return nil, nil
-	}
-	refs, r, err := p.components(ctx, p.outer(component))
-	if i := slices.Index(refs, component); err == nil && i >= 0 {
-		return r.bytesOf(r.items("matrices")[i]), nil
-	}
-	return nil, err
-}
-
-// joinCollection puts a component without a matrix at the origin.
-func (p *Package) joinCollection(ctx context.Context, collection, ref int32, matrix []byte) error {
-	_, r, err := p.components(ctx, collection)
-	if err != nil {
-		return err
-	}
-	if one := int32(math.Float32bits(1)); matrix == nil {
-		matrix = words(one, 0, 0, 0, 0, one, 0, 0, 0, 0, one, 0, 0, 0, 0, one)
-	}
-	r.putItems("matrices", append(r.itemsWhere("matrices", every), matrix))
-	r.store()
-	return p.appendTo(ctx, collection, collections[p.class(collection)], ref)
-}
-
-// leaveCollection takes components out of a collection actor, with their matrices.
-func (p *Package) leaveCollection(ctx context.Context, collection int32, isGone map[int32]bool) error {
-	refs, r, err := p.components(ctx, collection)
-	if err == nil {
-		r.putItems("matrices", r.itemsWhere("matrices", func(matrix parsed.Value) bool { return !isGone[refs[matrix.Index]] }))
-		r.store()
-	}
-	return err
 }

@@ -25,6 +25,8 @@ type Merger struct {
 	twins map[string][]claim
 	// members has the merged chain of each class that several mods give other members, by their names.
 	members map[int32][]string
+	// placed has the merged placements of each collection actor in which several mods change them.
+	placed map[int32]doc.Node
 }
 
 // An Outcome is what is to be told of a merge.
@@ -73,6 +75,15 @@ func (m *Merger) settle(where doc.Path, why string, claims []claim, values ...st
 	return claims[slices.Index(ranks, m.decide(claims[0].part().Name(), doc.Conflict{Path: where, Mods: ranks, Values: values, Why: why}))]
 }
 
+// settleAmong is settle for a conflict whose Mods are places in a list of claims.
+func (m *Merger) settleAmong(c doc.Conflict, mods []claim) int {
+	var claims []claim
+	for _, i := range c.Mods {
+		claims = append(claims, mods[i])
+	}
+	return slices.Index(mods, m.settle(c.Path, c.Why, claims, c.Values...))
+}
+
 // lose records that a mod's change cannot be kept beside those of another.
 func (m *Merger) lose(loser, winner *Version, member string, where doc.Path, why error) {
 	mods := []int{min(loser.rank, winner.rank), max(loser.rank, winner.rank)}
@@ -100,7 +111,7 @@ func (m *Merger) Merge(ctx context.Context) (*doc.File, error) {
 	for i, v := range m.Mods {
 		v.rank = i
 	}
-	if err := errors.Join(m.alignNames(), m.separateAdditions(ctx), m.mergeChains(ctx)); err != nil {
+	if err := errors.Join(m.alignNames(), m.separateAdditions(ctx), m.mergeChains(ctx), m.mergeCollections(ctx)); err != nil {
 		return nil, err
 	}
 	settled := m.Outcome

@@ -44,7 +44,7 @@ func (m *Merger) buildOn(ctx context.Context, host *Version) error {
 			b.mergeContents(ctx, claim{m.Base, old}, changers, host.own[old])
 		}
 	}
-	return errors.Join(ctx.Err(), b.linkMembers(ctx), b.retargetCalls(ctx), b.mergeRemovals(ctx))
+	return errors.Join(ctx.Err(), b.linkMembers(ctx), b.fillCollections(ctx), b.retargetCalls(ctx), b.mergeRemovals(ctx))
 }
 
 // carrier returns one from a version to the host, which knows where all its exports are there.

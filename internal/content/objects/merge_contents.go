@@ -169,15 +169,6 @@ func (b *build) patch(ctx context.Context, old *doc.Document, docs []*doc.Docume
 	return b.host.Apply(ctx, edits)
 }
 
-// settleAmong is settle for a conflict whose Mods are places in a list of claims.
-func (b *build) settleAmong(c doc.Conflict, mods []claim) int {
-	var claims []claim
-	for _, i := range c.Mods {
-		claims = append(claims, mods[i])
-	}
-	return slices.Index(mods, b.settle(c.Path, c.Why, claims, c.Values...))
-}
-
 var outputLink = regexp.MustCompile(`^OutputLinks\[\d+\]\.Links`)
 
 // noteLinkOrder tells of an output of a sequence object that several mods lead to more objects.

@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -81,7 +82,7 @@ func (m *Merger) separateAdditions(ctx context.Context) error {
 					first[path] = own
 					continue
 				}
-				if whole := v.ownerOf(ref); v.isNumberedByEditor(whole) && !areSame(ctx, twin, own) {
+				if whole := v.ownerOf(ref); v.isNumberedByEditor(whole) && !(areSame(ctx, twin, own) && standAlike(ctx, twin, own)) {
 					renumbered[whole] = true
 				}
 				if key := v.identity(ref); key != twin.identity(twin.ref) {
@@ -113,6 +114,13 @@ func areSame(ctx context.Context, a, b claim) bool {
 	return a.sort(a.ref) == b.sort(b.ref) && a.spell(a.entry(a.ref).Archetype) == b.spell(b.entry(b.ref).Archetype) && sameContents(ctx, a.part(), b.part())
 }
 
+// standAlike is false for two components that their collection actors put at different places.
+func standAlike(ctx context.Context, a, b claim) bool {
+	matrixA, _ := a.matrixOf(ctx, a.ref) // a broken actor makes its own conflict
+	matrixB, _ := b.matrixOf(ctx, b.ref)
+	return bytes.Equal(matrixA, matrixB)
+}
+
 // ownerOf returns the added export that another is a mere part of, or else that one itself.
 func (v *Version) ownerOf(ref int32) int32 {
 	for outer := v.outer(ref); outer > 0 && v.origin[outer] == 0 && !v.isGroup(outer) && !v.isSequence(outer) && v.path(ref) != ""; outer = v.outer(ref) {
@@ -125,7 +133,8 @@ func (v *Version) ownerOf(ref int32) int32 {
 func (p *Package) isNumberedByEditor(ref int32) bool {
 	text, _ := draft.SplitName(p.name(ref))
 	return !p.entry(ref).IsClassDefault && !p.isDefinition(ref) && !p.is(ref, "ObjectReferencer") &&
-		(p.isPlaced(ref) || p.is(p.outer(ref), "Level") || p.isSequenceObject(p.entry(ref).Class) || !p.isGroup(p.outer(ref)) && text == p.class(ref))
+		(p.isPlaced(ref) || p.is(p.outer(ref), "Level") || p.isCollection(p.outer(ref)) ||
+			p.isSequenceObject(p.entry(ref).Class) || !p.isGroup(p.outer(ref)) && text == p.class(ref))
 }
 
 // renumber gives exports of one mod numbers that no version has.

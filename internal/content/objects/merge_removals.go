@@ -50,7 +50,7 @@ func (b *build) mergeRemovals(ctx context.Context) error {
 		if ref := kept[i]; removers[ref] != nil {
 			kept = slices.Concat(kept, family[ref], b.host.needs(ctx, ref, removers))
 			delete(removers, ref)
-			if err := b.host.relist(ctx, ref); err != nil {
+			if err := b.relist(ctx, ref); err != nil {
 				return err
 			}
 		}
@@ -99,9 +99,16 @@ func (p *Package) needs(ctx context.Context, ref int32, among map[int32]*Version
 	return needed
 }
 
-// relist puts an export back into its level, sequence or class, from which a mod that removes it has taken it.
-func (p *Package) relist(ctx context.Context, ref int32) error {
-	outer := p.outer(ref)
+// relist puts an export back into its level, sequence, collection or class, from which a mod that removes it has taken it.
+func (b *build) relist(ctx context.Context, ref int32) error {
+	p, outer := b.host.Package, b.host.outer(ref)
+	if p.isCollection(outer) {
+		matrix, err := Of(b.Base.Fresh()).matrixOf(ctx, b.host.origin[ref])
+		if matrix == nil {
+			return err
+		}
+		return p.joinCollection(ctx, outer, ref, matrix)
+	}
 	if outer <= 0 || !p.isPlaced(ref) && !(p.isScope(outer) && p.isDefinition(ref)) {
 		return nil
 	}

@@ -180,6 +180,45 @@ func TestMergeOfAdditions(t *testing.T) {
 	}
 }
 
+func TestMergeOfCollections(t *testing.T) {
+	const rocks, move = in + "Rocks.", "set Rocks:#data.matrices[0].position.x="
+	has := func(names string, xs ...string) []string {
+		want := []string{"Rocks:StaticMeshComponents=" + rocks + strings.ReplaceAll(names, " ", " "+rocks)}
+		for i, x := range append(xs, "") {
+			want = append(want, fmt.Sprintf("Rocks:#data.matrices[%d].position.x=%s", i, x))
+		}
+		return want
+	}
+	for name, c := range map[string]struct {
+		a, b      string
+		conflicts int
+		want      []string
+	}{
+		"two additions": {"copy Rock_0=Flat; set Rocks:#data.matrices[2].position.x=1", "copy Rock_0=Tall; set Rocks:#data.matrices[2].position.x=2", 0,
+			has("Rock_0 Rock_1 Flat Tall", "7", "8", "1", "2")},
+		"two of one name at two places": {"copy Rock_0; set Rocks:#data.matrices[2].position.x=1", "copy Rock_0; set Rocks:#data.matrices[2].position.x=2", 0,
+			has("Rock_0 Rock_1 Rock_2 Rock_3", "7", "8", "1", "2")},
+		"the same addition":     {"copy Rock_0", "copy Rock_0; " + move + "3", 0, has("Rock_0 Rock_1 Rock_2", "3", "8", "7")},
+		"a removal and a move":  {"remove Rock_0", "set Rocks:#data.matrices[1].position.x=2", 0, has("Rock_1", "2")},
+		"two removals":          {"remove Rock_0", "copy Rock_1; remove Rock_1", 0, has("Rock_2", "8")},
+		"two moves of one":      {move + "1", move + "2; copy Rock_1", 1, has("Rock_0 Rock_1 Rock_2", "1", "8", "8")},
+		"a change wins":         {"set Rock_0:#header.archetype=" + rocks + "Rock_1", "remove Rock_0", 1, has("Rock_1 Rock_0", "8", "7")},
+		"a move wins":           {move + "1", "remove Rock_0", 2, has("Rock_0 Rock_1", "1", "8")},
+		"a removal wins a move": {"remove Rock_0", move + "1", 1, has("Rock_1", "8")},
+	} {
+		for _, game := range []string{"ME1", "LE3"} {
+			t.Run(game+" "+name, func(t *testing.T) {
+				base := edited(t, level(t, game, "A"), nil, "copy Rock_0", "set Rocks:#data.matrices[1].position.x=8")
+				f, conflicts := merged(t, base, edited(t, base, nil, lines(c.a)...), edited(t, base, nil, lines(c.b)...))
+				if len(conflicts) != c.conflicts {
+					t.Errorf("the conflicts are %q", conflicts)
+				}
+				expect(t, f, c.want...)
+			})
+		}
+	}
+}
+
 func TestMergeOfMembers(t *testing.T) {
 	for _, game := range pcctest.Games {
 		f, conflicts := merged(t, script(t, game, "Walk", "Run"), script(t, game, "Hop", "Walk", "Run"), script(t, game, "Skip", "Walk", "Jump"))

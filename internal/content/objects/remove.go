@@ -75,12 +75,8 @@ func (p *Package) remove(ctx context.Context, roots []int32) error {
 
 // leaveOuter takes exports out of the chain or the collection that their outer has.
 func (p *Package) leaveOuter(ctx context.Context, outer int32, isGone map[int32]bool) error {
-	if outer > 0 && collections[p.class(outer)] != "" {
-		refs, _, err := p.components(ctx, outer)
-		if err != nil || !slices.ContainsFunc(refs, func(ref int32) bool { return isGone[ref] }) {
-			return err
-		}
-		return cmp.Or(p.leaveCollection(ctx, outer, isGone), p.unlistProperties(ctx, outer, isGone, collections[p.class(outer)]))
+	if p.isCollection(outer) {
+		return p.leaveCollection(ctx, outer, isGone)
 	}
 	if outer <= 0 || !p.isScope(outer) {
 		return nil
