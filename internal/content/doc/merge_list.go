@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A modHunk is a hunk of one mod.
@@ -50,6 +51,10 @@ func hunksOf(shape Shape, old, new []Node) (hunks []hunk) {
 	if shape == List { // no item has moved, so the new ones are at the end
 		return append(align(List, old, new[:len(old)]), align(List, old, append(slices.Clip(old), new[len(old):]...))...)
 	}
+	// A changed table of numbers can look like a shifted one by chance, and must keep its places.
+	if shape == Set && len(old) == len(new) && !slices.ContainsFunc(keysOf(new), isNoNumber) {
+		return align(List, old, new)
+	}
 	for _, h := range align(shape, old, new) {
 		for shape == Set && len(h.items) == 0 && h.end-h.start > 1 {
 			hunks = append(hunks, hunk{start: h.start, end: h.start + 1})
@@ -80,12 +85,18 @@ func movesItems(old, new []Node) bool {
 	now := places(new)
 	for key, was := range places(old) {
 		if is, ok := now[key]; ok && is != was && is != repeated && was != repeated {
-			if _, notNumber := strconv.ParseFloat(key, 64); notNumber != nil || len(new) > len(old) {
+			if isNoNumber(key) || len(new) > len(old) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// isNoNumber passes over a type in front of the value, as in "int32:7".
+func isNoNumber(text string) bool {
+	_, err := strconv.ParseFloat(text[strings.IndexByte(text, ':')+1:], 64)
+	return err != nil
 }
 
 // overlapping returns the first of some sorted hunks, and all that touch the same items or the same gap.

@@ -87,23 +87,13 @@ func add(f *doc.File, name string, e doc.Edit) error {
 	if !fs.ValidPath(name) || name == "." || !membername.IsPortable(name) {
 		return fmt.Errorf("%q is not a name that a file can have on every system", name)
 	}
-	m := &decompress.Member{Name: name, StoredName: storedName(f.Members(), name)}
+	folder, rest := draft.FoldersOf(f.Members()).Split(name)
+	m := &decompress.Member{Name: name, StoredName: folder + rest}
 	if from := e.From.Member; from != nil && strings.EqualFold(path.Ext(from.Name), path.Ext(name)) {
 		m.Type = from.Type
 	}
 	f.Add(m, cmp.Or(e.Origin.File, name), e.Content)
 	return nil
-}
-
-// storedName spells a new member's folder as that of its neighbours is stored.
-func storedName(members []*decompress.Member, name string) string {
-	dir, own := path.Split(name)
-	for _, m := range members {
-		if theirs, _ := path.Split(m.Name); dir != "" && membername.Fold(theirs) == membername.Fold(dir) {
-			return m.StoredName[:strings.LastIndexAny(m.StoredName, `/\`)+1] + own
-		}
-	}
-	return name
 }
 
 // IsMagic reports whether four bytes look like the start of a format that names itself, as "DDS " and "BINA" do.

@@ -24,6 +24,9 @@ func TestPropertiesThatGovernData(t *testing.T) {
 			p.Tag("Filename", "NameProperty", p.Name("A")), p.Tag("TextureFileCacheName", "NameProperty", p.Name("A")),
 			p.Byte("RotationCompressionFormat", "Format", p.Name("ACF_Fixed")), p.Bool("bHasStaticPermutationResource", true),
 			p.Array("CompressedTrackOffsets", 2, 0, 8), p.Array("m_sRowLabel", 2, p.Name("A"), p.Name("B")),
+			p.Tag("SampleRate", "IntProperty", 4), p.Tag("NumPatchesX", "IntProperty", 4), p.Bool("bHasVertexColors", true),
+			p.Array("LODInfo", 2, p.List(p.Tag("DisplayFactor", "FloatProperty", 1.0)), p.List(p.Tag("DisplayFactor", "FloatProperty", 0.5))),
+			p.Array("PreCachedPhysScale", 2, 1.0, 1.0, 1.0, 2.0, 2.0, 2.0),
 		}
 	}
 	for _, c := range []struct {
@@ -40,6 +43,12 @@ func TestPropertiesThatGovernData(t *testing.T) {
 		{"AnimSequence", "keys", "CompressedTrackOffsets[1]=12", true},
 		{"WwiseStream", "bulk", "Filename", true},
 		{"WwiseStream", "bulk", "Filename=B", true},
+		{"SoundNodeWave", "wave", "SampleRate=8", true},
+		{"Terrain", "hill", "NumPatchesX=8", true},
+		{"SkeletalMesh", "lods", "bHasVertexColors=false", true},
+		{"SkeletalMesh", "lods", "LODInfo[1]", true},
+		{"SkeletalMesh", "lods", "LODInfo[1].DisplayFactor=0.25", false},
+		{"RB_BodySetup", "hull", "PreCachedPhysScale[1]", true},
 		{"BioTlkFile", "text", "m_nHashTableSize=5", true},
 		{"MaterialInstanceConstant", "maps", "bHasStaticPermutationResource=false", true},
 		{"MaterialInstanceConstant", "maps", "bHasStaticPermutationResource", true},

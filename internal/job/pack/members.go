@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
@@ -56,23 +55,16 @@ func (j *job) chooseMembers(files []*folder.File) error {
 		j.warn("%w", fault.With(fmt.Errorf("%s lacks %d of the original's %d members", j.Dir, removed, len(members)), updateWay))
 	}
 	if len(added) > 0 {
-		j.add(added, storedFolders(members))
+		j.add(added, draft.FoldersOf(members))
 		return j.checkClashes(packed, added)
 	}
 	return nil
 }
 
-func (j *job) add(files []*folder.File, folders map[string]string) {
+func (j *job) add(files []*folder.File, folders draft.Folders) {
 	var unportable, escaped []string
 	for _, file := range files {
-		dir, own := path.Split(file.Name)
-		prefix, known := folders[dir]
-		if !known {
-			prefix, known = folders[foldedFolder(dir)]
-		}
-		if !known {
-			own = file.Name
-		}
+		prefix, own := folders.Split(file.Name)
 		if !membername.IsPortable(own) {
 			unportable = append(unportable, file.Path)
 		} else if looksEscaped(own) {
@@ -88,22 +80,6 @@ func (j *job) add(files []*folder.File, folders map[string]string) {
 		j.warn("%s: stored with its %%XX as it is; only an original restores a name that extraction escaped", plural.Some(escaped))
 	}
 }
-
-// storedFolders maps the folders of members to their stored spelling, so that a
-// file added to one lands beside the others. Both end in their separator.
-func storedFolders(members []*decompress.Member) map[string]string {
-	folders := map[string]string{}
-	for _, m := range members {
-		if dir, _ := path.Split(m.Name); dir != "" && folders[dir] != dir {
-			folders[dir] = m.StoredName[:strings.LastIndexAny(strings.TrimRight(m.StoredName, `/\`), `/\`)+1]
-			folders[foldedFolder(dir)] = folders[dir]
-		}
-	}
-	return folders
-}
-
-// foldedFolder is the key of a folder in any case. No member's name starts with a slash.
-func foldedFolder(dir string) string { return "/" + membername.Fold(dir) }
 
 func looksEscaped(name string) bool {
 	for segment := range strings.SplitSeq(name, "/") {
