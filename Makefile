@@ -13,9 +13,12 @@ RELEASE := c251003
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o kdump ./cmd/kdump
 
-# make check runs vet, and builds the packages that have no tests.
+# make check runs vet, and builds the packages that have no tests. From a cold cache, most
+# of the time is compiling, which takes half as long without inlining, debug data and
+# frequent collections. The sweeps, race and wine test the optimized code.
 test:
-	go test -vet=off $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
+	CGO_ENABLED=0 GOGC=400 go test -vet=off -gcflags='all=-l -dwarf=false' \
+		$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
 
 generate: $(COMPILER)
 	go run ./cmd/ksygen
