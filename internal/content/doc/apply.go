@@ -200,6 +200,9 @@ func (p Part) Accepts(ctx context.Context, content draft.Content) error {
 			}
 		}
 	}
+	if err := p.LosesLayout(ctx, p.With(data)); err != nil {
+		return p.File.Risk("the new content is probably damaged: %v", fault.From(err).Err)
+	}
 	return nil
 }
 

@@ -59,6 +59,9 @@ type Kind struct {
 	// Skim, if set, tells from the first 8 KiB and the size whether a part that has no
 	// other kind is damaged. It spares reading one that is mostly bulk bytes.
 	Skim func(head []byte, size int64) error
+	// Misfit, if set, says why a part's data lacks the layout that it should have, so that
+	// Open shows only bytes. It may be damaged, or of a variant that kdump does not know.
+	Misfit func(p Part, data []byte) error
 	// Accepts, if set, judges other bytes for a whole part, beyond that they can be read.
 	Accepts func(ctx context.Context, old, new Part) error
 	// Admits, if set, judges a member of any kind that has just been added from a user's file.

@@ -23,6 +23,9 @@ const Step doc.Step = "#data"
 var Kind = &doc.Kind{
 	Name: "data", Region: doc.Data, Holds: doc.Part.IsExport, Owns: doc.Under(Step), Open: open,
 	Forms: []*doc.Form{gridForm},
+	Misfit: func(p doc.Part, data []byte) error {
+		return fileOf(p.File).layouts.Misfit(layout.Export{Ref: int32(p.Member.Index), Data: data, Origin: p.Member.Offset()})
+	},
 }
 
 // A document is one export's binary data.

@@ -79,5 +79,9 @@ func judgeContent(ctx context.Context, p doc.Part, content draft.Content) (verdi
 	if err != nil {
 		return verdict{}, err
 	}
-	return judge(ctx, given, held, content.Size(), false), ctx.Err()
+	v := judge(ctx, given, held, content.Size(), false)
+	if err := p.LosesLayout(ctx, given); err != nil && !v.isBroken() {
+		v.err, v.isMisfit = err, false
+	}
+	return v, ctx.Err()
 }

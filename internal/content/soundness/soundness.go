@@ -15,6 +15,7 @@ import (
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/content/lines"
+	"example.com/kdump/internal/format/layout"
 )
 
 // headSize is as much as any kind looks at to know a member, or to skim it.
@@ -27,10 +28,14 @@ type verdict struct {
 	err    error
 	// isStranger is set if the part does not even start as its name or class says.
 	isStranger bool
+	// isMisfit is set if err is only that of [doc.Kind.Misfit].
+	isMisfit bool
 }
 
-// isBroken is false for a reference that leads nowhere, which real mods have.
-func (v verdict) isBroken() bool { return v.err != nil && !errors.Is(v.err, fault.ErrBadReference) }
+// isBroken is false for a reference that leads nowhere and for a misfit, both of which real mods have.
+func (v verdict) isBroken() bool {
+	return v.err != nil && !v.isMisfit && !errors.Is(v.err, fault.ErrBadReference)
+}
 
 // needsAll reports whether a part of these kinds cannot be judged by its head.
 func needsAll(held []*doc.Kind) bool {
@@ -40,8 +45,7 @@ func needsAll(held []*doc.Kind) bool {
 // A skimmer is a Doc that can find most damage at a fraction of what reading all of it takes.
 type skimmer interface{ Skim() error }
 
-// tellsOfExport reports whether a kind can find damage in an export that checking the
-// tables does not. Other binary data that fits no layout may be of a class that has its own.
+// tellsOfExport reports whether opening an export as a kind can find damage that checking the tables does not.
 func tellsOfExport(k *doc.Kind) bool {
 	return k.Region == doc.Properties || k.IsDialogue || k.Skim != nil
 }
@@ -74,6 +78,11 @@ func judge(ctx context.Context, p doc.Part, held []*doc.Kind, size int64, isQuic
 		v.err = nil // a variant that kdump does not know, or one past a limit, may be sound
 	}
 	v.isStranger = v.err != nil && (isForeign || p.IsExport() || !kinds.Table.IsLoose("", p.Head(headSize)))
+	if !v.isBroken() {
+		if err := p.Misfit(ctx, held); err != nil && !errors.Is(err, layout.ErrNoData) {
+			v.err, v.isMisfit, v.isStranger = err, true, false
+		}
+	}
 	return v
 }
 

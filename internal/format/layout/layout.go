@@ -45,6 +45,9 @@ type Export struct {
 // ErrNoLayout is matched by the error for binary data that no spec reads to its last byte.
 var ErrNoLayout = errors.New("no layout")
 
+// ErrNoData is the misfit of an export without binary data. Several classes have theirs in some games only.
+var ErrNoData = errors.New("it lacks the binary data of its class")
+
 // A Reader reads the exports of one package, on one goroutine.
 type Reader struct {
 	pkg    Package
@@ -155,6 +158,29 @@ func (r *Reader) options(class string) stream.Options {
 func (r *Reader) Read(e Export, start int64) (parsed.Value, error) {
 	value, err := parsed.Read(r.Input(e, start))
 	return value, r.CheckFit(e, start, value.End, err)
+}
+
+// Misfit says why an export's binary data does not have the layout of its class. It is
+// nil for a class without one, and for an export whose properties have no end.
+func (r *Reader) Misfit(e Export) error {
+	layout := r.layoutOf(r.Class(e.Ref))
+	if layout == nil {
+		return nil
+	}
+	b, err := r.Bounds(e.Ref, e.Data)
+	switch isEmpty := b.End == int64(len(e.Data)); {
+	case err != nil, isEmpty && layout.ID == "pcc_material.material_instance": // only some of those have data
+		return nil
+	case isEmpty:
+		return ErrNoData
+	}
+	in := r.outline(e, b.End)
+	in.Args["reads_code"] = false
+	end, err := parsed.Skim(in)
+	if err = r.CheckFit(e, b.End, end, err); !errors.Is(err, ErrNoLayout) {
+		return nil // one past a limit may be sound
+	}
+	return err
 }
 
 // CheckFit judges a parse of the binary data at start, which stopped at end.
