@@ -176,8 +176,11 @@ func (r *Reader) Misfit(e Export) error {
 	}
 	in := r.outline(e, b.End)
 	in.Args["reads_code"] = false
-	end, err := parsed.Skim(in)
-	if err = r.CheckFit(e, b.End, end, err); !errors.Is(err, ErrNoLayout) {
+	top, err := parsed.Skim(in)
+	if err == nil && layout.ID == "pcc_definition.script_struct" { // its defaults are a list of properties
+		_, err = SkimProperties(stream.FromBytes(defaultsOf(top), stream.Options{}), r.tags)
+	}
+	if err = r.CheckFit(e, b.End, top.End, err); !errors.Is(err, ErrNoLayout) {
 		return nil // one past a limit may be sound
 	}
 	return err

@@ -42,6 +42,28 @@ func TestLinks(t *testing.T) {
 	}
 }
 
+func TestMisfit(t *testing.T) {
+	p := pcctest.New("LE2")
+	structure := pcctest.Join(0, 0, 0, 0, 0, 0, p.Tag("Size", "IntProperty", 4))
+	want := map[int]error{
+		p.Object(0, "Alias", "ObjectRedirector", p.List(), 1):               nil,
+		p.Object(0, "Odd", "Mystery", p.List(), 1):                          nil,
+		p.Object(0, "Tint", "MaterialInstanceConstant", p.List()):           nil,
+		p.Object(0, "Whole", "ScriptStruct", p.List(), structure, p.List()): nil,
+		p.Object(0, "Endless", "ScriptStruct", p.List(), structure):         layout.ErrNoLayout,
+		p.Object(0, "Long", "ObjectRedirector", p.List(), 1, 1):             layout.ErrNoLayout,
+		p.Object(0, "Short", "BioPawn", p.List(), 1):                        layout.ErrNoLayout,
+		p.Object(0, "Bare", "ObjectRedirector", p.List()):                   layout.ErrNoData,
+	}
+	a := pcctest.Open(t, p.Bytes())
+	reader := layout.NewReader(a.Package, decompress.Limits{})
+	for _, m := range a.Members() {
+		if err := reader.Misfit(exportOf(t, m)); !errors.Is(err, want[m.Index]) {
+			t.Errorf("%s: %v, want %v", m.Object, err, want[m.Index])
+		}
+	}
+}
+
 // FuzzLinks reads any bytes as an export of each class that the sample has, in each game.
 func FuzzLinks(f *testing.F) {
 	sample := pcctest.Colony()
@@ -58,6 +80,7 @@ func FuzzLinks(f *testing.F) {
 	f.Fuzz(func(t *testing.T, game, export uint8, data []byte) {
 		reader := layout.NewReader(packages[int(game)%len(packages)], decompress.Limits{})
 		e := layout.Export{Ref: 1 + int32(export)%int32(len(sample.Exports)), Data: data}
+		_ = reader.Misfit(e) // it must only not panic
 		contents, err := reader.Links(e)
 		offsets, errOffsets := reader.Offsets(e)
 		if !pcctest.IsFault(err) || !pcctest.IsFault(errOffsets) {

@@ -63,9 +63,14 @@ func (r *Reader) Links(e Export) (c Contents, err error) {
 	c.Links = r.appendLinks(c.Links, e, refs)
 	if r.Class(e.Ref) == "ScriptStruct" {
 		top, _ := parsed.Read(in) // it has just been read
-		c.Defaults = end - int64(len(top.Any.(*fragment.PccExportData).Body.(*fragment.PccDefinition_ScriptStruct).Defaults))
+		c.Defaults = end - int64(len(defaultsOf(top)))
 	}
 	return c, nil
+}
+
+// defaultsOf takes the parsed data of a ScriptStruct.
+func defaultsOf(top parsed.Value) []byte {
+	return top.Any.(*fragment.PccExportData).Body.(*fragment.PccDefinition_ScriptStruct).Defaults
 }
 
 // MayReferTo is false if an export's binary data surely holds none of some objects. It is quicker than Links.

@@ -39,11 +39,8 @@ func Refs(in Input) (refs []stream.Ref, end int64, err error) {
 	return refs, top.End, err
 }
 
-// Skim only says where reading ends, which is the quickest.
-func Skim(in Input) (end int64, err error) {
-	top, err := in.parse()
-	return top.End, err
-}
+// Skim is Read without marks, so only the top of the value can be used. It is the quickest.
+func Skim(in Input) (Value, error) { return in.parse() }
 
 func (in Input) parse() (Value, error) {
 	top := Value{Type: schema.Lookup(in.Spec), Index: -1, Range: schema.Range{Start: in.Start, End: in.Start}}
