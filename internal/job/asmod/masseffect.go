@@ -185,7 +185,7 @@ func (m *Mod) finishMassEffect(ctx context.Context, summary *Summary) error {
 func (m *Mod) writeDLC(ctx context.Context) error {
 	d := m.dlc
 	if m.kind == decompress.GameLE1 {
-		return m.WriteNew(ctx, path.Join(d.folder, mods.AutoLoadFile), lines("[ME1DLCMOUNT]", "ModName="+strings.TrimPrefix(d.name, "DLC_MOD_"), fmt.Sprint("ModMount=", d.Priority)))
+		return m.writeLE1(ctx)
 	}
 	if err := cmp.Or(m.writeLanguages(ctx), m.writeConfig(ctx)); err != nil {
 		return err
