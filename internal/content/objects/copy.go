@@ -21,6 +21,11 @@ func (p *Package) clone(ctx context.Context, source int32, newName string, seed 
 	if p.is(source, shaderCache) {
 		return errors.New("a package has only one shader cache")
 	}
+	if entry := p.entry(source); entry.IsClassDefault {
+		if err := p.Risk("a class has only one default object; copy the class %.200s, which brings its own", p.path(entry.Class)); err != nil {
+			return err
+		}
+	}
 	c, _ := newCarrier(p, p) // it is of its own game
 	c.wanted[source] = newName
 	outer, name, err := c.destination(source, newName)

@@ -148,6 +148,13 @@ func TestVirtualFunctions(t *testing.T) {
 	}
 }
 
+func TestADefaultObjectIsNotClonedAlone(t *testing.T) {
+	f := script(t, "LE2", "Walk")
+	if err := f.Apply(t.Context(), edits(nil, "copy Default__Robot")); err == nil || !strings.Contains(err.Error(), "copy the class Robot") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestMergeOfAdditions(t *testing.T) {
 	for name, c := range map[string]struct {
 		a, b, conflicts string
