@@ -22,7 +22,7 @@ func (p Part) Misfit(ctx context.Context, kinds []*Kind) error {
 // LosesLayout returns the misfit of other bytes for a part that has none. They are then
 // probably damaged, since the part shows which layout they should have.
 func (p Part) LosesLayout(ctx context.Context, other Part) error {
-	kinds := p.Kinds()
+	kinds := other.Kinds() // whose bytes are at hand
 	if err := other.Misfit(ctx, kinds); err != nil && p.Misfit(ctx, kinds) == nil {
 		return err
 	}

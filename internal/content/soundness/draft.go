@@ -1,10 +1,14 @@
 package soundness
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"io"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/content/doc"
@@ -37,19 +41,56 @@ func CheckDraft(ctx context.Context, d *draft.Draft, o decompress.Options, warn 
 			}
 		}
 	}
-	for _, added := range d.Added {
-		// A file that is an archive itself, or is blank, is no loose member.
-		if a, err := kinds.Loose(added.Label, added.Content, o); err == nil && a.IsLoose() {
-			v, err := judgeContent(ctx, kinds.Open(a, doc.Options{}).Part(nil), added.Content)
-			if err != nil {
-				return err
-			}
-			if !v.isStranger {
-				refuse(v)
-			}
-		}
+	verdicts := make([]verdict, len(d.Added))
+	var judging errgroup.Group
+	judging.SetLimit(min(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), mostAtOnce))
+	for i, added := range d.Added {
+		judging.Go(func() (err error) {
+			verdicts[i], err = judgeAdded(ctx, added, o)
+			return err
+		})
+	}
+	if err := judging.Wait(); err != nil {
+		return err
+	}
+	for _, v := range verdicts {
+		refuse(v)
 	}
 	return cmp.Or(ctx.Err(), errors.Join(refusals...))
+}
+
+// mostAtOnce bounds how many added files are in memory, however many cores there are.
+const mostAtOnce = 4
+
+// judgeAdded has no verdict on a file that does not even start as a member of some kind.
+func judgeAdded(ctx context.Context, added draft.Addition, o decompress.Options) (verdict, error) {
+	if err := ctx.Err(); err != nil {
+		return verdict{}, err
+	}
+	head, err := readStart(added.Content, headSize)
+	if err != nil || !kinds.Table.IsLoose("", head) {
+		return verdict{}, err
+	}
+	content := added.Content
+	if content.Size() <= headSize {
+		content = bytes.NewReader(head) // each read of a file opens it
+	}
+	a, err := kinds.Loose(added.Label, content, o)
+	if err != nil || !a.IsLoose() { // it is an archive itself, or is blank
+		return verdict{}, nil
+	}
+	v, err := judgeContent(ctx, kinds.Open(a, doc.Options{}).Part(nil), content)
+	if v.err == nil || v.isStranger {
+		return verdict{}, err
+	}
+	v.err = inWords(v.err)
+	return v, err
+}
+
+func readStart(content draft.Content, size int64) ([]byte, error) {
+	data := make([]byte, min(size, content.Size()))
+	_, err := io.ReadFull(io.NewSectionReader(content, 0, content.Size()), data)
+	return data, err
 }
 
 func wasBroken(ctx context.Context, p doc.Part) bool {
@@ -64,8 +105,7 @@ func wasBroken(ctx context.Context, p doc.Part) bool {
 // judgeContent is judge for a part as it would be with the content, of which it reads what it needs.
 func judgeContent(ctx context.Context, p doc.Part, content draft.Content) (verdict, error) {
 	read := func(size int64) (doc.Part, error) {
-		data := make([]byte, min(size, content.Size()))
-		_, err := io.ReadFull(io.NewSectionReader(content, 0, content.Size()), data)
+		data, err := readStart(content, size)
 		return p.With(data), err
 	}
 	given, err := read(headSize)

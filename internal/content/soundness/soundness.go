@@ -159,11 +159,23 @@ func (c *checker) withFile(use func(*doc.File) verdict) {
 	defer c.mu.Unlock()
 	c.idle = append(c.idle, f)
 	if v.err != nil {
+		v.err = inWords(v.err)
 		c.faults = append(c.faults, v)
 	}
 	if v.kind != nil && v.kind != lines.Kind && v.member.Size > 0 && !v.isBroken() { // any bytes pass for a text
 		c.sound++
 	}
+}
+
+// inWords returns an error without its cause, since a parser's holds on to all the bytes that it was reading.
+func inWords(err error) error {
+	located := fault.From(err)
+	var kept error
+	if errors.Is(err, fault.ErrBadReference) {
+		kept = fault.ErrBadReference
+	}
+	located.Err = fault.Mark(located.Err.Error(), kept)
+	return located
 }
 
 // A sink keeps a member's head, and the rest only if its kinds need that.

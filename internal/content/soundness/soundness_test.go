@@ -2,10 +2,13 @@ package soundness
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/kaitai-io/kaitai_struct_go_runtime/kaitai"
 
 	"example.com/kdump/decompress"
 	"example.com/kdump/internal/dev/pcctest"
@@ -36,6 +39,7 @@ func TestBrokenMembersAreRefusedAndNamed(t *testing.T) {
 	}{
 		"cut dialogue":   {"pac-members/members.pac", "dialogue_en.cnvrs-text", cut(100)},
 		"empty dialogue": {"pac-members/members.pac", "dialogue_en.cnvrs-text", cut(0)},
+		"blank dialogue": {"pac-members/members.pac", "dialogue_en.cnvrs-text", zeros},
 		"cut pixels":     {"pac-members/members.pac", "bc3.dds", cut(130)},
 		"blank texture":  {"pac-members/members.pac", "bc3.dds", zeros},
 		"cut properties": {"pcc/me3_contents.pcc", "Sample/DeskLamp.Lamp", cut(50)},
@@ -60,7 +64,10 @@ func TestBrokenMembersAreRefusedAndNamed(t *testing.T) {
 			must(write.Save(t.Context(), d, path, write.Options{}))
 			faults := slices.DeleteFunc(Verify(t.Context(), open(t, path)), func(p decompress.Problem) bool { return p.Warning })
 			if len(faults) != 1 || faults[0].Members[0].Name != m.Name {
-				t.Errorf("verify finds %v", faults)
+				t.Fatalf("verify finds %v", faults)
+			}
+			if _, ok := errors.AsType[kaitai.ValidationNotEqualError](faults[0].Err); ok {
+				t.Error("the report has a parser's error, which keeps the member in memory")
 			}
 		})
 	}
