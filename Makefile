@@ -13,12 +13,19 @@ RELEASE := c251003
 build:
 	CGO_ENABLED=0 go build -ldflags '-X main.version=$(VERSION)' -o kdump ./cmd/kdump
 
-# make check runs vet, and builds the packages that have no tests. From a cold cache, most
-# of the time is compiling, which takes half as long without inlining, debug data and
-# frequent collections. The sweeps, race and wine test the optimized code.
+# From a cold cache, most of the checks' time is compiling. That takes half as long without
+# inlining, debug data and frequent collections, and with the same flags it is done only once,
+# for copies of the project too. race and wine test the optimized code.
+CHECKS := test lint check-generated check-api parity sweep portable
+GCFLAGS := -l -dwarf=false
+$(CHECKS): export GOFLAGS += -trimpath '-gcflags=all=$(GCFLAGS)'
+$(CHECKS): export CGO_ENABLED := 0
+$(CHECKS) race: export GOGC := 400
+portable: GCFLAGS += -N
+
+# make check runs vet, and builds the packages that have no tests.
 test:
-	CGO_ENABLED=0 GOGC=400 go test -vet=off -gcflags='all=-l -dwarf=false' \
-		$$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
+	go test -vet=off $$(go list -f '{{if or .TestGoFiles .XTestGoFiles}}{{.ImportPath}}{{end}}' ./...)
 
 generate: $(COMPILER)
 	go run ./cmd/ksygen
@@ -60,7 +67,7 @@ sweep:
 # The detector is ten times slower, so it leaves out the corpus.
 # By default it also sleeps a second at the end of each command of a script.
 race:
-	KDUMP_CORPUS=none GORACE=atexit_sleep_ms=0 go test -race -short -timeout 30m -vet=off ./...
+	KDUMP_CORPUS=none GORACE=atexit_sleep_ms=0 go test -race -gcflags=all=-dwarf=false -short -timeout 30m -vet=off ./...
 
 portable:
 	GOARCH=386 go vet ./...

@@ -70,7 +70,7 @@ type catalog struct {
 }
 
 func (s *Server) search() inputs.Search {
-	return inputs.Search{Options: s.options.Reading, Inside: true, Confined: true}
+	return inputs.Search{Options: s.options.Reading, Inside: true, Confined: true, OnDemand: true}
 }
 
 // listFolder adds the files of a folder under its name, which it returns.

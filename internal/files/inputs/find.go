@@ -21,6 +21,9 @@ type Search struct {
 	Strict bool
 	// Confined follows no link out of a folder, to a file in it or to a split file.
 	Confined bool
+	// OnDemand says that an input may be opened late or never. An archive of archives
+	// is then closed after each use, and not kept open for the inputs still to come.
+	OnDemand bool
 }
 
 // Found is the result of a search.

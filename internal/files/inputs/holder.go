@@ -140,6 +140,8 @@ func (s *search) inside(outer Input, wanted func(name string) bool) bool {
 	before := len(s.Inputs)
 	s.sift(candidates)
 	h.Close() // until the turn of its members comes
-	h.expected = len(s.Inputs) - before
+	if !s.OnDemand {
+		h.expected = len(s.Inputs) - before
+	}
 	return len(candidates) > 0
 }
