@@ -33,7 +33,8 @@ func TestFeatures(t *testing.T) {
 	if err := os.WriteFile(overlayPath, text, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if output, err := exec.Command("go", "test", "-count=1", "-vet=all", "-overlay", overlayPath, features).CombinedOutput(); err != nil {
+	// The Makefile turns inlining off, and what the parsers allocate depends on it.
+	if output, err := exec.Command("go", "test", "-count=1", "-vet=all", "-gcflags=all=", "-overlay", overlayPath, features).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
