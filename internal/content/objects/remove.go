@@ -91,7 +91,7 @@ func (p *Package) leaveOuter(ctx context.Context, outer int32, isGone map[int32]
 // unlist takes exports out of the lists of another that only keep track of them.
 func (p *Package) unlist(ctx context.Context, holder int32, isGone map[int32]bool) error {
 	if !p.is(holder, "Level", "Class", "State") {
-		return p.unlistProperties(ctx, holder, isGone, sequenceObjects, referencedObjects, "ClientDestroyedActorContent")
+		return p.unlistProperties(ctx, holder, isGone)
 	}
 	return p.change(ctx, holder, func(r *record) {
 		for id, key := range map[string]string{"actors": "", "sequences": "", "cross_level_actors": "", "texture_instances": "texture", "functions": "object"} {
@@ -114,13 +114,13 @@ func (p *Package) unlist(ctx context.Context, holder int32, isGone map[int32]boo
 	})
 }
 
-func (p *Package) unlistProperties(ctx context.Context, holder int32, isGone map[int32]bool, names ...string) error {
+func (p *Package) unlistProperties(ctx context.Context, holder int32, isGone map[int32]bool) error {
 	e, err := p.read(ctx, holder)
 	if err != nil {
 		return err
 	}
 	isChanged := false
-	for _, name := range names {
+	for _, name := range []string{sequenceObjects, referencedObjects, "ClientDestroyedActorContent"} {
 		refs, _ := e.list(name) // any other use of such a name is found as a reference
 		if kept := slices.DeleteFunc(slices.Clone(refs), func(ref int32) bool { return isGone[ref] }); len(kept) < len(refs) {
 			e.setList(name, kept)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -14,6 +13,7 @@ import (
 	"example.com/kdump/internal/content/doc"
 	"example.com/kdump/internal/content/kinds"
 	"example.com/kdump/internal/write/draft"
+	"example.com/kdump/internal/write/feed"
 )
 
 // CheckDraft refuses the files that a draft was given as they are, if they are broken.
@@ -89,8 +89,7 @@ func judgeAdded(ctx context.Context, added draft.Addition, o decompress.Options)
 
 func readStart(content draft.Content, size int64) ([]byte, error) {
 	data := make([]byte, min(size, content.Size()))
-	_, err := io.ReadFull(io.NewSectionReader(content, 0, content.Size()), data)
-	return data, err
+	return data, feed.ReadAt(content, data, 0)
 }
 
 func wasBroken(ctx context.Context, p doc.Part) bool {
@@ -120,8 +119,10 @@ func judgeContent(ctx context.Context, p doc.Part, content draft.Content) (verdi
 		return verdict{}, err
 	}
 	v := judge(ctx, given, held, content.Size(), false)
-	if err := p.LosesLayout(ctx, given); err != nil && !v.isBroken() {
-		v.err, v.isMisfit = err, false
+	if !v.isBroken() {
+		if err := p.LosesLayout(ctx, given); err != nil {
+			v.err, v.isMisfit = err, false
+		}
 	}
 	return v, ctx.Err()
 }

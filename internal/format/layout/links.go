@@ -62,7 +62,7 @@ func (r *Reader) Links(e Export) (c Contents, err error) {
 	}
 	c.Links = r.appendLinks(c.Links, e, refs)
 	if r.Class(e.Ref) == "ScriptStruct" {
-		top, _ := parsed.Read(in) // it has just been read
+		top, _ := parsed.Skim(in) // it has just been read
 		c.Defaults = end - int64(len(defaultsOf(top)))
 	}
 	return c, nil
